@@ -1,0 +1,204 @@
+"""Builds the span tree from ruamel.yaml's parse events."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.reader import ReaderError
+
+from refactorer.source.nodes import Collection, Mapping, Node, Scalar, Sequence
+
+MAX_DEPTH = 100
+MAX_ALIASED_NODES = 100_000
+
+_GAP = r"(?:\s|#[^\r\n]*)*+"
+_SKIP_GAP = re.compile(_GAP)
+_SKIP_PROPERTIES = re.compile(rf"(?:(?:!<[^>]*>|[&!][^\s,\[\]{{}}]*){_GAP})*")
+_SKIP_COLON = re.compile(r"[ \t]*:?")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_KEEPS_BLANK_LINES = re.compile(r"[|>][0-9]?\+")
+
+_ADVICE = (
+    ("'\\t'", "indent with spaces, not tabs"),
+    ("mapping values are not allowed", "quote a value that holds `: `, or correct the indentation"),
+    ("end of stream", "close the quote or bracket that opens here"),
+    ("expected ',' or", "close the bracket, or put the whole value in quotes"),
+    ("escape", "inside double quotes write `\\\\` for a backslash, or use single quotes"),
+    ("could not find expected ':'", "write `key: value`, with a space after the colon"),
+    ("cannot start any token", "put the value in quotes"),
+    ("expected <block end>", "line this up with its siblings, or quote the whole value"),
+)
+
+
+class YamlError(Exception):
+    def __init__(self, offset: int, message: str) -> None:
+        super().__init__(message)
+        self.offset = offset
+        self.message = message
+
+
+def parse(text: str) -> list[Node]:
+    """The root of each document in `text`."""
+    try:
+        from ruamel.yaml.cyaml import CBaseLoader
+
+        return _Builder(text).build(iter(CBaseLoader(text).get_event, None))
+    except (YAMLError, ImportError):
+        pass  # The C parser is 20 times as fast, but refuses some valid YAML, such as `[http://x/y]`.
+    try:
+        return _Builder(text).build(YAML(typ="base", pure=True).parse(text))
+    except MarkedYAMLError as error:
+        raise _explain(error) from error
+    except ReaderError as error:
+        message = f"YAML does not allow the control character U+{error.character:04X}; delete it"
+        raise YamlError(error.position, message) from error
+    except (YAMLError, AssertionError, ValueError, OverflowError) as error:
+        raise YamlError(0, f"not valid YAML ({error}); correct it") from error
+
+
+def _explain(error: MarkedYAMLError) -> YamlError:
+    problem = str(error.problem)
+    opened_earlier = "end of stream" in problem or "could not find expected" in problem
+    mark = (opened_earlier and error.context_mark) or error.problem_mark
+    advice = next((advice for sign, advice in _ADVICE if sign in problem), "check the indentation and quotes")
+    return YamlError(mark.index if mark else 0, f"not valid YAML ({problem}); {advice}")
+
+
+def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    match = pattern.match(text, offset)
+    return match.end() if match else offset
+
+
+class _Builder:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.roots: list[Node] = []
+        self.open: list[Collection] = []
+        self.pending_key: Scalar | None = None
+        self.anchors: dict[str, Node] = {}
+        self.aliased_nodes = 0
+
+    def build(self, stream: Iterable[Any]) -> list[Node]:
+        for event in stream:
+            kind = type(event)
+            if kind is events.ScalarEvent:
+                self._attach(self._scalar(event), event)
+            elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
+                self._open(event, Mapping if kind is events.MappingStartEvent else Sequence)
+            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
+                self._close(event)
+            elif kind is events.AliasEvent:
+                self._attach(self._alias(event), event)
+        return self.roots
+
+    def _content_start(self, event: Any) -> int:
+        start: int = event.start_mark.index
+        return _skip(_SKIP_PROPERTIES, self.text, start) if event.anchor or event.tag else start
+
+    def _scalar(self, event: Any) -> Scalar:
+        end = event.end_mark.index
+        start = min(self._content_start(event), end)
+        style = event.style or ""
+        value = event.value
+        if style == "|" or style == ">":
+            end = self._block_scalar_end(start, end)
+            value = value.replace("\a", "")  # the pure parser's marks for folds
+        elif style == '"' and not value.isascii():
+            # JSON writes an emoji as two escapes.
+            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        elif start == end and self.pending_key is not None:
+            start = end = _skip(_SKIP_COLON, self.text, self.pending_key.end)
+        return Scalar(start, end, value=value, style=style)
+
+    def _block_scalar_end(self, start: int, end: int) -> int:
+        """The parser's end takes in the line break and any blank lines after the body."""
+        body = self.text[start:end]
+        if _KEEPS_BLANK_LINES.match(body):
+            return start + len(body.rstrip(" ").removesuffix("\n").removesuffix("\r"))
+        return _skip(_REST_OF_LINE, self.text, start + len(body.rstrip(" \t\r\n")))
+
+    def _open(self, event: Any, kind: type[Collection]) -> None:
+        start = self._content_start(event)
+        if len(self.open) >= MAX_DEPTH:
+            raise YamlError(start, f"nested more than {MAX_DEPTH} levels deep; flatten it")
+        node = kind(start, start, flow=bool(event.flow_style))
+        self._attach(node, event)
+        self.open.append(node)
+
+    def _close(self, event: Any) -> None:
+        node = self.open.pop()
+        bracketed = node.flow and event.end_mark.index > event.start_mark.index
+        node.end = event.end_mark.index if bracketed else node.children[-1].end
+        if isinstance(node, Mapping) and "<<" in node.entries:
+            self._merge(node)
+
+    def _alias(self, event: Any) -> Node:
+        start = event.start_mark.index
+        target = self.anchors.get(event.anchor)
+        if target is None or target in self.open:
+            raise YamlError(start, f"the alias `*{event.anchor}` names nothing before it; define it first")
+        node = self._borrow(target, start, len(self.open))
+        node.start, node.end = start, event.end_mark.index
+        node.is_alias, node.borrowed = True, False
+        return node
+
+    def _borrow(self, original: Node, offset: int, depth: int) -> Node:
+        self.aliased_nodes += 1
+        if self.aliased_nodes > MAX_ALIASED_NODES or depth > MAX_DEPTH:
+            limits = f"{MAX_ALIASED_NODES:,} nodes or {MAX_DEPTH} levels"
+            raise YamlError(offset, f"aliases expand to more than {limits}; use fewer")
+        copy = replace(original, borrowed=True, anchored=False)
+        if copy.key is not None:
+            copy.key = replace(copy.key, borrowed=True)
+        if isinstance(copy, Collection):
+            copy.children = [self._borrow(child, offset, depth + 1) for child in copy.children]
+            for child in copy.children:
+                child.parent = copy
+        if isinstance(copy, Mapping):
+            copy.entries = {child.name: child for child in copy.children}
+        return copy
+
+    def _merge(self, node: Mapping) -> None:
+        merge = node.entries.pop("<<")
+        inherited = []
+        for source in merge.children if isinstance(merge, Sequence) else [merge]:
+            if not isinstance(source, Mapping):
+                raise YamlError(merge.start, "`<<` takes a mapping or a list of mappings; correct it")
+            for child in source.children:
+                if child.name not in node.entries:
+                    child.parent, child.borrowed = node, True
+                    node.entries[child.name] = child
+                    inherited.append(child)
+        position = node.children.index(merge)
+        node.children[position : position + 1] = inherited
+
+    def _attach(self, node: Node, event: Any) -> None:
+        if event.anchor and not node.is_alias:
+            node.anchored = True
+            self.anchors[event.anchor] = node
+        node.lead, node.key = event.start_mark.index, None
+        parent = node.parent = self.open[-1] if self.open else None
+        if parent is None:
+            self.roots.append(node)
+        elif not isinstance(parent, Mapping):
+            if not parent.flow:
+                previous_end = parent.children[-1].end if parent.children else parent.start
+                node.lead = _skip(_SKIP_GAP, self.text, previous_end)
+            parent.children.append(node)
+        elif self.pending_key is None:
+            self.pending_key = self._as_key(node, parent)
+        else:
+            node.key, node.lead = self.pending_key, self.pending_key.lead
+            parent.children.append(node)
+            parent.entries[node.name] = node
+            self.pending_key = None
+
+    def _as_key(self, node: Node, parent: Mapping) -> Scalar:
+        if not isinstance(node, Scalar):
+            raise YamlError(node.start, "a key must be text; put a value that starts with `{{` in quotes")
+        if node.value in parent.entries:
+            raise YamlError(node.start, f"duplicate key `{node.value}`; remove or rename one of the two")
+        return node

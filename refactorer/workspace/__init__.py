@@ -1,0 +1,1 @@
+"""The root, its settings, and the snapshot through which every read goes."""

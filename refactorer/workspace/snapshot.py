@@ -1,0 +1,72 @@
+"""An unchanging view of the workspace: the disk, plus overlays."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from refactorer.errors import InputError
+
+MAX_FILE_BYTES = 10 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Listing:
+    files: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+
+
+@dataclass
+class DiskRecord:
+    """Each read, listing and miss so far. Asking again gives the first answer."""
+
+    reads: dict[Path, bytes | None] = field(default_factory=dict)
+    listings: dict[Path, Listing] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    root: Path
+    overlays: Mapping[Path, bytes] = field(default_factory=dict)
+    record: DiskRecord = field(default_factory=DiskRecord)
+
+    def overlaid(self, files: Mapping[Path, bytes]) -> "Snapshot":
+        return Snapshot(self.root, {**self.overlays, **files}, self.record)
+
+    def read(self, path: Path) -> bytes | None:
+        """The file's bytes, or None if it is missing. An oversized file is cut just past the limit."""
+        if path in self.overlays:
+            return self.overlays[path]
+        if path not in self.record.reads:
+            self.record.reads[path] = _read_disk(path)
+        return self.record.reads[path]
+
+    def listing(self, folder: Path) -> Listing:
+        """What the folder holds on disk. Links to folders are not followed."""
+        if folder not in self.record.listings:
+            self.record.listings[folder] = _list_disk(folder)
+        return self.record.listings[folder]
+
+
+def _read_disk(path: Path) -> bytes | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror}); check its permissions") from error
+
+
+def _list_disk(folder: Path) -> Listing:
+    try:
+        with os.scandir(folder) as scan:
+            entries = sorted(scan, key=lambda entry: entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return Listing()
+    except OSError as error:
+        raise InputError(folder, f"cannot be listed ({error.strerror}); check its permissions") from error
+    return Listing(
+        files=tuple(entry.name for entry in entries if not os.path.isdir(entry.path)),
+        folders=tuple(entry.name for entry in entries if entry.is_dir(follow_symlinks=False)),
+    )
