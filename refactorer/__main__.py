@@ -1,0 +1,3 @@
+from refactorer.cli.main import main
+
+main()

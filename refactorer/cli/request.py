@@ -1,0 +1,48 @@
+"""What the user asked for."""
+
+import shlex
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+STANDARD_INPUT = "-"
+
+
+class Format(StrEnum):
+    text = "text"
+    diff = "diff"
+    json = "json"
+
+
+class FailOn(StrEnum):
+    info = "info"
+    warning = "warning"
+    error = "error"
+
+
+@dataclass(frozen=True)
+class Request:
+    command: Literal["plan", "apply", "check"]
+    paths: list[str]
+    select: list[str]
+    ignore: list[str]
+    unsafe: bool
+    format: Format
+    root: str | None
+    fail_on: FailOn = FailOn.warning
+
+    @property
+    def reads_standard_input(self) -> bool:
+        return STANDARD_INPUT in self.paths
+
+    def apply_command(self) -> str:
+        """The command that writes what this request plans."""
+        words = ["refactor", "apply", *self.paths]
+        for flag, value in (
+            ("--select", ",".join(self.select)),
+            ("--ignore", ",".join(self.ignore)),
+            ("--root", self.root),
+        ):
+            if value:
+                words += [flag, value]
+        return shlex.join(words + ["--unsafe"] * self.unsafe)

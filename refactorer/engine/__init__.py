@@ -1,0 +1,1 @@
+"""Rules, findings and fixes; the fix loop; and the write."""

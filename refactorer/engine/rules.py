@@ -1,0 +1,90 @@
+"""What a rule is given, and what it gives back."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from refactorer.engine.names import NameAllotter
+from refactorer.expr.tree import DataPath
+from refactorer.model.catalog import Catalog
+from refactorer.model.files import PluginFile
+from refactorer.model.process import Process
+from refactorer.model.samples import Sample, Samples
+from refactorer.source.edits import Edit
+from refactorer.source.nodes import Node
+from refactorer.source.rewrite import NewFile
+from refactorer.tokens.savings import Saving
+from refactorer.workspace.settings import Settings
+
+if TYPE_CHECKING:
+    from refactorer.flow.processes import ProcessFlow
+
+Severity = Literal["info", "warning", "error"]
+SEVERITIES: tuple[Severity, ...] = ("info", "warning", "error")
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    edits: Sequence[Edit]
+    saving: Saving
+    new_files: Sequence[NewFile] = ()
+    calls: Sequence[Path] = ()  # files, new or not, without which the edited text is broken
+    unsafe_because: str = ""
+    notes: Sequence[str] = ()  # what the builder should know before pasting it
+
+
+@dataclass(frozen=True)
+class Finding:
+    node: Node
+    message: str  # without a fix it also says why not, and what the builder can do
+    severity: Severity = "warning"
+    fix: Fix | None = None
+    offset: int | None = None  # a more exact place than the start of `node`
+
+
+@dataclass(frozen=True)
+class Options:
+    unsafe: bool = False
+    fragment_root: DataPath | None = None  # where a bare `output_mapper` finds its sample
+    can_create_files: bool = True
+
+
+@dataclass(frozen=True)
+class Context:
+    """One version of one file, and the workspace around it."""
+
+    file: PluginFile
+    settings: Settings
+    options: Options
+    samples: Samples
+    catalog: Catalog
+    names: NameAllotter
+    line_of: Callable[[Node], int]  # in the file as the builder has it, before any fix
+    _flows: dict[Process, "ProcessFlow"] = field(default_factory=dict)
+
+    def flow(self, process: Process) -> "ProcessFlow":
+        from refactorer.flow.processes import ProcessFlow  # networkx is slow to import
+
+        if process not in self._flows:
+            self._flows[process] = ProcessFlow(process)
+        return self._flows[process]
+
+    def sample(self, action_name: str) -> Sample | None:
+        return self.samples.find(action_name, self.file.path)
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    check: Callable[[Context], Iterable[Finding]]
+    order: int = 50  # lower runs first; each rule sees the text that the one before left
+
+
+@cache
+def installed_rules() -> dict[str, Rule]:
+    rules: list[Rule] = [point.load() for point in entry_points(group="refactorer.rules")]
+    return {rule.name: rule for rule in sorted(rules, key=lambda rule: (rule.order, rule.name))}

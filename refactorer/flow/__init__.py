@@ -1,0 +1,1 @@
+"""How data moves: which expression reads what, and which activities are chained."""

@@ -1,0 +1,1 @@
+"""What the YAML means: processes, slots, activities, compound actions, directives and samples."""

@@ -1,0 +1,134 @@
+"""Compound actions and their steps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from refactorer.expr.mappers import Mapper, opaque
+from refactorer.model.reader import Reader, UnknownKey
+from refactorer.source.nodes import Mapping, Node
+
+_LOOP_KEYS = ("each", "index", "index_key", "in", "output_key", "steps")
+STEP_KEYS = {
+    "action": (
+        "action_name",
+        "action_id",
+        "output_key",
+        "input_args",
+        "input_mapper",
+        "delay_config",
+        "progress_updates",
+    ),
+    "script": ("code", "output_key", "input_args", "input_mapper"),
+    "switch": ("cases", "default"),
+    "for": _LOOP_KEYS,
+    "parallel": ("branches", "for"),
+    "try_catch": ("try", "catch"),
+    "raise": ("output_key", "message"),
+    "return": ("output_mapper",),
+    "notify": ("output_key", "recipient_id", "message", "actions", "resources"),
+}
+_MAPPER_KEYS = (
+    "input_args",
+    "input_mapper",
+    "delay_config",
+    "in",
+    "output_mapper",
+    "recipient_id",
+    "message",
+)
+# These mix DSL with plain text in ways that the vendor does not spell out.
+_OPAQUE_KEYS = ("progress_updates", "actions", "resources")
+
+
+@dataclass(eq=False)
+class Branch:
+    """A case or default, a loop's body, one parallel branch, or a `try` or `catch`."""
+
+    steps: list["Step"]
+    condition: Mapper | None = None
+
+
+@dataclass(eq=False)
+class Step:
+    kind: str  # a key of STEP_KEYS, or empty for a kind that we do not know
+    node: Node
+    body: Mapping | None = None
+    action_name: str | None = None
+    output_key: str | None = None
+    mappers: dict[str, Mapper] = field(default_factory=dict)  # by field; `input_mapper` is under `input_args`
+    loop_names: tuple[str, ...] = ()
+    is_loop: bool = False  # a `for`, alone or inside a `parallel`
+    branches: list[Branch] = field(default_factory=list)  # a switch always ends with a default
+    unknown_keys: list[UnknownKey] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class CompoundAction:
+    node: Node
+    name: str
+    steps: list[Step]
+
+
+def walk_steps(steps: list[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        for branch in step.branches:
+            yield from walk_steps(branch.steps)
+
+
+def read_compound_action(reader: Reader, root: Node) -> CompoundAction:
+    steps = root.get("steps") if isinstance(root, Mapping) and "steps" in root.entries else root
+    return CompoundAction(root, reader.document.path.stem, _read_steps(reader, steps))
+
+
+def _read_steps(reader: Reader, node: Node | None) -> list[Step]:
+    items = [node] if isinstance(node, Mapping) else reader.items(node, "`- action:` for each step")
+    return [_read_step(reader, item) for item in items]
+
+
+def _read_step(reader: Reader, node: Node) -> Step:
+    item = reader.mapping(node, "`- action:` with its fields under it")
+    kind = next((key for key in item.entries if key in STEP_KEYS), "")
+    step = Step(kind, item, unknown_keys=reader.unknown(item, (kind,) if kind else STEP_KEYS))
+    if body_node := item.get(kind):
+        step.body = reader.mapping(body_node, "its fields indented under it")
+        _read_fields(reader, step, step.body, STEP_KEYS[kind])
+        if kind == "parallel" and (loop := step.body.get("for")):
+            _read_fields(reader, step, reader.mapping(loop, "`in:` and `steps:` under it"), _LOOP_KEYS)
+    return step
+
+
+def _read_fields(reader: Reader, step: Step, body: Mapping, known: tuple[str, ...]) -> None:
+    step.unknown_keys += reader.unknown(body, known)
+    step.action_name = reader.text(body, "action_name")
+    step.output_key = reader.text(body, "output_key")
+    for key in known:
+        node = body.get(key)
+        if node and key in _OPAQUE_KEYS:
+            step.mappers[key] = opaque(node)
+        elif key in _MAPPER_KEYS and (mapper := reader.mapper(node)):
+            step.mappers["input_args" if key == "input_mapper" else key] = mapper
+    if known is _LOOP_KEYS:
+        names = (reader.text(body, key) for key in ("each", "index", "index_key"))
+        step.is_loop, step.loop_names = True, tuple(name for name in names if name)
+        step.branches = [Branch(_read_steps(reader, body.get("steps")))]
+    elif step.kind == "switch":
+        cases = reader.items(body.get("cases"), "`- condition: ...` for each case")
+        step.branches = [_read_branch(reader, step, case, "condition") for case in cases]
+        step.branches.append(_read_branch(reader, step, body.get("default")))
+    elif step.kind == "parallel":
+        branches = reader.items(body.get("branches"), "`- steps:` for each branch")
+        step.branches = [_read_branch(reader, step, branch) for branch in branches]
+    elif step.kind == "try_catch":
+        attempt = _read_branch(reader, step, body.get("try"))
+        step.branches = [attempt, _read_branch(reader, step, body.get("catch"), "on_status_code")]
+
+
+def _read_branch(reader: Reader, step: Step, node: Node | None, *other_keys: str) -> Branch:
+    if not isinstance(node, Mapping) or (
+        "steps" not in node.entries and node.entries.keys() <= STEP_KEYS.keys()
+    ):
+        # Its steps are written directly, without `steps:`.
+        return Branch(_read_steps(reader, node if not isinstance(node, Mapping) or node.entries else None))
+    step.unknown_keys += reader.unknown(node, ("steps", *other_keys))
+    return Branch(_read_steps(reader, node.get("steps")), reader.mapper(node.get("condition")))

@@ -1,0 +1,76 @@
+"""Replies saved from the editor's Test button."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from refactorer.errors import InputError
+from refactorer.expr.values import Value
+from refactorer.source.parser import MAX_DEPTH
+from refactorer.workspace.encoding import decode
+from refactorer.workspace.snapshot import Snapshot
+
+FOLDER = "samples"
+_FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
+
+
+@dataclass(frozen=True)
+class Sample:
+    path: Path
+    value: Value
+
+
+class Samples:
+    """A broken sample is added to `errors` and then counts as missing."""
+
+    def __init__(self, snapshot: Snapshot, errors: list[InputError]) -> None:
+        self.snapshot = snapshot
+        self.errors = errors
+        self._loaded: dict[Path, Sample | None] = {}
+
+    def find(self, name: str, beside: Path) -> Sample | None:
+        """Looks beside the file, then in each parent folder up to the root."""
+        if not _FILE_NAME.fullmatch(name):
+            return None
+        try:
+            for folder in beside.parents:
+                if f"{name}.json" in self.snapshot.listing(folder / FOLDER).files:
+                    return self._load(folder / FOLDER / f"{name}.json")
+                if folder == self.snapshot.root:
+                    break
+        except InputError as error:
+            self.errors.append(error)
+        return None
+
+    def _load(self, path: Path) -> Sample | None:
+        if path not in self._loaded:
+            self._loaded[path] = None
+            text, _ = decode(path, self.snapshot.read(path) or b"")
+            self._loaded[path] = Sample(path, _parse(path, text))
+        return self._loaded[path]
+
+
+def _parse(path: Path, text: str) -> Value:
+    too_deep = InputError(path, f"nested more than {MAX_DEPTH} levels deep; trim the sample")
+    try:
+        value = json.loads(text)
+    except ValueError as error:
+        problem, line, column = (
+            (error.msg, error.lineno, error.colno)
+            if isinstance(error, json.JSONDecodeError)
+            else (error, 1, 1)
+        )
+        message = f"not valid JSON ({problem}); save the reply's body again, with nothing around it"
+        raise InputError(path, message, line, column) from error
+    except RecursionError as error:
+        raise too_deep from error
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = (each for each in level if isinstance(each, dict | list))
+        level = [
+            child for each in containers for child in (each.values() if isinstance(each, dict) else each)
+        ]
+        if not level:
+            return value
+    raise too_deep

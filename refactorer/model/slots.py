@@ -1,0 +1,104 @@
+"""Slots."""
+
+import re
+from dataclasses import dataclass, field
+
+from refactorer.expr.mappers import Mapper, opaque
+from refactorer.model.reader import Reader, UnknownKey
+from refactorer.source.nodes import Mapping, Node, Scalar
+
+SLOT_KEYS = (
+    "name",
+    "description",
+    "data_type",
+    "type",
+    "validation_policy",
+    "inference_policy",
+    "fallback",
+    "resolver",
+)
+_LIST_TYPE = re.compile(r"list\s*\[\s*(.*?)\s*\]", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Policy:
+    node: Mapping
+    rule: Mapper | None
+    error_message: Scalar | None
+
+
+@dataclass(eq=False)
+class Slot:
+    name: str
+    node: Node
+    description: Scalar | None = None
+    data_type: str | None = None
+    policy: Policy | None = None
+    inference_policy: str | None = None
+    fallback: Mapper | None = None
+    has_resolver: bool = False
+    has_options: bool = False  # a static resolver
+    strategy_mapping: Mapper | None = None
+    unknown_keys: list[UnknownKey] = field(default_factory=list)
+
+    @property
+    def element_type(self) -> str | None:
+        """For a list slot, the type of each element."""
+        match = _LIST_TYPE.fullmatch(self.data_type or "")
+        return match[1] if match else None
+
+    @property
+    def always_infers(self) -> bool:
+        return re.sub(r"[\s-]", "_", self.inference_policy or "").lower() == "always_infer"
+
+    @property
+    def mappers(self) -> list[Mapper]:
+        """All that may be evaluated when the slot is collected."""
+        rule, message = (self.policy.rule, self.policy.error_message) if self.policy else (None, None)
+        # Whether the platform fills `{{tags}}` in these texts is unknown.
+        texts = [opaque(text) for text in (self.description, message) if text and "{{" in text.value]
+        known = [mapper for mapper in (self.fallback, self.strategy_mapping, rule) if mapper]
+        return [*known, *texts, *(key.content for key in self.unknown_keys)]
+
+
+def read_slots(reader: Reader, node: Node | None) -> dict[str, Slot]:
+    children = (
+        node.children if isinstance(node, Mapping) else reader.items(node, "`- name: ...` for each slot")
+    )
+    slots: dict[str, Slot] = {}
+    for child in children:
+        slot = read_slot(reader, child)
+        if slots.setdefault(slot.name, slot) is not slot:
+            raise reader.document.error(child.start, f"a second slot is named `{slot.name}`; rename one")
+    return slots
+
+
+def read_slot(reader: Reader, node: Node) -> Slot:
+    if node.key and node.is_null:
+        return Slot(node.name, node)
+    body = reader.mapping(node, "`name:`, `description:` and `data_type:` in it")
+    description = body.get("description")
+    slot = Slot(
+        name=node.name or reader.required_text(body, "name", "slot"),
+        node=body,
+        description=reader.scalar(description) if description else None,
+        data_type=reader.text(body, "data_type", "type"),
+        inference_policy=reader.text(body, "inference_policy"),
+        fallback=reader.mapper(body.entries.get("fallback")),
+        unknown_keys=reader.unknown(body, SLOT_KEYS),
+    )
+    if policy_node := body.get("validation_policy"):
+        policy = reader.mapping(policy_node, "`rule:` and `error_message:` under it")
+        message = policy.get("error_message")
+        rule = reader.expression(policy.get("rule"))
+        slot.policy = Policy(policy, rule, reader.scalar(message) if message else None)
+        slot.unknown_keys += reader.unknown(policy, ("rule", "error_message"))
+    resolver = body.get("resolver")
+    slot.has_options = any(
+        isinstance(part, Mapping) and "options" in part.entries for part in (body, resolver)
+    )
+    slot.has_resolver = resolver is not None or slot.has_options
+    if isinstance(resolver, Mapping):
+        slot.strategy_mapping = reader.mapper(resolver.get("strategy_mapping"))
+        slot.unknown_keys += reader.unknown(resolver, ("strategy_mapping", "options"))
+    return slot

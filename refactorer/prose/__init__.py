@@ -1,0 +1,1 @@
+"""Words, sentences and quantities, for the rules that read English."""

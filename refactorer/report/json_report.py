@@ -1,0 +1,57 @@
+"""`--format json`. Scripts rely on these shapes: add to them, and change none."""
+
+import json
+from typing import Any
+
+from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.report.paths import shown
+
+FORMAT_VERSION = 1
+
+
+def render(plan: Plan) -> str:
+    report = {
+        "version": FORMAT_VERSION,
+        "findings": [_finding(entry) for entry in plan.entries],
+        "files": [
+            {"path": shown(change.path), "status": "created" if change.before is None else "changed"}
+            for change in sorted(plan.changes, key=lambda change: change.before is None)
+        ],
+        "errors": [
+            {"path": shown(error.path), "line": error.line, "column": error.column, "message": error.message}
+            for error in plan.errors
+        ],
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def _finding(entry: Entry) -> dict[str, Any]:
+    return {
+        "rule": entry.rule,
+        "path": shown(entry.path),
+        "line": entry.line,
+        "column": entry.column,
+        "severity": entry.severity,
+        "message": entry.message,
+        "fix": _fix(entry.fix) if entry.fix else None,
+    }
+
+
+def _fix(fix: PlannedFix) -> dict[str, Any]:
+    saving = fix.saving
+    tokens: dict[str, Any] = {
+        "before": saving.before.middle,
+        "after": saving.after.middle,
+        "saved": saving.saved,
+        "basis": saving.basis,
+    }
+    if saving.basis == "assumed":
+        tokens["saved_range"] = list(saving.saved_range)
+    return {
+        "safety": "unsafe" if fix.unsafe_because else "safe",
+        "tokens": tokens,
+        "title": fix.title,
+        "included": fix.included,
+        "unsafe_because": fix.unsafe_because or None,
+        "notes": list(fix.notes),
+    }
