@@ -1,0 +1,44 @@
+"""`chained-actions`: actions that run back to back are folded into a compound action."""
+
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.expr.rewriting import CannotRewrite
+from refactorer.model.process import Activity, Process
+
+from .fold import fold
+from .members import Member
+from .segments import RULE_NAME, split_chain
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for process in context.file.processes:
+        if sum(1 for _ in process.activities()) > 1:
+            yield from _check_process(context, process)
+
+
+def _check_process(context: Context, process: Process) -> Iterator[Finding]:
+    flow = context.flow(process)
+    used_keys = flow.known_keys | flow.keys_read
+    for chain in flow.chains():
+        if context.file.directives.ignores(RULE_NAME, chain[0].node):
+            continue
+        segments, breaks = split_chain([Member(context, flow, activity) for activity in chain])
+        for segment in segments:
+            message = _message([member.activity for member in segment])
+            node = segment[0].activity.node
+            try:
+                yield Finding(node, message, fix=fold(context, flow, segment, used_keys))
+            except CannotRewrite as reason:
+                yield Finding(node, f"{message} Not folded: {reason}.")
+        yield from breaks
+
+
+def _message(activities: list[Activity]) -> str:
+    return (
+        f"{len(activities)} actions run back to back, from `{activities[0].action_name}` to "
+        f"`{activities[-1].action_name}`, and each one's output stays in the context window."
+    )
+
+
+RULE = Rule(RULE_NAME, check, order=70)

@@ -1,0 +1,182 @@
+"""Predicates on the shape of a text. Patterns use only classes, anchors, counts and alternation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorer.prose.patterns import after, mentions, phrase, skip
+from refactorer.prose.quantities import read_quantity
+
+from .constraints import Pattern, Predicate, Unenforced
+from .topic import Topic
+
+_MONTH, _DAY = "(0[1-9]|1[0-2])", "(0[1-9]|[12][0-9]|3[01])"
+_DATE = f"[0-9]{{4}}-{_MONTH}-{_DAY}"
+_CLOCK = "[0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?(Z|[+-][0-9]{2}(:?[0-9]{2})?)?"
+ISO_DATE = Pattern(
+    f"^{_DATE}$",
+    "be a date written as YYYY-MM-DD",
+    "2031-03-09",
+    "03/09/2031",
+    "Format: YYYY-MM-DD",
+    time_kind="day",
+)
+ISO_DATE_OR_TIME = Pattern(
+    f"^{_DATE}([T ]{_CLOCK})?$",
+    "be in ISO 8601 form, such as 2031-03-09 or 2031-03-09T14:30:00Z",
+    "2031-03-09T14:30:00Z",
+    "03/09/2031",
+    "Format: ISO 8601",
+    time_kind="either",
+)
+_TIMESTAMP = Pattern(
+    f"^{_DATE}[T ]{_CLOCK}$",
+    "be a date and time such as 2031-03-09T14:30:00Z",
+    "2031-03-09T14:30:00Z",
+    "03/09/2031 14:30",
+    time_kind="moment",
+)
+_EMAIL = Pattern("^[^@ ]+@[^@ ]+[.][^@ ]+$", "be an email address", "name@example.com", "name.example.com")
+_URL = Pattern(
+    "^[A-Za-z][A-Za-z0-9+.-]*://[^ ]+$", "be a full web address", "https://example.com", "not a link"
+)
+_PHONE = Pattern(
+    "^[+][1-9][0-9]{1,14}$", "be a phone number such as +14155550100", "+14155550100", "415 555 0100"
+)
+_UUID = Pattern(
+    "^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$",
+    "be a UUID",
+    "123e4567-e89b-42d3-a456-426614174000",
+    "123",
+)
+
+_FORMAT_OPENING = (
+    r"(?:(?:given|entered|written|provided|specified|expressed|formatted|supplied) )?(?:(?:in|as|using|follow|match|of) )?"
+    r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be)|~:)?)?"
+)
+_FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|timestamp|time|string|phone number))*(?: format)?"
+_LAYOUT = r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)[`'\"]?"
+_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|[a-z0-9]+[-_]|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
+
+
+def format_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    if topic.kind == "text" and not topic.holds_several_in_text:
+        for read in (_named_formats, _kinds_of_text, _affixes, _given_regex):
+            yield from read(topic, text, position)
+
+
+def escaped(literal: str) -> str:
+    return re.sub(r"[.*+?(){}|$]", r"[\g<0>]", re.sub(r"[\\\[\]^]", r"\\\g<0>", literal))
+
+
+def _named_formats(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    start = skip(_FORMAT_OPENING, text, position)
+    pattern = None
+    if match := phrase(_LAYOUT).match(text, start):
+        pattern = _layout_pattern(match[1], has_zone=bool(match[2]))
+    elif match := phrase(r"iso(?:~-?~8601)?").match(text, start):
+        is_named = "8601" in match[0] or mentions("format|date", text[position : match.end() + 8])
+        is_instant = topic.is_about_time and not mentions(
+            r"durations?|periods?|intervals?|weeks?|time of day|P[T0-9]\w+", topic.text
+        )
+        has_date = (
+            topic.meaning_words & {"date", "day", "timestamp", "datetime", "when"} or topic.has_time_of_day
+        )
+        pattern = ISO_DATE_OR_TIME if is_named and is_instant and has_date else None
+    elif match := phrase(r"rfc~-?~3339").match(text, start):
+        pattern = (
+            _TIMESTAMP
+            if mentions("timestamp|date-?~time", topic.text)
+            else replace(ISO_DATE_OR_TIME, hint="")
+        )
+    elif match := phrase(r"e\.164").match(text, start):
+        pattern = _PHONE
+    if match and pattern:
+        end = skip(_FORMAT_CLOSING, text, match.end())
+        yield Predicate(end, (pattern,), None, False, True)
+
+
+def _layout_pattern(layout: str, has_zone: bool) -> Pattern | None:
+    if layout.upper() == "YYYY-MM-DD" and not has_zone:
+        return ISO_DATE
+    if re.fullmatch(r"yyyy-mm-ddThh:mm(:ss)?", layout, re.IGNORECASE):
+        return _TIMESTAMP
+    if has_zone:
+        return None
+    regex, good, is_clock = "", "", False
+    for part in re.findall(r"yyyy|yy|mm|dd|hh|ss|.", layout.lower(), re.DOTALL):
+        is_clock = is_clock or part == "hh" or layout.lower() == "mm:ss"
+        sixty = ("[0-5][0-9]", "30")
+        fields = {"yyyy": ("[0-9]{4}", "2031"), "yy": ("[0-9]{2}", "31"), "dd": (_DAY, "09"), "ss": sixty}
+        fields |= {"hh": ("[0-9]{2}", "14"), "mm": sixty if is_clock else (_MONTH, "03")}
+        mark = " " if part.isspace() else part.upper()
+        piece, example = fields.get(part, (escaped(mark), mark))
+        regex, good = regex + piece, good + example
+    written = " ".join(layout.split())
+    return Pattern(
+        f"^{regex}$", f"be written as {written}", good, "9 March", f"Format: {written}", time_kind="other"
+    )
+
+
+def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    kinds = (("e-?mail(?: address(?:es)?)?", _EMAIL), ("urls?", _URL), ("uuids?|guids?", _UUID))
+    opening = phrase(
+        r"(?:in )?(?:an? )?(?P<valid>(?:valid|well-formed|full|absolute|fully[-\s]qualified) )?"
+    ).match(text, position)
+    for words, pattern in kinds:
+        if opening and (end := after(rf"(?:{words})(?: format)?", text, opening.end())):
+            yield Predicate(end, (pattern,), stands_alone=bool(opening["valid"]))
+    if end := after("(?:an? )?(?:string|text)", text, position):
+        yield Predicate(end, (), None, True, True)
+    if end := after("unique", text, position):
+        yield Predicate(end, (Unenforced(),))
+
+
+def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    opening = phrase(
+        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by))|end(?:s|ing)? (?:with|in))(?: (?:the prefix|an?))?|"
+    ).match(text, position)
+    literal = phrase(_LITERAL).match(text, opening.end()) if opening else None
+    if opening is None or literal is None or topic.text.isupper():
+        return
+    affix = next(group for group in literal.groups() if group)
+    has_verb = bool(opening[0].strip())
+    if opening["start"] or not has_verb:
+        yield from _prefix_and_digits(affix, text, literal.end())
+    if has_verb:
+        regex = f"^{escaped(affix)}" if opening["start"] else f"{escaped(affix)}$"
+        verb = "start" if opening["start"] else "end"
+        pattern = Pattern(
+            regex, f"{verb} with {affix}", f"{affix}1" if opening["start"] else f"a{affix}", "~1~"
+        )
+        denied = replace(
+            pattern, says=f"not {pattern.says}", good=pattern.bad, bad=pattern.good, forbidden=True
+        )
+        yield Predicate(literal.end(), (pattern,), (denied,), False, True)
+
+
+def _prefix_and_digits(prefix: str, text: str, position: int) -> Iterator[Predicate]:
+    start = after(",?~(?:followed by|and then|plus)(?: exactly)?", text, position)
+    count = read_quantity(text, start) if start else None
+    end = after("digits|numbers", text, count.end if count else start or position)
+    if start and end and (count is None or count.value in range(1, 100)):
+        repeat, digits = (f"{{{count.value}}}", f"{count.value} digits") if count else ("+", "digits")
+        good = prefix + "1" * int(count.value if count else 4)
+        pattern = Pattern(
+            f"^{escaped(prefix)}[0-9]{repeat}$", f"be {prefix} followed by {digits}", good, prefix
+        )
+        yield Predicate(end, (pattern,), None, False, True)
+
+
+def _given_regex(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    opening = r"(?:match(?:es|ing)? )?(?:the )?(?:(?:regexp?|regular expression|pattern)~)*:?"
+    match = phrase(rf"{opening}~[`'\"/]?(\^\S{{1,200}}\$)[`'\"/]?").match(text, position)
+    # Look-around, back-references and flags depend on the platform's dialect, which is unknown.
+    if match and not re.search(r"\(\?|\\[^dws\W]|\[:", match[1]):
+        try:
+            re.compile(match[1])
+        except (re.error, OverflowError):
+            return
+        yield Predicate(
+            match.end(), (Pattern(match[1], f"match the pattern {match[1]}", "", "~ ~"),), None, False, True
+        )

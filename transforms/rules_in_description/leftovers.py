@@ -1,0 +1,65 @@
+"""Behaviour that no policy can carry, and where it belongs."""
+
+from collections.abc import Collection, Iterator
+
+from refactorer.prose.patterns import after, mentions
+
+from .clauses import Reading
+from .extraction import Extraction
+
+_LOOK_UP = r"look (?:\w+ )?up|lookup|search for|calculate|convert|resolve|compare against|check (?:against|whether|that)"
+_ROUTING = r"approv\w+|escalat\w+|rout(?:e|ed|es)|notify|page the|go(?:es)? to|sen[dt] (?:it |them )?to|warn|tell the\w*"
+_LONGEST_QUOTE = 90
+
+
+def leftovers(extraction: Extraction, slot_names: Collection[str]) -> Iterator[tuple[Reading, str]]:
+    """Each sentence that stays although it asks for behaviour, with a message about it."""
+    unread = list(extraction.unread_rules())
+    others = [name for name in slot_names if name != extraction.slot.name]
+    for reading in extraction.readings:
+        refusals = (extraction.refused.get(each) for clause in reading.clauses for each in clause.constraints)
+        if reason := next(filter(None, refusals), None):
+            advice = f"It is not made a policy, since {reason}. Settle which is right"
+        else:
+            advice = _advice(extraction, reading, others, reading in unread)
+        if advice:
+            yield (
+                reading,
+                f"Nothing enforces {_quoted(reading.text)} in the description of `{extraction.slot.name}`. {advice}.",
+            )
+
+
+def _advice(
+    extraction: Extraction, reading: Reading, other_slots: list[str], sounds_like_a_rule: bool
+) -> str:
+    words = " ".join(reading.words_of(clause) for clause in reading.clauses if clause.kind == "other")
+    is_opening = reading is extraction.readings[0]
+    is_conditional = not is_opening and (
+        after("if|when|unless", words, 0) is not None or mentions("if|unless", words)
+    )
+    if sounds_like_a_rule:
+        spelled = words.lower().replace("_", " ")
+        if other := next(
+            (name for name in other_slots if f" {name.lower().replace('_', ' ')} " in f" {spelled} "), None
+        ):
+            return f"A policy cannot see `{other}`, so it belongs in a decision policy"
+        if extraction.topic.kind == "object":
+            return "The value is an object, so it belongs in the slot's resolver"
+    if not is_opening and mentions(_LOOK_UP, words):
+        return "Looking up or working out a value belongs in a resolver"
+    if is_conditional and mentions(
+        "also (?:ask|collect)|ask (?:them |the user )?(?:for|which|what|why)", words
+    ):
+        return "A further question belongs in another slot, behind a decision policy"
+    if not is_opening and (is_conditional or sounds_like_a_rule) and mentions(_ROUTING, words):
+        return "Routing belongs in a decision policy"
+    if sounds_like_a_rule:
+        return (
+            "It is only partly understood, so it is left alone: write it as a validation or decision policy"
+        )
+    return ""
+
+
+def _quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + '...'}”"

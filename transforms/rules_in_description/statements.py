@@ -1,0 +1,235 @@
+"""The clause grammar. A clause is a rule only if every word of it is accounted for.
+
+statement := [subject] [link] predicate {joint [link] predicate} [tail]
+           | "if" (giving | subject "is") predicate {"or" predicate} "," refusal
+           | [subject] predicate "is refused"  |  "reject" predicate
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from refactorer.prose.patterns import after, phrase, skip
+from refactorer.prose.words import nouns
+
+from .bounds import bound_predicates
+from .characters import character_predicates
+from .choices import choice_predicates
+from .constraints import Constraint, Measure, Predicate
+from .formats import format_predicates
+from .times import time_predicates
+from .topic import END_OF_HEAD, Topic
+
+_Force = Literal["none", "must", "may", "must not"]
+
+_DETERMINER = "the|a single|an?|this|its|your|their|(?P<each>each|every|all)(?: of the)?"
+_NEUTRAL_ADJECTIVES = frozenset(
+    {"given", "provided", "supplied", "specified", "entered", "chosen", "selected", "requested"}
+)
+_VERB = "be|have|contain|include|lie|fall|go|hold|use"
+_LINKS: tuple[tuple[str, _Force], ...] = (
+    (
+        r"(?:must|should|may|can|shall)(?: not| never)|cannot|can'?t|mustn'?t|shouldn'?t|(?:is|are) not allowed to|never|not",
+        "must not",
+    ),
+    (
+        r"(?:must|should|shall)(?: always| only)?|(?:has|have|needs?|(?:is|are) required) to|(?:can|may) only|always",
+        "must",
+    ),
+    (r"can|may|will|accepts|allows|supports", "may"),
+    (r"is|are", "may"),
+)
+_ASKING = r"(?:choose|pick|select|enter|provide|give|use|keep (?:it|this)(?: to)?|limit (?:it|this) to)"
+_TAIL = (
+    r",?~\(?(?:both (?:ends )?(?:are )?)?(?:inclusive(?:ly)?|included)\)?|,?~both ends ok|long|in length|only|in total"
+    r"|(?:(?:is|are) )?(?:allowed|required|accepted|permitted)|at a time|at once"
+    r"|(?:can|may) be (?:specified|provided|given|selected|listed|added|retrieved|requested|sent)"
+    r"|(?:per|in (?:a single|one)) (?:request|order|call|batch|booking|page|submission|transaction|claim)"
+)
+_USER = "(?:the user|user|they|someone|the employee|the requester)"
+_GIVES = "(?:gives?|provides?|enters?|picks?|chooses?|selects?|types?|supplies|supply|asks? for|requests?|submits?)"
+_ANYTHING_ELSE = (
+    r"anything else|something else|any(?:thing)? other(?: \w+)?|other \w+s|an invalid \w+|invalid(?: \w+)?|not valid"
+    r"|(?:(?:an?|any) \w+ |anything |something |\w+s )?(?:outside(?: of)?(?: (?:that|this|the|these)(?: (?:range|window|list|limits))?)|out of range)"
+)
+_REFUSING = (
+    r"(?:politely )?(?:reject|refuse|decline)(?: (?:it|them|that|the \w+))?|(?:do not|don'?t) accept(?: it)?|tell them no|say no"
+    r"|(?:ask|prompt)(?: them| the user)? (?:again|for (?:another|a (?:new|different|valid))(?: \w+)?|to (?:try again|correct it|re-?enter it))"
+    r"|re-?(?:ask|prompt)(?: them| the user)?"
+)
+_REFUSAL = rf"(?:then )?(?:please )?(?:{_REFUSING})(?:(?:,| and|, and| then) (?:{_REFUSING}))*"
+_REFUSED = (
+    r"(?:is|are|will be|must be|should be|gets?) (?:rejected|refused|invalid|forbidden|not (?:allowed|accepted|permitted|valid))"
+    r"|(?:isn't|aren't|not|won't be) (?:allowed|accepted|permitted|valid)"
+)
+_FORM_NOUNS = {(noun,) for noun in ("string", "code", "number", "id", "identifier", "value", "pin")}
+_MOST_PREDICATES = 6
+
+
+@dataclass(frozen=True)
+class Statement:
+    end: int
+    constraints: tuple[Constraint, ...] = ()
+    refuses_the_rest: bool = False  # "otherwise ask again": it leans on the rules stated elsewhere
+    has_link: bool = False  # it is a sentence of its own, not a fragment that leans on the words before
+    has_pronoun: bool = False
+
+
+@dataclass(frozen=True)
+class _Subject:
+    end: int
+    measure: Measure | None = None
+    is_pronoun: bool = False
+
+
+class Grammar:
+    def __init__(self, topic: Topic, text: str) -> None:
+        self.topic = topic
+        self.text = text
+
+    def statements(self, position: int) -> Iterator[Statement]:
+        """Every reading that starts here, however far it gets."""
+        position = skip(
+            r"(?:note|important|validation|rules?|constraints?)~:|note that|please|also", self.text, position
+        )
+        for subject in self._subjects(position):
+            is_named = subject.end > position
+            for statement in self._requirements(
+                subject.end, subject.measure, "none", 0, needs_link=subject.is_pronoun
+            ):
+                yield replace(statement, has_pronoun=subject.is_pronoun)
+            for end, constraints in self._denials(subject.end, subject.measure):
+                if refused := after(_REFUSED, self.text, end):
+                    yield Statement(refused, constraints, has_link=True)
+            if not is_named:
+                yield from self._refusals(position)
+
+    def opens_a_requirement(self, position: int) -> bool:
+        """Whether a clause that is not understood at least starts "It must"."""
+        links = (words for words, force in _LINKS if force in ("must", "must not"))
+        return any(after(words, self.text, each.end) for words in links for each in self._subjects(position))
+
+    def names_the_slot(self, start: int, end: int) -> bool:
+        """Whether these words, up to any preposition, are the slot's own noun or nothing."""
+        head = END_OF_HEAD.split(self.text[start:end], maxsplit=1)[0]
+        return not head.strip() or nouns(head)[-1:] in {nouns(self.topic.name)[-1:], *_FORM_NOUNS}
+
+    def predicates(self, position: int, measure: Measure | None = None) -> Iterator[Predicate]:
+        yield from bound_predicates(self.topic, self.text, position, measure)
+        for read in (time_predicates, format_predicates, character_predicates, choice_predicates):
+            yield from read(self.topic, self.text, position)
+
+    def _subjects(self, position: int) -> Iterator[_Subject]:
+        yield _Subject(position)
+        if end := after("it|this|they|these|which|that", self.text, position):
+            yield _Subject(end, is_pronoun=True)
+        determiner = phrase(_DETERMINER).match(self.text, position)
+        end = determiner.end() if determiner else position
+        measure: Measure | None = "value" if determiner and determiner["each"] else None
+        if measure:
+            yield _Subject(skip("one", self.text, end), measure)
+        for _ in range(4):
+            word = phrase(r"`?([a-z][\w-]*)`?(?:'s)?").match(self.text, end)
+            parts = set(nouns(word[1])) if word else set()
+            if word and parts == {"length"} and self.topic.kind == "text":
+                measure = "length"
+            elif not word or not parts <= self.topic.subject_words | _NEUTRAL_ADJECTIVES:
+                return
+            end = word.end()
+            yield _Subject(end, measure)
+
+    def _links(self, position: int, inherited: _Force) -> Iterator[tuple[int, _Force, bool]]:
+        """Where the predicate may start, its force, and whether a verb gave that."""
+        yield position, inherited, False
+        if inherited != "none" and (end := after("be", self.text, position)):
+            yield end, inherited, False
+        if end := after(_ASKING, self.text, position):
+            yield end, "may", True
+        for words, force in _LINKS:
+            if end := after(words, self.text, position):
+                for start in dict.fromkeys((end, skip(_VERB, self.text, end))):
+                    yield start, force, True
+                return
+
+    def _requirements(
+        self, position: int, measure: Measure | None, inherited: _Force, depth: int, needs_link: bool = False
+    ) -> Iterator[Statement]:
+        for start, force, has_link in self._links(position, inherited):
+            if needs_link and not has_link:
+                continue
+            if force == "must not":
+                readings = self._denials(start, measure)
+            else:
+                readings = ((p.end, p.holds) for p in self.predicates(start, measure) if _binds(p, force))
+            for end, constraints in readings:
+                for tail_end in self._tails(end):
+                    yield Statement(tail_end, constraints, has_link=has_link)
+                    for rest in self._continuations(tail_end, measure, force, depth):
+                        yield Statement(rest.end, constraints + rest.constraints, has_link=has_link)
+
+    def _continuations(
+        self, position: int, measure: Measure | None, force: _Force, depth: int
+    ) -> Iterator[Statement]:
+        if depth >= _MOST_PREDICATES:
+            return
+        start = skip(r",?~(?:and|but)|,", self.text, position)
+        # After "must not be X and", only a new verb shows whether the denial goes on.
+        is_denial = force == "must not"
+        start = skip("it|that|which", self.text, start)
+        yield from self._requirements(
+            start, measure, "none" if is_denial else force, depth + 1, needs_link=is_denial
+        )
+
+    def _tails(self, position: int) -> Iterator[int]:
+        yield position
+        while end := after(_TAIL, self.text, position):
+            yield (position := end)
+
+    def _denials(
+        self, position: int, measure: Measure | None, depth: int = 0
+    ) -> Iterator[tuple[int, tuple[Constraint, ...]]]:
+        """What is required if the predicates here, joined by "or", are all false."""
+        for predicate in self.predicates(position, measure):
+            if predicate.fails is not None:
+                yield predicate.end, predicate.fails
+                start = after(",?~n?or(?: be)?", self.text, predicate.end)
+                if start and depth < _MOST_PREDICATES:
+                    for end, more in self._denials(start, measure, depth + 1):
+                        yield end, predicate.fails + more
+
+    def _refusals(self, position: int) -> Iterator[Statement]:
+        text = self.text
+        for words in (rf"(?:otherwise|or else|if not),?~{_REFUSAL}", "no other(?:s| values)|nothing else"):
+            if end := after(words, text, position):
+                yield Statement(end, refuses_the_rest=True, has_link=True)
+        starts: list[tuple[int | None, str]] = [
+            (after(rf"if {_USER} {_GIVES}", text, position), rf",?~{_REFUSAL}"),
+            (
+                after(r"reject|refuse|(?:do not|don'?t|never) (?:accept|allow)|no", text, position),
+                rf"(?:and {_REFUSAL})?(?:~allowed)?",
+            ),
+            (position, rf"(?:{_REFUSED})(?:,? (?:and |so )?{_REFUSAL})?"),
+        ]
+        if condition := after("if", text, position):
+            verbs = (after("is|are|'s", text, subject.end) for subject in self._subjects(condition))
+            starts += [(verb, rf",?~(?:{_REFUSAL}|(?:it|the request) (?:{_REFUSED}))") for verb in verbs]
+        for start, closing in starts:
+            if start is None:
+                continue
+            if (middle := after(_ANYTHING_ELSE, text, start)) and (end := after(closing, text, middle)):
+                yield Statement(end, refuses_the_rest=True, has_link=True)
+            for thing in self._things(start):
+                for middle, constraints in self._denials(thing, None):
+                    if (end := after(closing, text, middle)) is not None:
+                        yield Statement(end, constraints, has_link=True)
+
+    def _things(self, position: int) -> Iterator[int]:
+        """Past "anything", or "a date that is", before what is wrong with it."""
+        if end := after("anything|something", self.text, position):
+            yield end
+        for subject in self._subjects(skip("any", self.text, position)):
+            yield skip("(?:that|which) (?:is|are)", self.text, subject.end)
+
+
+def _binds(predicate: Predicate, force: _Force) -> bool:
+    return force == "must" or (predicate.is_exhaustive if force == "may" else predicate.stands_alone)

@@ -1,0 +1,105 @@
+"""What a slot is about: its type, its unit, and the words by which its description may refer to it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from refactorer.model.slots import Slot
+from refactorer.prose.patterns import mentions, plain
+from refactorer.prose.sentences import split_sentences
+from refactorer.prose.words import nouns
+
+Kind = Literal["text", "integer", "number", "boolean", "object"]
+
+SECONDS_IN = {"millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+TIME_UNITS = frozenset({*SECONDS_IN, "month", "year"})
+SHORT_UNITS = {"ms": "millisecond", "sec": "second", "min": "minute", "hr": "hour", "char": "character"}
+
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("", "string", "str", "text"), "text"),
+    **dict.fromkeys(("integer", "int"), "integer"),
+    **dict.fromkeys(("number", "float"), "number"),
+    **dict.fromkeys(("boolean", "bool"), "boolean"),
+}
+_ANY_SUBJECT = {"value", "field", "parameter", "param", "input", "answer", "entry", "slot", "property"}
+_NUMBER_SUBJECTS = {"number", "amount", "quantity", "count", "integer", "figure", "request"}
+_DATE_WORDS = {"date", "day", "deadline", "birthday", "dob"}
+_MOMENT_WORDS = {"time", "timestamp", "datetime"}
+END_OF_HEAD = re.compile(
+    r"[,(:;]|\b(?:of|for|to|in|on|at|by|with|from|that|which|who|when|where|if|must|should|is|can|cannot|being|representing|used)\b",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    text: str  # the description, made plain
+    kind: Kind  # of the value, or of each element
+    is_list: bool
+
+    @classmethod
+    def of(cls, slot: Slot) -> "Topic":
+        declared = (slot.element_type or slot.data_type or "").lower()
+        kind = "object" if slot.has_resolver else _KINDS.get(declared, "object")
+        return cls(
+            slot.name,
+            plain(slot.description.value if slot.description else ""),
+            kind,
+            bool(slot.element_type),
+        )
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("integer", "number")
+
+    @cached_property
+    def opening(self) -> str:
+        """The first sentence, which says what the slot is."""
+        sentences = split_sentences(self.text)
+        return self.text[sentences[0].start : sentences[0].end] if sentences else ""
+
+    @cached_property
+    def meaning_words(self) -> frozenset[str]:
+        """The words of the name, and of the opening up to its first number."""
+        before_numbers = re.split(r"[0-9]", self.opening, maxsplit=1)[0]
+        return frozenset(SHORT_UNITS.get(word, word) for word in nouns(before_numbers) if word != "min") | {
+            word if word == "min" else SHORT_UNITS.get(word, word) for word in nouns(self.name)
+        }
+
+    @cached_property
+    def own_words(self) -> frozenset[str]:
+        """Those of the name and of the opening's first noun phrase: a subject made of these is the slot."""
+        return frozenset(nouns(self.name) + nouns(END_OF_HEAD.split(self.opening, maxsplit=1)[0]))
+
+    @cached_property
+    def subject_words(self) -> frozenset[str]:
+        words = {*_ANY_SUBJECT, *self.own_words}
+        words |= _NUMBER_SUBJECTS if self.is_numeric else {"text", "string"}
+        words |= {"list", "array", "item", "element"} if self.is_list else set()
+        return frozenset(words | (_DATE_WORDS | _MOMENT_WORDS if self.is_about_time else set()))
+
+    @cached_property
+    def is_about_time(self) -> bool:
+        ends_like_a_date = nouns(self.name)[-1:] in (("at",), ("on",), ("by",), ("until",), ("since",))
+        has_word = bool(self.meaning_words & (_DATE_WORDS | _MOMENT_WORDS | {"when"}))
+        return has_word or ends_like_a_date or mentions("yyyy|iso~-?8601|rfc~-?3339", self.text)
+
+    @property
+    def has_time_of_day(self) -> bool:
+        return bool(self.meaning_words & _MOMENT_WORDS) or nouns(self.name)[-1:] == ("at",)
+
+    @property
+    def is_unix_time(self) -> bool:
+        return (
+            self.is_numeric and mentions("unix|epoch", self.text) and not mentions(r"milli\w*|ms", self.text)
+        )
+
+    @cached_property
+    def holds_several_in_text(self) -> bool:
+        """One text that lists several values, to which a format or a list of choices does not apply whole."""
+        several = (
+            r"(?:comma|space|semicolon|pipe)[-\s](?:separated|delimited)|separated (?:by|with)|list of|csv"
+        )
+        return not self.is_list and mentions(f"{several}|one or more|multiple|combination|json", self.text)

@@ -1,0 +1,170 @@
+"""Values that must still get in: those that the description or the process itself uses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from refactorer.expr.evaluator import Scope, evaluate
+from refactorer.expr.mappers import Expression, Fields, Mapper, Operator, walk_mapper
+from refactorer.expr.tree import Binary, Call, Expr, Name, as_path, ungrouped, walk
+from refactorer.expr.values import CannotDetermine, Value, is_number
+from refactorer.model.slots import Slot
+from refactorer.prose.patterns import mentions, phrase
+from refactorer.prose.quantities import read_quantity
+
+from .clauses import Reading
+from .topic import Topic
+
+# Words that take back, or make room beside, a rule stated elsewhere in the description.
+_LOOPHOLE = (
+    r"unless|except(?:ions?)?|exempt\w*|overrid\w+|waive\w*|bypass\w*|no longer|used to|not (?:enforced|a hard|strict)"
+    r"|(?:does|do)(?: not|n't) apply|(?:has|have) no (?:cap|limit|max\w*)|guidelines?|soft limit|rule of thumb|anyway"
+    r"|(?:can|may) (?:also|go (?:over|above|beyond|higher|up)|exceed)|also (?:accept|allow|valid|fine|ok|support|work)\w*"
+    r"|(?:is|are) (?:fine|ok|okay)|still (?:accept|take|allow)\w*|not (?:exhaustive|complete|limited)|open enum|alternatively"
+    r"|(?:other|custom|additional|more|new) (?:values|formats|options) (?:are (?:allowed|accepted|possible)|may|can)|free[-\s]?(?:text|form)"
+)
+_HARMLESS_LOOPHOLE = r"(?:today|decimals?|zero|both ends)(?: itself)? (?:is|are) (?:fine|ok|okay)|(?:a )?free[-\s]?(?:text|form)(?= \w)"
+_CUE = (
+    r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
+    r"|use|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|or|(?:a )?value of"
+)
+_QUOTED = r"`[\"']?([^`\"']*)[\"']?`|\"([^\"]*)\"|'([^']*)'"
+_TOKEN = r"([^\s,;()]*[^\s,;().])"
+_SPECIAL = r"(?:~=| (?:for|means?|meaning|to|if|when|indicates?|disables?|will|is|represents?|returns?))"
+
+
+@dataclass(frozen=True)
+class Witness:
+    """At least one of `values` must pass."""
+
+    values: tuple[Value, ...]
+    source: str  # completes "it would refuse ..."
+
+
+def loophole(readings: Sequence[Reading]) -> str | None:
+    for words in _unread(readings):
+        if match := phrase(_LOOPHOLE).search(phrase(_HARMLESS_LOOPHOLE).sub("", words)):
+            return match[0].strip()
+    return None
+
+
+def _unread(readings: Sequence[Reading]) -> Iterator[str]:
+    """Each sentence with its rules blanked out."""
+    for reading in readings:
+        text = reading.text
+        for clause in reading.clauses:
+            if clause.statement:
+                text = text[: clause.start] + ";" * (clause.end - clause.start) + text[clause.end :]
+        yield text
+
+
+def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[Witness]:
+    for words in _unread(readings):
+        values = _numbers(words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
+        for value in values:
+            yield Witness(([value] if topic.is_list else value,), f"`{value}`, which the description allows")
+        if mentions(
+            r"(?:leave|left|be|if|or|an|when|use) (?:it |this )?(?:blank|empty)", words
+        ) and not mentions(r"not|cannot|can't", words):
+            if topic.is_list or topic.kind == "text":
+                yield Witness(([] if topic.is_list else "",), "an empty value, which the description allows")
+
+
+def _numbers(words: str) -> Iterator[Value]:
+    """Defaults, examples, and special values such as "0 for no limit"."""
+    for start in re.finditer(r"(?<![\w.,-])(?:`?-?[0-9]|zero\b)", words, re.IGNORECASE):
+        quantity = read_quantity(words, start.start())
+        before = words[max(start.start() - 30, 0) : start.start()]
+        is_cued = phrase(rf"(?:{_CUE}|if|when)~$").search(before) is not None
+        if quantity and (
+            is_cued
+            or (quantity.value <= 0 and phrase(_SPECIAL.lstrip()).match(words, quantity.end))
+            or phrase("means?|=").match(words, quantity.end)
+        ):
+            yield quantity.value
+    if mentions(r"negative (?:values?|numbers?|amounts?)? ?(?:for|means?|indicates?|are|is)", words):
+        yield -1
+
+
+def _texts(words: str) -> Iterator[str]:
+    for cue in phrase(_CUE).finditer(words):
+        position, is_example = cue.end(), mentions(r"e\.?g|ex|examples?|instance|such|defaults?", cue[0])
+        while match := phrase(_QUOTED).match(words, position):
+            yield match[1] or match[2] or match[3] or ""
+            joint = phrase(",?~(?:or|and)|,").match(words, match.end())
+            position = joint.end() if joint else len(words)
+        token = phrase(_TOKEN).match(words, position) if position == cue.end() else None
+        if token and (
+            re.search(r"[0-9@*]|[A-Z]/?[A-Z]", token[1])
+            or token[1].lower() in ("none", "unknown", "all", "now")
+        ):
+            is_special = phrase("for|if|when|to").match(words, token.end()) is not None or token.end() == len(
+                words
+            )
+            if is_example or is_special:
+                yield _with_clock(words, token)
+    for match in phrase(rf"(?:{_QUOTED})(?= (?:means?|indicates?|for (?:no|all|none))\b)").finditer(words):
+        yield match[1] or match[2] or match[3] or ""
+
+
+def _with_clock(words: str, token: re.Match[str]) -> str:
+    """An example such as `2031-03-09 14:30` or `2:30 PM` has a blank inside it."""
+    rest = re.match(r" (?:[0-9][0-9:]*|[AP]M)\b", words[token.end() :])
+    return token[1] + (rest[0] if rest else "")
+
+
+def process_witnesses(slot: Slot, mappers: Sequence[Mapper]) -> Iterator[Witness]:
+    """The slot's fallback, and what other expressions compare it with."""
+    if slot.fallback and (fallback := constant_of(slot.fallback)) and fallback[0] is not None:
+        yield Witness(fallback, "the slot's own fallback")
+    for part in (part for mapper in mappers for part in walk_mapper(mapper)):
+        if isinstance(part, Expression) and slot.name in part.text:
+            for expr in walk(part.tree):
+                if isinstance(expr, Binary):
+                    yield from _comparison_witnesses(slot, expr)
+        elif isinstance(part, Operator) and part.name == "LOOKUP":
+            key, table = part.get("key"), part.get("mapping")
+            if isinstance(key, Expression) and _is_slot(slot, key.tree) and isinstance(table, Fields):
+                yield from (_compared(name) for name in table.fields)
+
+
+def constant_of(mapper: Mapper) -> tuple[Value] | None:
+    return _constant(mapper.tree) if isinstance(mapper, Expression) else None
+
+
+def _constant(expr: Expr) -> tuple[Value] | None:
+    if any(isinstance(part, Name) for part in walk(expr)):
+        return None
+    try:
+        return (evaluate(expr, Scope({})),)
+    except CannotDetermine:
+        return None
+
+
+def _is_slot(slot: Slot, expr: Expr) -> bool:
+    expr = ungrouped(expr)
+    while isinstance(expr, Call) and expr.function in ("LOWERCASE", "UPPERCASE", "TRIM") and expr.arguments:
+        expr = expr.arguments[0]
+    found = as_path(expr)
+    return found is not None and found[0] == ("data", slot.name)
+
+
+def _compared(*values: Value) -> Witness:
+    return Witness(values, f"`{values[0]}`, which the process tests for")
+
+
+def _comparison_witnesses(slot: Slot, test: Binary) -> Iterator[Witness]:
+    for own, other in ((test.left, test.right), (test.right, test.left)):
+        constant = _constant(other) if _is_slot(slot, own) else None
+        if constant is None or constant[0] is None:
+            continue
+        (value,) = constant
+        if test.operator in ("IN", "NOT IN"):
+            yield from map(_compared, value if own is test.left and isinstance(value, list) else [[value]])
+        elif test.operator in ("==", "!="):
+            yield _compared(value)
+        elif test.operator[0] in "<>" and is_number(value):
+            # A value must be able to make the test true, or the rule would cut off that branch.
+            step = 1 if (test.operator[0] == ">") == (own is test.left) else -1
+            nearby = [value + step * distance for distance in (1, 0.01, 2, 10, 100, 1000)]
+            yield _compared(*[value] * test.operator.endswith("="), *nearby)
