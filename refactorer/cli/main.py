@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from refactorer import __version__
-from refactorer.cli.request import FailOn, Format, Request
+from refactorer.cli.request import FailOn, Format, ReportFormat, Request
 
 app = typer.Typer(
     help="Free the context window of Moveworks Agent Studio plugins.\n\nStart with `refactor plan`.",
@@ -93,6 +93,18 @@ def check(
 ) -> None:
     """List findings, for CI. Writes nothing."""
     _run(Request("check", paths or [], select or [], ignore or [], unsafe, output_format, root, fail_on))
+
+
+@app.command()
+def verify(
+    before: Annotated[str, typer.Argument(metavar="BEFORE", help="A folder, a file, or a git revision.")],
+    after: Annotated[str, typer.Argument(metavar="AFTER", help="A folder or a file.")] = ".",
+    output_format: Annotated[ReportFormat, typer.Option("--format")] = ReportFormat.text,
+) -> None:
+    """Say whether two versions of a workspace behave the same."""
+    from refactorer.cli.verify import verify
+
+    raise typer.Exit(verify(before, after, output_format == ReportFormat.json))
 
 
 def _run(request: Request) -> None:

@@ -14,6 +14,11 @@ class Format(StrEnum):
     json = "json"
 
 
+class ReportFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
 class FailOn(StrEnum):
     info = "info"
     warning = "warning"

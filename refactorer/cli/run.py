@@ -3,11 +3,11 @@
 import os
 import sys
 from pathlib import Path
-from typing import TextIO
 
 import typer
 
 from refactorer.cli.request import Format, Request
+from refactorer.cli.streams import emit
 from refactorer.engine.plan import Plan
 from refactorer.engine.planner import make_plan
 from refactorer.engine.rules import SEVERITIES, Options, Rule, installed_rules
@@ -34,12 +34,12 @@ def run(request: Request) -> int:
     if request.command == "apply" and pasted is None:
         write_plan(plan)
     elif request.command == "apply" and pasted is not None and request.format == Format.text:
-        _emit(sys.stdout, plan.changes[0].after if plan.changes else pasted)
+        emit(sys.stdout, plan.changes[0].after if plan.changes else pasted)
         report_stream = sys.stderr
-    _emit(report_stream, _report(request, plan, Terminal.of(report_stream)))
+    emit(report_stream, _report(request, plan, Terminal.of(report_stream)))
     if request.format != Format.json:
         terminal = Terminal.of(sys.stderr)
-        _emit(sys.stderr, "".join(terminal.paint(error_line(error), "red") + "\n" for error in plan.errors))
+        emit(sys.stderr, "".join(terminal.paint(error_line(error), "red") + "\n" for error in plan.errors))
     if plan.errors:
         return 2
     failing = SEVERITIES[SEVERITIES.index(request.fail_on.value) :]
@@ -102,11 +102,3 @@ def _report(request: Request, plan: Plan, terminal: Terminal) -> str | bytes:
     if request.command == "apply":
         return text.render_applied(plan, terminal)
     return text.render_findings(plan, terminal)
-
-
-def _emit(stream: TextIO, output: str | bytes) -> None:
-    """As bytes, so that line ends are kept and no character stops a narrow console."""
-    stream.buffer.write(
-        output if isinstance(output, bytes) else output.encode(stream.encoding, "backslashreplace")
-    )
-    stream.buffer.flush()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from refactorer.engine.plan import Entry, PlannedFix
 from refactorer.engine.rules import Context, Finding, Fix, Rule
+from refactorer.engine.verification import Undetermined, check_change
 from refactorer.errors import InputError
 from refactorer.model.files import PluginFile, read_file
 from refactorer.source.edits import EditError
@@ -22,6 +23,7 @@ class _Candidate:
     finding: Finding
     fix: Fix
     patch: Patch
+    is_verified: bool = True
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ class Fixer:
             try:
                 candidate = self._candidate(finding, finding.fix)
                 if finding.fix.unsafe_because and not context.options.unsafe:
-                    self._try([candidate])
+                    try:
+                        self._try([candidate])
+                    except Undetermined as doubt:
+                        candidate = _unverified(candidate, doubt)
                     remaining.append(self._entry(rule, finding, self._planned(candidate, included=False)))
                 else:
                     wanted.append(candidate)
@@ -98,10 +103,16 @@ class Fixer:
                 self.needed += [path for each in batch for path in each.fix.calls]
                 self._advance(result)
                 return made
-            remaining += [
-                self._refusal(rule, c.finding, failures[id(c)]) for c in wanted if id(c) in failures
-            ]
-            wanted = [candidate for candidate in wanted if id(candidate) not in failures]
+            failed = [(each, failures[id(each)]) for each in wanted if id(each) in failures]
+            wanted = [each for each in wanted if id(each) not in failures]
+            for candidate, error in failed:
+                if not isinstance(error, Undetermined):
+                    remaining.append(self._refusal(rule, candidate.finding, error))
+                elif self.context.options.unsafe:
+                    wanted.append(_unverified(candidate, error))
+                else:
+                    planned = self._planned(_unverified(candidate, error), included=False)
+                    remaining.append(self._entry(rule, candidate.finding, planned))
         return []
 
     def _largest_working(
@@ -121,7 +132,15 @@ class Fixer:
     def _try(self, batch: list[_Candidate]) -> _Result:
         rewritten = rewrite(self.context.file.document, [candidate.patch for candidate in batch])
         created = [read_file(document, named=True) for document in rewritten.created]
-        return _Result(rewritten.splices, read_file(rewritten.document, named=True), created)
+        result = _Result(rewritten.splices, read_file(rewritten.document, named=True), created)
+        try:
+            check_change(
+                self.context, result.file, created, frozenset().union(*(c.fix.intends for c in batch))
+            )
+        except Undetermined:
+            if len(batch) > 1 or batch[0].is_verified:
+                raise
+        return result
 
     def _advance(self, result: _Result) -> None:
         self._history.append(result.splices)
@@ -156,10 +175,18 @@ class Fixer:
             unsafe_because=fix.unsafe_because,
             notes=fix.notes,
             included=included,
+            verified=candidate.is_verified,
             text=self.context.file.document.text,
             splices=patch.splices,
             new_texts=patch.new_texts,
         )
+
+
+def _unverified(candidate: _Candidate, doubt: Undetermined) -> _Candidate:
+    reasons = filter(None, (candidate.fix.unsafe_because, str(doubt)))
+    return replace(
+        candidate, fix=replace(candidate.fix, unsafe_because="; ".join(reasons)), is_verified=False
+    )
 
 
 def _without_overlaps(candidates: Iterable[_Candidate]) -> list[_Candidate]:

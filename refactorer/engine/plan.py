@@ -17,6 +17,7 @@ class PlannedFix:
     unsafe_because: str
     notes: Sequence[str]
     included: bool  # whether `apply` writes it
+    verified: bool
     text: str  # the file as the fixes before this one leave it
     splices: Sequence[Splice]
     new_texts: Mapping[Path, str]

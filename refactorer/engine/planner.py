@@ -78,7 +78,7 @@ class _Planner:
         for created in fixer.created:
             # A new file must be as settled as the rest, or a second run would change it.
             inner = Fixer(created, self._context)
-            entries += inner.run(self.rules)
+            entries += inner.run([rule for rule in self.rules if rule.checks_new_files])
             changes.append(FileChange(created.path, None, inner.context.file.document.to_bytes()))
         result = fixer.context.file
         if result.document.text != file.document.text:

@@ -17,6 +17,7 @@ from refactorer.source.edits import Edit
 from refactorer.source.nodes import Node
 from refactorer.source.rewrite import NewFile
 from refactorer.tokens.savings import Saving
+from refactorer.verify.differences import Intent
 from refactorer.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class Fix:
     calls: Sequence[Path] = ()  # files, new or not, without which the edited text is broken
     unsafe_because: str = ""
     notes: Sequence[str] = ()  # what the builder should know before pasting it
+    intends: Intent = frozenset()  # the verifier fails the fix for any other difference
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Rule:
     name: str
     check: Callable[[Context], Iterable[Finding]]
     order: int = 50  # lower runs first; each rule sees the text that the one before left
+    checks_new_files: bool = True
 
 
 @cache

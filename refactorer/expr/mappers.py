@@ -118,6 +118,18 @@ def literal_text(mapper: Mapper) -> str | None:
     return None
 
 
+def is_only_instructions(mapper: Mapper) -> bool:
+    """Whether it maps no data at all, and only tells the model what to do with the reply."""
+    return (
+        isinstance(mapper, Fields)
+        and bool(mapper.fields)
+        and all(
+            literal_text(field) is not None if key in INSTRUCTION_KEYS else is_only_instructions(field)
+            for key, field in mapper.fields.items()
+        )
+    )
+
+
 def read_mapper(node: nodes.Node) -> Mapper:
     if isinstance(node, nodes.Scalar):
         return read_expression(node)

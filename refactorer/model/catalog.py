@@ -30,16 +30,20 @@ class Catalog:
         return paths
 
     @cached_property
-    def _called_actions(self) -> set[str]:
-        names: set[str] = set()
-        for path in (path for paths in self._paths_by_stem.values() for path in paths):
+    def _called_actions(self) -> dict[str, list[Path]]:
+        callers = defaultdict(list)
+        for path in sorted(path for paths in self._paths_by_stem.values() for path in paths):
             try:
-                names.update(
-                    _CALLED_ACTION.findall(decode_loosely(self.snapshot.read(path) or b"").casefold())
-                )
+                text = decode_loosely(self.snapshot.read(path) or b"")
             except InputError:
                 continue
-        return names
+            for name in set(_CALLED_ACTION.findall(text.casefold())):
+                callers[name].append(path)
+        return dict(callers)
+
+    def callers(self, name: str) -> list[PluginFile]:
+        """The files that may call the action."""
+        return [file for path in self._called_actions.get(name.casefold(), ()) if (file := self.file(path))]
 
     def record(self, file: PluginFile) -> None:
         """Takes in a file that the run has changed or created."""

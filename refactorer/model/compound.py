@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from refactorer.expr.mappers import Mapper, opaque
 from refactorer.model.reader import Reader, UnknownKey
+from refactorer.source.document import Document
 from refactorer.source.nodes import Mapping, Node
 
 _LOOP_KEYS = ("each", "index", "index_key", "in", "output_key", "steps")
@@ -64,6 +65,7 @@ class Step:
 
 @dataclass(eq=False)
 class CompoundAction:
+    document: Document
     node: Node
     name: str
     steps: list[Step]
@@ -78,7 +80,7 @@ def walk_steps(steps: list[Step]) -> Iterator[Step]:
 
 def read_compound_action(reader: Reader, root: Node) -> CompoundAction:
     steps = root.get("steps") if isinstance(root, Mapping) and "steps" in root.entries else root
-    return CompoundAction(root, reader.document.path.stem, _read_steps(reader, steps))
+    return CompoundAction(reader.document, root, reader.document.path.stem, _read_steps(reader, steps))
 
 
 def _read_steps(reader: Reader, node: Node | None) -> list[Step]:

@@ -3,15 +3,18 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from refactorer.errors import InputError
 from refactorer.expr.values import Value
+from refactorer.model.schemas import example_of
 from refactorer.source.parser import MAX_DEPTH
 from refactorer.workspace.encoding import decode
 from refactorer.workspace.snapshot import Snapshot
 
 FOLDER = "samples"
+_SCHEMA_SUFFIX = ".schema.json"
 _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
 
 
@@ -19,6 +22,7 @@ _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
 class Sample:
     path: Path
     value: Value
+    is_from_schema: bool = False  # its shape is right, but not its size
 
 
 class Samples:
@@ -30,13 +34,20 @@ class Samples:
         self._loaded: dict[Path, Sample | None] = {}
 
     def find(self, name: str, beside: Path) -> Sample | None:
+        """A saved reply, or else one made from the action's JSON Schema."""
+        return self.reply(name, beside) or self._find(name + _SCHEMA_SUFFIX, beside)
+
+    def reply(self, name: str, beside: Path) -> Sample | None:
+        return self._find(f"{name}.json", beside)
+
+    def _find(self, file_name: str, beside: Path) -> Sample | None:
         """Looks beside the file, then in each parent folder up to the root."""
-        if not _FILE_NAME.fullmatch(name):
+        if not _FILE_NAME.fullmatch(file_name):
             return None
         try:
             for folder in beside.parents:
-                if f"{name}.json" in self.snapshot.listing(folder / FOLDER).files:
-                    return self._load(folder / FOLDER / f"{name}.json")
+                if file_name in self.snapshot.listing(folder / FOLDER).files:
+                    return self._load(folder / FOLDER / file_name)
                 if folder == self.snapshot.root:
                     break
         except InputError as error:
@@ -46,9 +57,16 @@ class Samples:
     def _load(self, path: Path) -> Sample | None:
         if path not in self._loaded:
             self._loaded[path] = None
-            text, _ = decode(path, self.snapshot.read(path) or b"")
-            self._loaded[path] = Sample(path, _parse(path, text))
+            is_schema = path.name.endswith(_SCHEMA_SUFFIX)
+            value = example_of(path, cache(self._read)) if is_schema else self._read(path)
+            self._loaded[path] = Sample(path, value, is_schema)
         return self._loaded[path]
+
+    def _read(self, path: Path) -> Value:
+        data = self.snapshot.read(path)
+        if data is None:
+            raise InputError(path, "no such file, though a `$ref` names it; save it here")
+        return _parse(path, decode(path, data)[0])
 
 
 def _parse(path: Path, text: str) -> Value:

@@ -52,6 +52,7 @@ def _fix(fix: PlannedFix) -> dict[str, Any]:
         "tokens": tokens,
         "title": fix.title,
         "included": fix.included,
+        "verified": fix.verified,
         "unsafe_because": fix.unsafe_because or None,
         "notes": list(fix.notes),
     }

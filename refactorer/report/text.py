@@ -79,6 +79,8 @@ def _heading(entry: Entry, terminal: Terminal, with_severity: bool = False) -> s
 
 def _outcome(fix: PlannedFix, terminal: Terminal) -> Iterator[str]:
     yield from terminal.paragraph(_saving(fix.saving), colour="green" if fix.saving.saved > 0 else "yellow")
+    if fix.verified:
+        yield from terminal.paragraph("Verified: run before and after, nothing else differs.", colour="dim")
     if fix.unsafe_because:
         yield from terminal.paragraph(f"Unsafe: {fix.unsafe_because}.", colour="yellow")
     for note in fix.notes:

@@ -13,6 +13,7 @@ from refactorer.flow.processes import ProcessFlow
 from refactorer.prose.words import listed, words
 from refactorer.source.edits import Bare, Draft, Edit, Inline, Insert, Remove
 from refactorer.source.rewrite import NewFile
+from refactorer.verify.differences import Aspect, Intent, intent
 
 from .members import Member
 from .notes import notes_on
@@ -48,7 +49,18 @@ def fold(context: Context, flow: ProcessFlow, members: list[Member], used_keys: 
         calls=[target.path],
         unsafe_because="; ".join(_risks(result)),
         notes=list(notes_on(result)),
+        intends=_intent(result),
     )
+
+
+def _intent(result: Return) -> Intent:
+    trimmed = (member.activity.action_name for member in result.members if member not in result.whole)
+    intended = frozenset((Aspect.hidden, action) for action in trimmed)
+    if result.members[0].activity.confirmed:
+        intended |= intent(Aspect.confirmation)
+    if any(isinstance(step, int) for member in result.members for path in member.keep for step in path):
+        intended |= intent(Aspect.risk)
+    return intended
 
 
 def _declarations(arguments: list[Argument]) -> list[str]:

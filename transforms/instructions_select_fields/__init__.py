@@ -1,0 +1,3 @@
+from refactorer.engine.rules import Rule
+
+RULE = Rule("instructions-select-fields", lambda c: [])

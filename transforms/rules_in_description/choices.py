@@ -22,7 +22,95 @@ _GLOSS = r"\((?:the )?default\)|\([^()]{1,80}\)"
 _JOINT = r"(?P<last>,?~(?:or|and))|[,|]"
 # A bare value that holds one of these is a description of values, not a value.
 _NOT_VALUES = frozenset(
-    ["a", "an", "the", "any", "anything", "something", "etc", "similar", "more", "so", "such", "like", "as", "if", "when", "unless", "but", "not", "no", "is", "are", "be", "must", "should", "can", "may", "will", "it", "its", "this", "that", "these", "their", "your", "my", "you", "they", "user", "for", "to", "from", "with", "by", "of", "on", "at", "than", "only", "also", "valid", "empty", "blank", "null", "omitted", "left", "custom", "id", "number", "string", "integer", "name", "email", "url", "date", "e", "g", "eg", "i", "ie", "ex", "example", "default", "optional", "required", "specific", "unique", "case", "exactly", "one", "either", "both", "which", "what", "see", "used", "set", "provided"]
+    [
+        "a",
+        "an",
+        "the",
+        "any",
+        "anything",
+        "something",
+        "etc",
+        "similar",
+        "more",
+        "so",
+        "such",
+        "like",
+        "as",
+        "if",
+        "when",
+        "unless",
+        "but",
+        "not",
+        "no",
+        "is",
+        "are",
+        "be",
+        "must",
+        "should",
+        "can",
+        "may",
+        "will",
+        "it",
+        "its",
+        "this",
+        "that",
+        "these",
+        "their",
+        "your",
+        "my",
+        "you",
+        "they",
+        "user",
+        "for",
+        "to",
+        "from",
+        "with",
+        "by",
+        "of",
+        "on",
+        "at",
+        "than",
+        "only",
+        "also",
+        "valid",
+        "empty",
+        "blank",
+        "null",
+        "omitted",
+        "left",
+        "custom",
+        "id",
+        "number",
+        "string",
+        "integer",
+        "name",
+        "email",
+        "url",
+        "date",
+        "e",
+        "g",
+        "eg",
+        "i",
+        "ie",
+        "ex",
+        "example",
+        "default",
+        "optional",
+        "required",
+        "specific",
+        "unique",
+        "case",
+        "exactly",
+        "one",
+        "either",
+        "both",
+        "which",
+        "what",
+        "see",
+        "used",
+        "set",
+        "provided",
+    ]
 )
 _CLOSED_BY_NATURE = frozenset(
     {"status", "state", "priority", "severity", "urgency", "direction", "visibility", "size"}
@@ -135,6 +223,10 @@ def _read_value(text: str, position: int, is_introduced: bool) -> tuple[str, boo
         or words[0] in ("others", "e.g")
         or (len(words) > 1 and "other" in words)
     )
-    if len(words) > _MOST_WORDS or (describes and not is_lone_word) or ("/" in match[0] and len(match[0]) > 3):
+    if (
+        len(words) > _MOST_WORDS
+        or (describes and not is_lone_word)
+        or ("/" in match[0] and len(match[0]) > 3)
+    ):
         return None
     return " ".join(match[0].split()), False, match.end()

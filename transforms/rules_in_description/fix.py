@@ -10,6 +10,7 @@ from refactorer.source.edits import Draft, Edit, Insert, Set, Wrapped
 from refactorer.source.nodes import Mapping
 from refactorer.tokens.counting import count_text
 from refactorer.tokens.savings import Cost, Saving
+from refactorer.verify.differences import Aspect, intent
 
 from .extraction import Extraction, existing_rule
 from .messages import error_message
@@ -30,9 +31,15 @@ def policy_fix(extraction: Extraction) -> Fix | None:
     saving = Saving(
         Cost.exactly(count_text(before)), Cost.exactly(count_text(after if edits else before)), "counted"
     )
+    intends = intent(Aspect.wording, of=slot.name)
     if not extraction.new:
         return (
-            Fix(f"Drop the rules that the policy of `{slot.name}` already enforces", edits, saving)
+            Fix(
+                f"Drop the rules that the policy of `{slot.name}` already enforces",
+                edits,
+                saving,
+                intends=intends,
+            )
             if edits
             else None
         )
@@ -53,6 +60,7 @@ def policy_fix(extraction: Extraction) -> Fix | None:
         unsafe_because="the slot's fallback is only known at run time, and the rule might refuse it"
         * is_unknown_fallback,
         notes=list(_notes(extraction, all_of(tests))),
+        intends=intends,
     )
 
 
