@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from refactorer.engine.names import NameAllotter
 from refactorer.expr.tree import DataPath
 from refactorer.model.catalog import Catalog
+from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Process
 from refactorer.model.samples import Sample, Samples
@@ -21,6 +22,7 @@ from refactorer.verify.differences import Intent
 from refactorer.workspace.settings import Settings
 
 if TYPE_CHECKING:
+    from refactorer.flow.compounds import CompoundFlow
     from refactorer.flow.processes import ProcessFlow
 
 Severity = Literal["info", "warning", "error"]
@@ -67,6 +69,7 @@ class Context:
     names: NameAllotter
     line_of: Callable[[Node], int]  # in the file as the builder has it, before any fix
     _flows: dict[Process, "ProcessFlow"] = field(default_factory=dict)
+    _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict)
 
     def flow(self, process: Process) -> "ProcessFlow":
         from refactorer.flow.processes import ProcessFlow  # networkx is slow to import
@@ -74,6 +77,13 @@ class Context:
         if process not in self._flows:
             self._flows[process] = ProcessFlow(process)
         return self._flows[process]
+
+    def steps_flow(self, action: CompoundAction) -> "CompoundFlow":
+        from refactorer.flow.compounds import CompoundFlow
+
+        if action not in self._steps_flows:
+            self._steps_flows[action] = CompoundFlow(action)
+        return self._steps_flows[action]
 
     def sample(self, action_name: str) -> Sample | None:
         return self.samples.find(action_name, self.file.path)

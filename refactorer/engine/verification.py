@@ -31,7 +31,7 @@ def check_change(
     found: list[Difference] = []
     for old, new in zip(before.units, after.units, strict=True):
         found += compare((before.document, old, old_world), (after.document, new, new_world))
-        if isinstance(old, CompoundAction) and old.name in reshaped:
+        if isinstance(old, CompoundAction) and (Aspect.hidden, old.name) in intended:
             found += _through_callers(context, old.name, old_world, new_world)
     unintended = [each for each in found if not each.is_within(intended)]
     if certain := next((each for each in unintended if each.is_certain), None):

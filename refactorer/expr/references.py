@@ -76,9 +76,9 @@ def _operand_scope(operator: Operator, field: str, scope: _Scope) -> _Scope:
 
 def _in_expression(leaf: Expression, expr: Expr, scope: _Scope) -> Iterator[Reference]:
     count_span = None
-    if isinstance(expr, tree.Call) and expr.function == "LENGTH" and len(expr.arguments) == 1:
-        if as_path(expr.arguments[0]):
-            count_span, expr = (expr.start, expr.end), expr.arguments[0]
+    match expr:
+        case tree.Call("LENGTH", (items,)) if as_path(items):
+            count_span, expr = (expr.start, expr.end), items
     if found := as_path(expr):
         path, ends = found
         if path[0] not in scope.bound:

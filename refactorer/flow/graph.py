@@ -74,9 +74,8 @@ class DataGraph:
 
     def readers(self, writer: Writer) -> list[Read]:
         """Each reference that might get the writer's output."""
-        data = self.linked(writer, "yields")
-        edges = (edge for datum in data for edge in self.graph.out_edges(datum, data="reads"))
-        return [read for _, _, reads in edges for read in reads]
+        owners = (self.graph.succ[datum].values() for datum in self.linked(writer, "yields"))
+        return [read for edges in owners for edge in edges for read in edge["reads"]["reads"]]
 
     def blind_readers(self, writer: Writer) -> list[BlindRead]:
         return [node for node in self.linked(writer, "might_read") if isinstance(node, BlindRead)]

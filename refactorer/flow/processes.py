@@ -1,5 +1,6 @@
 """Follows a conversation process through its decision branches."""
 
+import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -74,7 +75,7 @@ class ProcessFlow(DataGraph):
         return ahead
 
     def _follow(self, blocks: list[Block], state: _State) -> _State:
-        self.following.update(zip(blocks, blocks[1:], strict=False))
+        self.following.update(itertools.pairwise(blocks))
         for block in blocks:
             self._enter(block, state)
             if isinstance(block, Activity):

@@ -48,6 +48,10 @@ class Slot:
         return match[1] if match else None
 
     @property
+    def holds_files(self) -> bool:
+        return (self.element_type or self.data_type or "").lower() == "file"
+
+    @property
     def always_infers(self) -> bool:
         return re.sub(r"[\s-]", "_", self.inference_policy or "").lower() == "always_infer"
 

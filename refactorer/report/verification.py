@@ -55,7 +55,9 @@ def _where(place: Place, name: Naming) -> str:
 
 def render_json(outcome: Outcome, name: Naming) -> str:
     def place(found: Place | None) -> dict[str, Any] | None:
-        return found and {"path": name(found.path), "line": found.position[0], "column": found.position[1]}
+        if found is None:
+            return None
+        return {"path": name(found.path), "line": found.position[0], "column": found.position[1]}
 
     def entries(in_flow: bool) -> list[dict[str, Any]]:
         return [

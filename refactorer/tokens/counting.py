@@ -51,4 +51,8 @@ def count_text(text: str, limit: int | None = None) -> int:
 
 def count_output(value: Value) -> int:
     """What an activity's output costs in the context window."""
-    return count_text(json.dumps(value, ensure_ascii=False, separators=(",", ":")), PREVIEW_THRESHOLD)
+    return count_text(compact_json(value), PREVIEW_THRESHOLD)
+
+
+def compact_json(value: Value) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -87,7 +87,7 @@ class _ProcessRun:
                 " ".join(slot.description.value.split()) if slot.description else None
             ),
             "validation rule": value_of(
-                policy and policy.rule, frame.binding({"value": terms.make("root", "value")})
+                policy.rule if policy else None, frame.binding({"value": terms.make("root", "value")})
             ),
             "error message": terms.constant(message.value.strip() if message else None),
             **machine.unknown(slot.unknown_keys, state),

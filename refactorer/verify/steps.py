@@ -143,7 +143,7 @@ class CompoundRun:
             details["status codes"] = machine.written(
                 _setting(_setting(step.body, "catch"), "on_status_code")
             )
-            runs[1] = partial(self._catch, *step.branches)
+            runs[1] = partial(self._catch, step.branches[0], step.branches[1])
         kind = {"switch": "switches", "parallel": "runs in parallel", "try_catch": "tries"}[step.kind]
         machine.branch(
             state, machine.emit(state, kind, "", step.node, details), runs, step.kind == "parallel"

@@ -8,6 +8,7 @@ from refactorer.model.process import Activity, Process
 
 from .fold import fold
 from .members import Member
+from .neighbours import across_decisions, repeated_look_ups
 from .segments import RULE_NAME, split_chain
 
 
@@ -32,6 +33,8 @@ def _check_process(context: Context, process: Process) -> Iterator[Finding]:
             except CannotRewrite as reason:
                 yield Finding(node, f"{message} Not folded: {reason}.")
         yield from breaks
+    yield from across_decisions(flow)
+    yield from repeated_look_ups(context, flow)
 
 
 def _message(activities: list[Activity]) -> str:

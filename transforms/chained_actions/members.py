@@ -1,10 +1,11 @@
 """What a fold needs to know of one activity in a chain."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from refactorer.engine.rules import Context
 from refactorer.expr.evaluator import Scope
+from refactorer.expr.functions import FUNCTIONS
 from refactorer.expr.mappers import (
     CITATION_KEYS,
     INSTRUCTION_KEYS,
@@ -14,12 +15,13 @@ from refactorer.expr.mappers import (
     Mapper,
     Operator,
     submappers,
+    walk_mapper,
 )
 from refactorer.expr.operators import run_mapper
 from refactorer.expr.parser import ExpressionError
 from refactorer.expr.projection import parse_field_paths
 from refactorer.expr.rewriting import CannotRewrite
-from refactorer.expr.tree import DataPath, Name
+from refactorer.expr.tree import Call, DataPath, Name, walk
 from refactorer.expr.values import CannotDetermine, Value
 from refactorer.flow.graph import Read
 from refactorer.flow.processes import ProcessFlow
@@ -29,8 +31,7 @@ from refactorer.model.process import Activity
 from refactorer.model.samples import Sample
 from refactorer.prose.words import words
 
-# `$TIME()` only has to give a number of the usual length for an output to be priced.
-PRICING_TIME = 1_800_000_000
+from ..outputs.sites import PRICING_TIME
 
 _READING_VERBS = frozenset({"get", "find", "fetch", "list", "lookup", "look", "search", "check"})
 _WRITING_VERBS = frozenset(
@@ -97,7 +98,11 @@ class Member:
             value = run_mapper(self.mapper, Scope({"response": self.reply.value}, PRICING_TIME))
         except CannotDetermine:
             return None
-        return Sample(self.reply.path, value)
+        return replace(self.reply, value=value)
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.output is not None and not self.output.is_from_schema
 
     @cached_property
     def shapes(self) -> list[Mapper]:
@@ -128,6 +133,12 @@ class Member:
             for key, field in shape.fields.items():
                 keys[key] = keys.get(key, False) or key in RESERVED_KEYS or holds_reserved_key(field)
         return keys
+
+
+def unsteady_function(mapper: Mapper) -> str | None:
+    trees = (part.tree for part in walk_mapper(mapper) if isinstance(part, Expression))
+    calls = (expr for tree in trees for expr in walk(tree) if isinstance(expr, Call))
+    return next((call.function for call in calls if call.function not in FUNCTIONS), None)
 
 
 def holds_reserved_key(mapper: Mapper) -> bool:

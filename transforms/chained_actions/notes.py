@@ -3,29 +3,17 @@
 from collections.abc import Iterator
 
 from refactorer.errors import did_you_mean
-from refactorer.expr.evaluator import Scope
-from refactorer.expr.mappers import Fields, expression
-from refactorer.expr.operators import run_mapper
 from refactorer.expr.projection import (
     EACH,
     field_values,
-    group_by_list,
-    name_for,
     print_field_path,
-    project,
     values_at,
 )
-from refactorer.expr.tree import DataPath, Name
-from refactorer.expr.values import CannotDetermine, Value
 from refactorer.prose.words import listed
-from refactorer.tokens.counting import count_output
 
+from ..outputs.suggestions import WORTH_SUGGESTING, suggested_keep
 from .members import Member
-from .relevance import identifying_fields
 from .returns import COUNT, Return, Returned
-
-_SUGGESTED_FIELDS = 6
-_WORTH_SUGGESTING = 50  # tokens
 
 
 def notes_on(result: Return) -> Iterator[str]:
@@ -71,25 +59,11 @@ def _keep_suggestion(result: Return, member: Member) -> Iterator[str]:
         if not member.shapes:
             yield f"The whole reply of `{action}` still reaches the model. Trim it with `# refactor: keep id, ...` above it."
         return
-    paths = _suggested_paths(member.output.value)
-    try:
-        saved = count_output(member.output.value) - _cost(member.output.value, [*paths, *read])
-    except CannotDetermine:
-        return
-    if paths and saved >= _WORTH_SUGGESTING:
+    paths, saved = suggested_keep(member.output.value, read)
+    if paths and saved >= WORTH_SUGGESTING:
         line = member.context.line_of(member.activity.node)
         yield (
             f"The whole reply of `{action}` still reaches the model. To save about {saved:,} tokens more, put "
             f"`# refactor: keep {', '.join(map(print_field_path, paths))}` above line {line}, with any other "
             "field that the model needs."
         )
-
-
-def _suggested_paths(output: Value) -> list[DataPath]:
-    return sorted(identifying_fields(output), key=len)[:_SUGGESTED_FIELDS]
-
-
-def _cost(output: Value, paths: list[DataPath]) -> int:
-    source = expression(Name("response"))
-    fields = {name_for(head): project(source, head, rest) for head, rest in group_by_list(paths).items()}
-    return count_output(run_mapper(Fields(fields), Scope({"response": output})))

@@ -8,7 +8,8 @@ from refactorer.expr.values import CannotDetermine, Value
 from refactorer.tokens.counting import count_output, count_text
 from refactorer.tokens.savings import ASSUMED_FIELD, ASSUMED_REPLY, Cost, Saving
 
-from .members import PRICING_TIME, Member
+from ..outputs.sites import PRICING_TIME
+from .members import Member
 from .returns import Return
 
 
@@ -20,7 +21,7 @@ def price(result: Return) -> Saving:
     assumed: dict[Member, Cost] = {}
     for each in result.fields:
         try:
-            if each.member.output:
+            if each.member.is_sampled:
                 sampled[each.name] = run_mapper(each.mapper(result.steps.outputs[each.member]), scope)
                 continue
         except CannotDetermine:
@@ -30,12 +31,12 @@ def price(result: Return) -> Saving:
             before[each.member] if is_whole else assumed.get(each.member, Cost()) + ASSUMED_FIELD
         )
     after = sum(assumed.values(), Cost.exactly(count_output(sampled) if sampled else 0))
-    is_sampled = not assumed and all(member.output for member in result.members)
+    is_sampled = not assumed and all(member.is_sampled for member in result.members)
     return Saving(sum(before.values(), Cost()), after.capped(), "sampled" if is_sampled else "assumed")
 
 
 def _output_cost(member: Member) -> Cost:
-    if member.output:
+    if member.output and member.is_sampled:
         return Cost.exactly(count_output(member.output.value))
     return _assumed_cost(member.mapper) if member.mapper else ASSUMED_REPLY
 

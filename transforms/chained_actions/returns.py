@@ -10,8 +10,9 @@ from refactorer.expr.tree import Call, DataPath, Name, member_prefix
 from refactorer.flow.graph import Read
 from refactorer.model.process import Activity, Decision
 
+from ..outputs.identity import identifying_fields
+from .descriptions import described_fields
 from .members import Member
-from .relevance import described_fields, identifying_fields
 from .steps import Steps, action_key
 
 COUNT: Final = "\0count"  # a last step that stands for `.$LENGTH()`

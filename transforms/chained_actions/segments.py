@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 
 from refactorer.engine.rules import Finding, Severity
-from refactorer.expr.functions import FUNCTIONS
-from refactorer.expr.mappers import Expression, Mapper, Operator, Prose, Unparsed, walk_mapper
+from refactorer.expr.mappers import Expression, Operator, Prose, Unparsed, walk_mapper
 from refactorer.expr.projection import before_each, print_field_path
 from refactorer.expr.references import PLATFORM_ROOTS, Reference, references
 from refactorer.expr.rewriting import CannotRewrite, narrow
-from refactorer.expr.tree import Call, Null, walk
+from refactorer.expr.tree import Null
 from refactorer.source.nodes import Node
 
-from .members import Member
+from .members import Member, unsteady_function
 
 RULE_NAME = "chained-actions"
 
@@ -26,8 +25,8 @@ def split_chain(chain: list[Member]) -> tuple[list[list[Member]], list[Finding]]
             reason = "it does not wait, and a step cannot do that. Collect a slot beside it if you can"
             findings.append(_stays(member, reason, "info"))
             runs.append([])
-        elif reason := _obstacle(member):
-            findings.append(_stays(member, reason))
+        elif obstacle := _obstacle(member):
+            findings.append(_stays(member, obstacle))
             runs.append([])
         else:
             if runs[-1] and (finding := _break_before(member, runs[-1])):
@@ -55,7 +54,7 @@ def _break_before(member: Member, run: list[Member]) -> Finding | None:
     if member.activity.confirmed:
         reason = "the user confirms it, and a step cannot ask. Have it require a new slot if you can"
         return _stays(member, reason, "info")
-    if previous.mapper and (function := _unsteady_function(previous.mapper)):
+    if previous.mapper and (function := unsteady_function(previous.mapper)):
         reason = f"its output mapper calls `${function}()`, which might give another value if it ran later"
         return _stays(previous, f"{reason}. Move the call to where its value is used")
     for other in run:
@@ -63,12 +62,6 @@ def _break_before(member: Member, run: list[Member]) -> Finding | None:
             reason = f"it and `{other.activity.action_name}` both give the model `{min(shared)}`"
             return _stays(member, f"{reason}, and one `return` has room for one. Merge or rename them")
     return None
-
-
-def _unsteady_function(mapper: Mapper) -> str | None:
-    trees = (part.tree for part in walk_mapper(mapper) if isinstance(part, Expression))
-    calls = (expr for tree in trees for expr in walk(tree) if isinstance(expr, Call))
-    return next((call.function for call in calls if call.function not in FUNCTIONS), None)
 
 
 def _obstacle(member: Member) -> str | None:
@@ -126,9 +119,8 @@ def _reference_obstacles(member: Member, reference: Reference, in_output_mapper:
         else root not in PLATFORM_ROOTS and root in flow.known_keys
     ):
         yield f"`{root}` on {place} may or may not belong to the loop around it. Pass it in through `args`"
-    elif root == "data" and (slot := flow.process.slots.get(str(key))):
-        if (slot.element_type or slot.data_type or "").lower() == "file":
-            yield f"it reads the file slot `{key}`, and passing a file to a compound action is undocumented"
+    elif root == "data" and (slot := flow.process.slots.get(str(key))) and slot.holds_files:
+        yield f"it reads the file slot `{key}`, and passing a file to a compound action is undocumented"
 
 
 def _reader_obstacles(member: Member) -> Iterator[str]:

@@ -137,7 +137,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     introduced = after(_INTRODUCTION, text, position)
     either = after("either(?: be)?|only", text, position)
     found = _read_list(text, introduced or either or position, is_introduced=introduced is not None)
-    choice = found and _choice(topic, found)
+    choice = _choice(topic, found) if found else None
     if found is None or choice is None:
         return
     if introduced or (either and found.joint == "or") or found.joint == "|":

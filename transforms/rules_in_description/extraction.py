@@ -91,7 +91,7 @@ def existing_rule(slot: Slot) -> Expr | None:
     return slot.policy.rule.tree if slot.policy and isinstance(slot.policy.rule, Expression) else None
 
 
-def _general_objection(result: Extraction, stated: list[Constraint]) -> str | None:
+def _general_objection(result: Extraction, stated: Sequence[Constraint]) -> str | None:
     slot = result.slot
     if slot.policy and slot.policy.rule and existing_rule(slot) is None:
         return "the slot's existing rule does not parse"
@@ -104,7 +104,7 @@ def _general_objection(result: Extraction, stated: list[Constraint]) -> str | No
     return None
 
 
-def _contradict(stated: list[Constraint]) -> bool:
+def _contradict(stated: Sequence[Constraint]) -> bool:
     """Two limits on one side, two lists or two layouts are probably for different cases."""
     kinds: list[object] = [
         (each.measure, each.side) for each in stated if isinstance(each, Bound) and each.limit > 1

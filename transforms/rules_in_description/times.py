@@ -67,7 +67,7 @@ def time_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicat
         return
     for words, holds, fails, stands_alone in _AROUND_TODAY:
         if end := after(words, text, position):
-            yield Predicate(end, (holds,), fails and (fails,), False, stands_alone)
+            yield Predicate(end, (holds,), (fails,) if fails else None, False, stands_alone)
             break
     if end := after(rf"(?:an? )?(?:valid |real )?{_DATE}", text, position):
         yield Predicate(end, (), None, True, True)

@@ -63,11 +63,12 @@ def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[W
         values = _numbers(words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
         for value in values:
             yield Witness(([value] if topic.is_list else value,), f"`{value}`, which the description allows")
-        if mentions(
-            r"(?:leave|left|be|if|or|an|when|use) (?:it |this )?(?:blank|empty)", words
-        ) and not mentions(r"not|cannot|can't", words):
-            if topic.is_list or topic.kind == "text":
-                yield Witness(([] if topic.is_list else "",), "an empty value, which the description allows")
+        if (
+            mentions(r"(?:leave|left|be|if|or|an|when|use) (?:it |this )?(?:blank|empty)", words)
+            and not mentions(r"not|cannot|can't", words)
+            and (topic.is_list or topic.kind == "text")
+        ):
+            yield Witness(([] if topic.is_list else "",), "an empty value, which the description allows")
 
 
 def _numbers(words: str) -> Iterator[Value]:

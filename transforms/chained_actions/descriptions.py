@@ -1,4 +1,4 @@
-"""Which fields of an output the model is likely to need, though no expression reads them."""
+"""The fields of an output that a slot's description names, which the model must still see."""
 
 import re
 from collections.abc import Iterable
@@ -6,44 +6,17 @@ from collections.abc import Iterable
 from refactorer.expr.mappers import Fields
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath, member_prefix
-from refactorer.expr.values import Value
-from refactorer.prose.words import nouns, words
+from refactorer.prose.words import nouns
 
+from ..outputs.identity import IDENTIFYING_WORDS
 from .members import Member
 
-_IDENTITY_WORDS = frozenset({"id", "number", "num", "key", "uuid", "guid", "sid", "ref", "reference"})
-_IDENTIFYING_WORDS = _IDENTITY_WORDS | {"name", "status", "state", "link", "url", "permalink", "href"}
-_TRANSPORT_WORDS = frozenset({"request", "trace", "correlation"})
 # Too common to name a field unless its owner is named too.
-_GENERIC_WORDS = _IDENTIFYING_WORDS | {"type", "date", "time", "value", "data", "text", "description", "user"}
+_GENERIC_WORDS = IDENTIFYING_WORDS | {"type", "date", "time", "value", "data", "text", "description", "user"}
 _CODE_NAME = re.compile(
     r"`([^`\s]+)`|\b([A-Za-z]\w*(?:\.[A-Za-z_]\w+)+|[A-Za-z0-9]+(?:_[A-Za-z0-9]+)+|[a-z]+[A-Z]\w*)"
 )
-_SMALL_TEXT = 200
 _DEEPEST = 4
-
-
-def identifying_fields(output: Value) -> list[DataPath]:
-    """The small fields by which a user would know the record: its number, name, status and link."""
-    found = [
-        path
-        for path, values in field_values(output).items()
-        if len(path) <= _DEEPEST and _last_word(path) in _IDENTIFYING_WORDS and all(map(_is_small, values))
-    ]
-    single = [path for path in found if EACH not in path]
-    has_identity = any(
-        _last_word(path) in _IDENTITY_WORDS and _TRANSPORT_WORDS.isdisjoint(words(str(path[-1])))
-        for path in single
-    )
-    return single if has_identity else found
-
-
-def _last_word(path: DataPath) -> str:
-    return (words(str(path[-1])) or ("",))[-1]
-
-
-def _is_small(value: Value) -> bool:
-    return not isinstance(value, dict | list) and len(str(value)) <= _SMALL_TEXT
 
 
 def described_fields(member: Member) -> list[DataPath]:

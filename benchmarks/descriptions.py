@@ -1,0 +1,80 @@
+"""Scores `rules-in-description`: python benchmarks/descriptions.py FILE.jsonl... [--show]"""
+
+import argparse
+import sys
+from collections import Counter
+from datetime import UTC, datetime
+from pathlib import Path
+
+from harness import read_rows, run_rule, share, squeezed
+
+from refactorer.expr.evaluator import Scope
+from refactorer.expr.operators import run_mapper
+from refactorer.expr.values import CannotDetermine
+from refactorer.workspace.settings import Settings
+
+NOW = datetime(2026, 6, 15, 12, tzinfo=UTC).timestamp()
+
+
+def lets_in(rule, value):
+    """None where the platform's answer is unknown, which is never counted as right."""
+    try:
+        return run_mapper(rule, Scope({"value": value}, NOW))
+    except CannotDetermine:
+        return None
+
+
+def rewritten(row):
+    slot = {key: row[key] for key in ("name", "description", "data_type", "validation_policy") if key in row}
+    _, process = run_rule("rules-in-description", {"slots": [slot]}, settings=Settings(utc_offsets=(0, 0)))
+    (slot,) = process.slots.values()
+    return slot.description.value, slot.policy.rule if slot.policy else None
+
+
+def judge(row, totals):
+    """What is wrong with the rewrite."""
+    description, rule = rewritten(row)
+    refused = [value for value in row["accept"] if rule and lets_in(rule, value) is not True]
+    admitted = [value for value in row["reject"] if not rule or lets_in(rule, value) is not False]
+    lost = [phrase for phrase in row["keep"] if squeezed(phrase) not in squeezed(description)]
+    stayed = [phrase for phrase in row.get("drop", ()) if squeezed(phrase) in squeezed(description)]
+    totals.update(slots=1, ruled=bool(rule), precise=bool(rule and not refused), lost=bool(lost))
+    totals.update(stating=bool(row["reject"]), enforced=bool(row["reject"] and not refused and not admitted))
+    totals.update(phrases=len(row.get("drop", ())), dropped=len(row.get("drop", ())) - len(stayed))
+    faults = {"LOCKS OUT": refused, "LOSES": lost, "lets in": admitted, "leaves": stayed}
+    return [f"{name} {str(found)[:100]}" for name, found in faults.items() if found], rule
+
+
+def score(path, show):
+    totals = Counter()
+    for row in read_rows(path):
+        if "accept" not in row:
+            description, rule = rewritten(row)
+            if rule:
+                print(
+                    f"{row['name']} ({row['data_type']}): {row['description']!r}\n  {rule.text}\n  {description!r}"
+                )
+            continue
+        faults, rule = judge(row, totals)
+        if show and faults:
+            print(f"{row['name']} ({row['data_type']}): {row['description']!r}")
+            print(f"    {rule.text if rule else 'no rule'}\n    {'; '.join(faults)}")
+    if not totals:
+        return []
+    print(path.name)
+    return [
+        share("precision", totals["precise"], totals["ruled"], 0.98),
+        share("fully enforced", totals["enforced"], totals["stating"], 0.75),
+        share("meaning lost", totals["lost"], totals["slots"], ceiling=0.02),
+        not totals["phrases"] or share("rule text gone", totals["dropped"], totals["phrases"], 0.6),
+    ]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="For a set without labels, prints each rule."
+    )
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--show", action="store_true", help="print each miss")
+    arguments = parser.parse_args()
+    sys.exit(not all(is_met for path in arguments.files for is_met in score(path, arguments.show)))

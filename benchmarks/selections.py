@@ -1,0 +1,71 @@
+"""Scores `instructions-select-fields`: python benchmarks/selections.py FILE.jsonl... [--show]"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from harness import read_rows, run_rule, share, squeezed
+
+from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, Operator, literal_text
+from refactorer.expr.projection import EACH, print_field_path
+from refactorer.expr.references import references
+
+
+def mapped_paths(mapper, item=()):
+    if isinstance(mapper, Fields):
+        return [path for field in mapper.fields.values() for path in mapped_paths(field, item)]
+    if isinstance(mapper, Operator):
+        (items,) = mapped_paths(mapper.get("items"), item)
+        return mapped_paths(mapper.get("converter"), (*items, EACH))
+    return [(*(item if each.path[0] == "item" else ()), *each.path[1:]) for each in references(mapper)]
+
+
+def judge(row):
+    """Whether it was rewritten, whether rightly, and what came of it."""
+    activity = {
+        "action_name": row["action_name"],
+        "output_mapper": {"system_instructions": row["instruction"]},
+    }
+    plugin = {"activities": [{"action_activity": activity}]}
+    plan, process = run_rule("instructions-select-fields", plugin, {row["action_name"]: row["payload"]})
+    if not plan.changes:
+        return (
+            False,
+            False,
+            " ".join(entry.message.partition("Not ")[2] for entry in plan.entries) or "no finding",
+        )
+    mapper = process.blocks[0].output_mapper
+    paths = {print_field_path(path) for path in mapped_paths(mapper)}
+    rest = " ".join(literal_text(field) for key, field in mapper.fields.items() if key in INSTRUCTION_KEYS)
+    allowed = [{path.removesuffix("[]") for path in options} for options in row["fields"]]
+    is_right = (
+        row["kind"] in ("select", "mixed")
+        and all(paths & options for options in allowed)
+        and paths <= set().union(*allowed)
+        and all(squeezed(phrase) in squeezed(rest) for phrase in row["keep"])
+    )
+    return True, is_right, f"{sorted(paths)} {rest!r}"
+
+
+def score(path, show):
+    rewrites = right = selections = 0
+    for row in read_rows(path):
+        is_rewritten, is_right, outcome = judge(row)
+        is_selection = row["kind"] in ("select", "mixed")
+        rewrites, right, selections = rewrites + is_rewritten, right + is_right, selections + is_selection
+        if show and not is_right and (is_rewritten or is_selection):
+            print(f"{'WRONG' if is_rewritten else 'left'} {row['action_name']}: {row['instruction']!r}")
+            print(f"    got {outcome}\n    wanted {row['kind']} {row['fields']} {row['keep']}")
+    print(path.name)
+    return [
+        share("rewrites that are right", right, rewrites, 0.95),
+        share("selections resolved", right, selections, 0.7),
+    ]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--show", action="store_true", help="print each miss")
+    arguments = parser.parse_args()
+    sys.exit(not all(is_met for path in arguments.files for is_met in score(path, arguments.show)))

@@ -1,0 +1,181 @@
+"""Settles which fields of which reply an instruction, or the `keep` beside it, asks for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from refactorer.errors import did_you_mean
+from refactorer.expr.mappers import Mapper
+from refactorer.expr.projection import print_field_path
+from refactorer.expr.rewriting import CannotRewrite
+from refactorer.expr.tree import DataPath
+from refactorer.prose.patterns import mentions, phrase
+from refactorer.prose.sentences import split_sentences
+from refactorer.prose.words import listed, nouns
+
+from ..outputs.sites import Reply, Site, plain_path
+from .fields import Fields
+from .instruction import Instruction
+from .queries import content_words
+from .resolution import Match, find_mention, resolve, shown_value
+
+# Wording that stays with one of these may need a field that it does not ask to show.
+_USES_DATA = (
+    r"if|unless|when|whenever|sort\w*|order(?:ed)? (?:\w+ )?by|group\w*|link\w*|filter\w*|flag|highlight|warn|calculate|"
+    r"based on|depending|mention|include|add|address|greet|show|display|tell|(?:start|begin|end|lead) with"
+)
+_FORBIDS = r"^(?:do not|don't|never|no|avoid|omit|hide|skip|leave out)"
+
+
+class NotASelection(Exception):
+    """What read like a list of fields names none."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    reply: Reply
+    record: DataPath  # within the reply
+    paths: Sequence[DataPath]
+    explanations: Sequence[str] = ()  # how each name was read
+
+
+def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper]) -> list[Choice]:
+    """Raises `CannotRewrite` with what the builder can do, or `NotASelection`."""
+    replies = _replies_in_view(site, siblings)
+    is_guess = all(each.is_guess for each in instruction.selections)
+    sampled = {
+        index: Fields(each.sample.value, each.action) for index, each in enumerate(replies) if each.sample
+    }
+    if not replies or 0 not in sampled:
+        if is_guess:
+            raise NotASelection
+        raise CannotRewrite(_no_sample(replies))
+    if site.keep:
+        return _kept(site, replies, sampled)
+    found: dict[int, list[Match]] = {index: [] for index in sampled}
+    problems = []
+    for selection in instruction.selections:
+        answers = {index: resolve(selection, fields) for index, fields in sampled.items()}
+        for index, match in _nearest_answers(answers, selection.excludes):
+            if content_words(match.words) in {nouns(key) for key in siblings} and not _reads_plainly(
+                match, siblings
+            ):
+                continue  # the mapper gives it already, under that name
+            if match.field:
+                found[index].append(match)
+            else:
+                problems.append(_problem(match))
+    if is_guess and sum(map(len, found.values())) < max(len(problems), 1) + bool(problems):
+        raise NotASelection
+    for index, fields in sampled.items():
+        if found[index] and not problems:
+            problems += _needs_of_the_rest(instruction.rest, fields, found[index])
+    if problems:
+        raise CannotRewrite(f"{'; '.join(problems)}. Name the fields with `# refactor: keep ...` above it")
+    return [
+        Choice(
+            replies[index],
+            sampled[index].record,
+            [each.candidates[0].path for each in matches],
+            [
+                f"“{each.words}” is `{print_field_path(each.candidates[0].path)}`"
+                for each in matches
+                if each.words
+            ],
+        )
+        for index, matches in found.items()
+        if matches
+    ]
+
+
+def _reads_plainly(match: Match, siblings: Mapping[str, Mapper]) -> bool:
+    """Whether the sibling of that name is the very field, or a raw part around it."""
+    paths = (plain_path(each) for key, each in siblings.items() if nouns(key) == content_words(match.words))
+    return match.field is not None and any(path and path[-1] in match.field.path for path in paths)
+
+
+def _replies_in_view(site: Site, siblings: Mapping[str, Mapper]) -> list[Reply]:
+    """Those that the mapper passes on come first, then the latest."""
+    passed = [site.reply_at(path) for each in siblings.values() if (path := plain_path(each))]
+    return sorted(site.replies, key=lambda reply: reply not in passed)
+
+
+def _no_sample(replies: Sequence[Reply]) -> str:
+    if not replies:
+        return "no single action's reply reaches it, so there is no sample to find them in. Map them by hand"
+    return f"there is no sample to find them in. Save a reply from the Test button as `samples/{replies[0].action}.json`"
+
+
+def _nearest_answers(answers: Mapping[int, list[Match]], excludes: bool) -> Iterator[tuple[int, Match]]:
+    """From the first reply if it has them all. Otherwise each from the one reply that has it."""
+    first = answers[0]
+    if (
+        excludes
+        or all(match.candidates for match in first)
+        or len({len(each) for each in answers.values()}) > 1
+    ):
+        yield from ((0, match) for match in first)
+        return
+    for position, match in enumerate(first):
+        having = sorted(
+            ((index, each[position]) for index, each in answers.items() if each[position].candidates),
+            key=lambda pair: pair[1].cost,
+        )
+        if len(having) > 1 and having[1][1].cost - having[0][1].cost < 0.3:
+            yield 0, Match(match.words, [field for _, each in having for field in each.candidates])
+        else:
+            yield having[0] if having else (0, match)
+
+
+def _problem(match: Match) -> str:
+    if not match.candidates:
+        return f"the sample has nothing for “{match.words}”"
+    options = [f"`{print_field_path(field.path)}` ({shown_value(field)})" for field in match.candidates]
+    return f"“{match.words}” may be {listed(options, 'or')}"
+
+
+def _needs_of_the_rest(rest: str, fields: Fields, matches: Sequence[Match]) -> Iterator[str]:
+    chosen = [match.candidates[0] for match in matches]
+    said = {
+        word
+        for match, field in zip(matches, chosen, strict=True)
+        for word in (*nouns(match.words), *field.keys[-1])
+    }
+    for sentence in split_sentences(rest):
+        text = rest[sentence.start : sentence.end]
+        if not mentions(_USES_DATA, text) or phrase(_FORBIDS).match(text):
+            continue
+        words = content_words(
+            phrase(f"{_USES_DATA}|the user|time~zone|(?:as|in) an? \\w+(?: \\w+)?").sub(" ", text)
+        )
+        spans = [
+            words[start : start + length] for length in (2, 1) for start in range(len(words) - length + 1)
+        ]
+        for span in spans:
+            field = None if said.intersection(span) else find_mention(span, fields)
+            is_about_record = field is not None and field.path == fields.record[: len(field.path)]
+            if (
+                field
+                and not is_about_record
+                and not any(each.path[: len(field.path)] == field.path for each in chosen)
+            ):
+                yield f"“{' '.join(text.split())}” may need `{print_field_path(field.path)}`, which is not selected"
+                break
+
+
+def _kept(site: Site, replies: Sequence[Reply], sampled: Mapping[int, Fields]) -> list[Choice]:
+    found: dict[int, list[DataPath]] = {}
+    for path in site.keep:
+        for index, fields in sampled.items():
+            root = replies[index].root
+            inner = [path[len(lead) :] for lead in (root, root[1:]) if lead and path[: len(lead)] == lead]
+            spellings = (path, *inner, (*fields.record, *path))
+            if known := next((each for each in spellings if each in fields.by_path), None):
+                found.setdefault(index, []).append(known)
+                break
+        else:
+            written = print_field_path(path)
+            hint = did_you_mean(written, map(print_field_path, sampled[0].by_path))
+            raise CannotRewrite(
+                f"`keep` names `{written}`, which is not in the sample{hint}. Correct one of the two"
+            )
+    return [Choice(replies[index], sampled[index].record, paths) for index, paths in found.items()]

@@ -1,0 +1,203 @@
+"""Finds the fields that a selection names, or says which are missing or ambiguous."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from refactorer.expr.parser import ExpressionError
+from refactorer.expr.projection import EACH, parse_field_paths
+from refactorer.expr.tree import DataPath
+from refactorer.prose.words import nouns
+
+from .fields import ENVELOPES, Field, Fields
+from .instruction import Selection
+from .queries import Query, content_words, readings
+from .ranking import Focus, rank
+from .vocabulary import other_names_for_record, stems
+
+_WORST = 1.45
+_MARGIN = 0.28
+_MOST_CANDIDATES = 5
+# The key that stands for an object, the likeliest first.
+_NAMES = (
+    "display value",
+    "display name",
+    "full name",
+    "real name",
+    "name",
+    "title",
+    "label",
+    "login",
+    "username",
+)
+_CONTENTS = ("value", "text", "date time", "datetime", "date", "content", "href", "url")
+_CONTACTS = ("email", "email address", "summary")
+_ANY_RECORD = ENVELOPES | {"one", "each", "match", "thing", "returned", "found"}
+_NAMED_LISTS = frozenset(
+    {"label", "tag", "assignee", "reviewer", "group", "role", "team", "owner", "category"}
+)
+
+
+@dataclass(frozen=True)
+class Match:
+    words: str
+    candidates: Sequence[Field]  # none: missing; several: ambiguous
+    cost: float = 0.0
+
+    @property
+    def field(self) -> Field | None:
+        return self.candidates[0] if len(self.candidates) == 1 else None
+
+
+def resolve(selection: Selection, fields: Fields) -> list[Match]:
+    focus = _focus(selection.scope, fields)
+    if focus is None:
+        return [Match(selection.scope, ())]
+    matches: list[Match] = []
+    for position, item in enumerate(selection.items):
+        match = _exact(item.text, focus) or _best(
+            item.text, readings(selection.items, position), focus, selection.excludes
+        )
+        matches.append(match)
+        if match.field:
+            focus = replace(focus, neighbour=match.field.path[:-1])
+    matches = [_unless_repeated(match, matches) for match in matches]
+    if selection.excludes and all(match.field for match in matches):
+        left_out = [match.candidates[0].path for match in matches]
+        return [Match("", (field,)) for field in _all_but(fields, focus.record, left_out)]
+    return matches
+
+
+def find_mention(words: tuple[str, ...], fields: Fields) -> Field | None:
+    """The field that these words plainly name, if any."""
+    costs = rank(Query(words), Focus(fields, fields.record))
+    return min((field for field, cost in costs.items() if cost <= 0.2), key=costs.__getitem__, default=None)
+
+
+def shown_value(field: Field) -> str:
+    text = json.dumps(field.example, ensure_ascii=False)
+    return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def _unless_repeated(match: Match, matches: Sequence[Match]) -> Match:
+    """Two items are not one field, so the looser of the two has found the wrong one."""
+    is_taken = any(other.field is match.field and other.cost + 0.2 < match.cost for other in matches)
+    return Match(match.words, ()) if match.field and is_taken else match
+
+
+def _focus(scope: str, fields: Fields) -> Focus | None:
+    words = content_words(re.split(r"(?i) (?:in|of|on|from|that|returned|found)\b", f" {scope}")[0])
+    record = Focus(fields, fields.record, is_stated=bool(words))
+    if not words:
+        return record
+    lists = [
+        field for field in fields.named if fields.weights[field.path] and field.kind in ("list", "object")
+    ]
+    said = set(stems(words))
+    for names in (said, set(stems(tuple(other_names_for_record(frozenset(words[-1:])))))):
+        found = [
+            field for field in lists if stems(field.keys[-1])[-1:] and stems(field.keys[-1])[-1] in names
+        ]
+        if names is not said and (words[-1] in record.words | _ANY_RECORD) and EACH in fields.record:
+            return record
+        if found:
+            best = min(
+                found, key=lambda f: (f.kind != "list", -len(said & set(stems(f.keys[-1]))), len(f.path))
+            )
+            is_part_of_record = best.kind == "object" and EACH in fields.record and words[-1] in record.words
+            return (
+                record
+                if is_part_of_record
+                else Focus(fields, (*best.path, EACH) if best.kind == "list" else best.path, True)
+            )
+    if EACH in fields.record or words[-1] in record.words:
+        return record
+    only = [field for field in lists if field.kind == "list" and EACH not in field.path]
+    return Focus(fields, (*only[0].path, EACH), True) if len(only) == 1 else None
+
+
+def _exact(text: str, focus: Focus) -> Match | None:
+    """A key or a path, written as the reply has it."""
+    written = re.fullmatch(r"(?:the )?[`'\"]?([\w.\[\]@$-]+?)[`'\"]?(?: field| key)?", text)
+    if not written or (written[1].isalpha() and written[1][1:].islower() and "`" not in text):
+        return None
+    try:
+        steps = tuple(step for step in parse_field_paths(written[1])[0] if step != EACH)
+    except ExpressionError:
+        return None
+    steps = steps[1:] if steps[0] == "response" and len(steps) > 1 else steps
+    fields = focus.fields
+    found = [
+        f
+        for f in fields.named
+        if f.path[-1] == written[1] or tuple(s for s in f.path if s != EACH)[-len(steps) :] == steps
+    ]
+    record = tuple(step for step in focus.record if step != EACH)
+    for whole in ((*record, *steps), steps):
+        if direct := [f for f in found if tuple(step for step in f.path if step != EACH) == whole]:
+            return Match(text, direct)
+    return Match(text, found) if len(found) == 1 else None
+
+
+def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) -> Match:
+    for queries in tiers:
+        costs: dict[Field, float] = {}
+        for query in queries:
+            for field, cost in rank(query, focus).items():
+                shown = field if is_left_out else _representative(field, query, focus.fields)
+                if cost <= _WORST and field.path != focus.record[: len(field.path)]:
+                    costs[shown] = min(costs.get(shown, cost), cost)
+        if costs:
+            ranked = sorted(costs, key=lambda field: (costs[field], len(field.path)))
+            best = ranked[0]
+            rivals = [f for f in ranked[1:] if costs[f] - costs[best] < _MARGIN and not _is_same(best, f)]
+            return Match(text, [best, *rivals][:_MOST_CANDIDATES], costs[best])
+    return Match(text, ())
+
+
+def _is_same(best: Field, other: Field) -> bool:
+    """One lies within the other, or the reply gives the same thing twice."""
+    if other.path[: len(best.path)] == best.path or best.path[: len(other.path)] == other.path:
+        return True
+    is_telling = best.kind in ("text", "email", "url") and len(str(best.example)) > 3
+    is_one_name = (
+        set(best.keys[-1]) <= set(other.keys[-1]) and other.path[: len(best.path) - 1] == best.path[:-1]
+    )
+    return (
+        is_telling
+        and is_one_name
+        and best.values == other.values
+        and len(other.path) - len(best.path) <= 1
+        and (
+            other.path[:-1] == best.path[:-1] or other.keys[-2][-1:] in (("profile",), ("detail",), ("info",))
+        )
+    )
+
+
+def _representative(field: Field, query: Query, fields: Fields) -> Field:
+    """ "The assignee" means the assignee's name. An amount keeps its currency, and an address all its lines."""
+    holder = field.path
+    if field.kind == "list":
+        if query.wanted != "person" and not _NAMED_LISTS.intersection(field.keys[-1][-1:]):
+            return field
+        holder = (*holder, EACH)
+    children = {" ".join(nouns(str(child.path[-1]))): child for child in fields.children.get(holder, ())}
+    if field.kind not in ("object", "list") or any("currency" in key for key in children):
+        return field
+    keys: tuple[str, ...] = _CONTENTS if query.wanted == "time" else (*_NAMES, *_CONTENTS)
+    keys += _CONTACTS if query.wanted == "person" else ()
+    child = next((children[key] for key in keys if key in children), None)
+    if child is None or field.keys[-1][-1:] == ("address",):
+        return field
+    return _representative(child, query, fields) if child.kind == "object" else child
+
+
+def _all_but(fields: Fields, holder: DataPath, left_out: Sequence[DataPath]) -> list[Field]:
+    kept = []
+    for child in fields.children[holder]:
+        if any(path[: len(child.path)] == child.path for path in left_out):
+            kept += [] if child.path in left_out else _all_but(fields, child.path, left_out)
+        else:
+            kept.append(child)
+    return kept

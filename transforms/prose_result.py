@@ -1,0 +1,44 @@
+"""`prose-result`: an LLM action's text is all that the model gets of structured data."""
+
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.expr.references import references
+from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.prose.words import listed, words
+
+from .outputs.sites import sites
+
+_WRITES_PROSE = ({"generate", "text"}, {"summarize", "text"}, {"llm"})
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for site in sites(context):
+        if not isinstance(site.unit, CompoundAction) or not any(
+            map(_writes_prose, walk_steps(site.unit.steps))
+        ):
+            continue
+        flow = context.steps_flow(site.unit)
+        reads = (flow.read_at(reference) for reference in references(site.output_mapper))
+        writers = {writer for read in reads if read for writer in read.writers if isinstance(writer, Step)}
+        if not writers or not all(map(_writes_prose, writers)):
+            continue
+        fed = [
+            f"`{step.output_key}`"
+            for step in walk_steps(site.unit.steps)
+            if not _writes_prose(step) and any(read.owner in writers for read in flow.readers(step))
+        ]
+        if fed:
+            yield Finding(
+                site.node,
+                f"The model gets {listed(fed)} only as an LLM action's text, so it cannot look anything up in it and "
+                "repeats any mistake. Return the fields that it needs, beside the text or in its place.",
+            )
+
+
+def _writes_prose(step: Step) -> bool:
+    name = set(words(step.action_name or ""))
+    return "structured" not in name and any(signs <= name for signs in _WRITES_PROSE)
+
+
+RULE = Rule("prose-result", check, order=85)
