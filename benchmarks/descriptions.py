@@ -77,4 +77,5 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="print each miss")
     arguments = parser.parse_args()
-    sys.exit(not all(is_met for path in arguments.files for is_met in score(path, arguments.show)))
+    results = [is_met for path in arguments.files for is_met in score(path, arguments.show)]
+    sys.exit(not all(results))

@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import read_rows, run_rule, share, squeezed
 
 from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, Operator, literal_text
-from refactorer.expr.projection import EACH, print_field_path
+from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.references import references
 
 
@@ -18,6 +18,10 @@ def mapped_paths(mapper, item=()):
         (items,) = mapped_paths(mapper.get("items"), item)
         return mapped_paths(mapper.get("converter"), (*items, EACH))
     return [(*(item if each.path[0] == "item" else ()), *each.path[1:]) for each in references(mapper)]
+
+
+def dotted(path):
+    return "".join("[]" if step == EACH else f".{step}" for step in path).removeprefix(".")
 
 
 def judge(row):
@@ -35,9 +39,16 @@ def judge(row):
             " ".join(entry.message.partition("Not ")[2] for entry in plan.entries) or "no finding",
         )
     mapper = process.blocks[0].output_mapper
-    paths = {print_field_path(path) for path in mapped_paths(mapper)}
+    paths = {dotted(path) for path in mapped_paths(mapper)}
     rest = " ".join(literal_text(field) for key, field in mapper.fields.items() if key in INSTRUCTION_KEYS)
+    found = field_values(row["payload"]).items()
+    leaves = [dotted(path) for path, values in found if not isinstance(values[0], dict | list)]
     allowed = [{path.removesuffix("[]") for path in options} for options in row["fields"]]
+    # An object is right if each of its fields was asked for.
+    for path in paths - set().union(*allowed):
+        parts = {each for each in leaves if each.startswith((f"{path}.", f"{path}["))}
+        if parts and parts <= set().union(*allowed):
+            paths = paths - {path} | parts
     is_right = (
         row["kind"] in ("select", "mixed")
         and all(paths & options for options in allowed)
@@ -68,4 +79,5 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="print each miss")
     arguments = parser.parse_args()
-    sys.exit(not all(is_met for path in arguments.files for is_met in score(path, arguments.show)))
+    results = [is_met for path in arguments.files for is_met in score(path, arguments.show)]
+    sys.exit(not all(results))

@@ -48,7 +48,9 @@ class Fixer:
         """The fixes made, then what the final text still has wrong."""
         fixed: list[Entry] = []
         left: dict[str, list[Entry]] = {}  # for each rule that has seen the current text
-        for _ in range(_MAX_PASSES):
+        seen: set[int] = set()
+        while len(seen) < _MAX_PASSES and hash(self.context.file.document.text) not in seen:
+            seen.add(hash(self.context.file.document.text))
             for rule in rules:
                 while rule.name not in left:
                     made, remaining = self._run_rule(rule)

@@ -4,6 +4,8 @@ import re
 from functools import cache
 
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{0,500}\)")
+_DOUBLE_TICKS = re.compile(r"``([^`]{1,200})``")
+_EMPHASIS = re.compile(r"(?<![\w*])\*(\w[\w ]{0,60}\w)\*(?![\w*])")
 _PLAIN = str.maketrans("‘’“”\u00a0−", "''\"\" -")
 
 
@@ -32,4 +34,4 @@ def mentions(pattern: str, text: str) -> bool:
 def plain(text: str) -> str:
     """Straight quotes and no Markdown links or bold, with every offset as it was."""
     text = _LINK.sub(lambda link: f" {link[1]}".ljust(len(link[0])), text.translate(_PLAIN))
-    return text.replace("**", "  ")
+    return _DOUBLE_TICKS.sub(r" `\1` ", _EMPHASIS.sub(r" \1 ", text.replace("**", "  ")))

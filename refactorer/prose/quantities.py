@@ -11,7 +11,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORD_VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * tens for tens, word in enumerate(_TENS.split(), start=2)
 }
-_SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "million": 1_000_000}
+_SCALES = {"hundred": 100, "k": 1000, "m": 1_000_000, "thousand": 1000, "million": 1_000_000}
 _CURRENCIES = {
     **dict.fromkeys(("$", "usd", "dollar", "dollars"), "dollars"),
     **dict.fromkeys(("€", "eur", "euro", "euros"), "euros"),
@@ -19,8 +19,8 @@ _CURRENCIES = {
 }
 
 _DIGITS = re.compile(
-    r"""\s*(?<![\w.])`?(?P<sign>-)?(?P<before>[$€£]|(?:usd|eur|gbp)\s)?
-    (?P<digits>[0-9]{1,15}(?:[.,][0-9]{1,9}){0,5})(?:\s?(?P<scale>k|thousand|million)\b)?`?(?![0-9]|[.,:/][0-9])
+    r"""\s*(?<![\w.])`?(?:(?P<sign>-)|\+)?(?P<before>[$€£]|(?:usd|eur|gbp)\s)?
+    (?P<digits>[0-9]{1,15}(?:[.,][0-9]{1,9}){0,5})(?:\s?(?P<scale>k|(?-i:M)|thousand|million)\b)?`?(?![0-9]|[.,:/][0-9])
     (?:\s?(?P<unit>[$€£%]|(?:usd|eur|gbp|dollars?|euros?|percent)\b))?""",
     re.IGNORECASE | re.VERBOSE,
 )

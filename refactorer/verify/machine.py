@@ -45,6 +45,10 @@ class State:
     names: Mapping[str, Term] = field(default_factory=dict)
     collected: frozenset[str] = frozenset()
     is_live: bool = True
+    outputs: frozenset[str] = frozenset()  # keys that are null until an activity writes them
+
+    def held(self, key: str, null: Term) -> Term:
+        return self.data.get(key) or (null if key in self.outputs else self.missing(key))
 
     def fork(self) -> "State":
         return replace(self, events=[], data=dict(self.data), samples=type(self.samples)(self.samples))
@@ -122,7 +126,5 @@ class Machine:
         for key in changed:
             old = state.data.get(key)
             writers = [end for end in live if not in_parallel or end.data.get(key) is not old]
-            state.data[key] = self.terms.choice(
-                where, (end.data.get(key) or end.missing(key) for end in writers)
-            )
+            state.data[key] = self.terms.choice(where, (end.held(key, self.terms.null) for end in writers))
             state.samples[key] = writers[0].samples.get(key)

@@ -6,7 +6,7 @@ from functools import partial
 from refactorer.expr.mappers import is_only_instructions
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import MapperFragment, Unit
-from refactorer.model.process import Activity, Block, Content, Decision, Exit, Process
+from refactorer.model.process import Activity, Block, Content, Decision, Exit, Process, walk_blocks
 from refactorer.model.slots import Slot
 from refactorer.source.document import Document
 from refactorer.source.nodes import Mapping
@@ -41,6 +41,11 @@ class _ProcessRun:
 
     def run(self, state: State) -> None:
         state.missing = self._slot_value
+        slots = {
+            *self.process.slots,
+            *(name for block in walk_blocks(self.process.blocks) for name in block.required_slots),
+        }
+        state.outputs = frozenset(each.output_key or "" for each in self.process.activities()) - slots
         self._blocks(self.process.blocks, state)
         for name in sorted(self.process.slots.keys() - self.asked):
             # Nothing here requires it, so it might be collected at any time.

@@ -24,8 +24,8 @@ def apply_and_check(workspace, *flags):
     applied = workspace.report("apply", *flags)
     after = workspace.files()
     assert applied == planned
-    assert applied["errors"] == []
-    assert not [each for each in applied["findings"] if "bug in refactor" in each["message"]]
+    assert applied["errors"] == [], applied["errors"]
+    _check_none_says(applied, "bug in refactor")
     assert {each["path"] for each in applied["files"]} == {
         name for name in after if after[name] != before.get(name)
     }
@@ -33,6 +33,11 @@ def apply_and_check(workspace, *flags):
     _check_syntax(before, after)
     assert workspace.report("plan", *flags)["files"] == [], "a second run would change more"
     return before, after, applied
+
+
+def _check_none_says(report, words):
+    for finding in report["findings"]:
+        assert words not in finding["message"], finding["message"]
 
 
 def _text(files):
@@ -69,7 +74,7 @@ def check_generated(workspace, random, *flags):
     for action, reply in samples.items():
         workspace.write(f"samples/{action}.json", reply)
     before, after, report = apply_and_check(workspace, *flags)
-    assert not [each for each in report["findings"] if "Not fixed" in each["message"]]
+    _check_none_says(report, "Not fixed")
     old, new = Playback(before, "plugin.yaml"), Playback(after, "plugin.yaml")
     for scenario in range(4):
         expected = old.events(scenario)

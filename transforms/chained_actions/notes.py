@@ -32,7 +32,10 @@ def notes_on(result: Return) -> Iterator[str]:
 
 def _hidden(result: Return, member: Member) -> str:
     left = [path for each in result.fields if each.member is member for path in _shown_paths(each)]
-    return f"`{member.label}`" + (f" (except {', '.join(left)})" if left else "")
+    is_shared = sum(other.label == member.label for other in result.members) > 1
+    return f"`{member.activity.action_name if is_shared else member.label}`" + (
+        f" (except {', '.join(left)})" if left else ""
+    )
 
 
 def _shown_paths(returned: Returned) -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.engine.rules import Context, Finding, Fix, Rule
 from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, literal_text
 from refactorer.expr.projection import EACH
 from refactorer.expr.rewriting import CannotRewrite
+from refactorer.expr.tree import DataPath
 
 from ..outputs.sites import Site, shown_parts, sites
 from .choice import NotASelection, choose
@@ -33,19 +34,28 @@ def _check_site(site: Site) -> Iterator[Finding]:
             text = literal_text(field) if key in INSTRUCTION_KEYS else None
             if not text or len(text) > _LONGEST_INSTRUCTION or field.node is None:
                 continue
-            instruction = read_instruction(text)
-            if not instruction.selections:
-                continue
-            siblings = {name: each for name, each in holder.fields.items() if name not in INSTRUCTION_KEYS}
             try:
-                choices = choose(site, instruction, siblings)
-                yield Finding(
-                    field.node, _MESSAGE, fix=selection_fix(site, (*keys, key), holder, instruction, choices)
-                )
-            except NotASelection:
-                continue
+                if fix := _fix(site, (*keys, key), holder, text):
+                    yield Finding(field.node, _MESSAGE, fix=fix)
             except CannotRewrite as reason:
                 yield Finding(field.node, f"{_MESSAGE} Not mapped: {reason}.")
+
+
+def _fix(site: Site, keys: DataPath, holder: Fields, text: str) -> Fix | None:
+    siblings = {name: each for name, each in holder.fields.items() if name not in INSTRUCTION_KEYS}
+    wrong_guesses: set[int] = set()
+    while (instruction := read_instruction(text, wrong_guesses)).selections:
+        try:
+            choices = choose(site, instruction, siblings)
+        except NotASelection as guess:
+            wrong_guesses.add(guess.origin)
+            continue
+        if read_instruction(instruction.rest, wrong_guesses=range(len(text))).selections:
+            raise CannotRewrite(
+                "its wording on style is tangled with the fields. Give each a sentence of its own"
+            )
+        return selection_fix(site, keys, holder, instruction, choices)
+    return None
 
 
 RULE = Rule("instructions-select-fields", check, order=40)

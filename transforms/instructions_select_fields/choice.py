@@ -10,13 +10,15 @@ from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.prose.patterns import mentions, phrase
 from refactorer.prose.sentences import split_sentences
-from refactorer.prose.words import listed, nouns
+from refactorer.prose.words import listed
 
 from ..outputs.sites import Reply, Site, plain_path
 from .fields import Fields
-from .instruction import Instruction
+from .instruction import Instruction, Selection
+from .phrases import opens_style
 from .queries import content_words
 from .resolution import Match, find_mention, resolve, shown_value
+from .vocabulary import terms
 
 # Wording that stays with one of these may need a field that it does not ask to show.
 _USES_DATA = (
@@ -28,6 +30,10 @@ _FORBIDS = r"^(?:do not|don't|never|no|avoid|omit|hide|skip|leave out)"
 
 class NotASelection(Exception):
     """What read like a list of fields names none."""
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self.origin = selection.origin
 
 
 @dataclass(frozen=True)
@@ -41,13 +47,12 @@ class Choice:
 def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper]) -> list[Choice]:
     """Raises `CannotRewrite` with what the builder can do, or `NotASelection`."""
     replies = _replies_in_view(site, siblings)
-    is_guess = all(each.is_guess for each in instruction.selections)
     sampled = {
         index: Fields(each.sample.value, each.action) for index, each in enumerate(replies) if each.sample
     }
     if not replies or 0 not in sampled:
-        if is_guess:
-            raise NotASelection
+        if guess := next((each for each in instruction.selections if each.is_guess), None):
+            raise NotASelection(guess)
         raise CannotRewrite(_no_sample(replies))
     if site.keep:
         return _kept(site, replies, sampled)
@@ -55,8 +60,11 @@ def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper])
     problems = []
     for selection in instruction.selections:
         answers = {index: resolve(selection, fields) for index, fields in sampled.items()}
-        for index, match in _nearest_answers(answers, selection.excludes):
-            if content_words(match.words) in {nouns(key) for key in siblings} and not _reads_plainly(
+        nearest = list(_nearest_answers(answers, selection.excludes))
+        if selection.is_guess and 2 * sum(bool(match.candidates) for _, match in nearest) <= len(nearest):
+            raise NotASelection(selection)
+        for index, match in nearest:
+            if content_words(match.words) in {terms(key) for key in siblings} and not _reads_plainly(
                 match, siblings
             ):
                 continue  # the mapper gives it already, under that name
@@ -64,11 +72,9 @@ def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper])
                 found[index].append(match)
             else:
                 problems.append(_problem(match))
-    if is_guess and sum(map(len, found.values())) < max(len(problems), 1) + bool(problems):
-        raise NotASelection
     for index, fields in sampled.items():
         if found[index] and not problems:
-            problems += _needs_of_the_rest(instruction.rest, fields, found[index])
+            problems += _needs_of_the_rest(instruction, fields, found[index])
     if problems:
         raise CannotRewrite(f"{'; '.join(problems)}. Name the fields with `# refactor: keep ...` above it")
     return [
@@ -77,9 +83,9 @@ def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper])
             sampled[index].record,
             [each.candidates[0].path for each in matches],
             [
-                f"“{each.words}” is `{print_field_path(each.candidates[0].path)}`"
+                f"“{each.words}” is `{path}`"
                 for each in matches
-                if each.words
+                if each.words and each.words != (path := print_field_path(each.candidates[0].path))
             ],
         )
         for index, matches in found.items()
@@ -89,7 +95,7 @@ def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper])
 
 def _reads_plainly(match: Match, siblings: Mapping[str, Mapper]) -> bool:
     """Whether the sibling of that name is the very field, or a raw part around it."""
-    paths = (plain_path(each) for key, each in siblings.items() if nouns(key) == content_words(match.words))
+    paths = (plain_path(each) for key, each in siblings.items() if terms(key) == content_words(match.words))
     return match.field is not None and any(path and path[-1] in match.field.path for path in paths)
 
 
@@ -133,16 +139,23 @@ def _problem(match: Match) -> str:
     return f"“{match.words}” may be {listed(options, 'or')}"
 
 
-def _needs_of_the_rest(rest: str, fields: Fields, matches: Sequence[Match]) -> Iterator[str]:
+def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequence[Match]) -> Iterator[str]:
+    rest = instruction.rest
     chosen = [match.candidates[0] for match in matches]
     said = {
         word
         for match, field in zip(matches, chosen, strict=True)
-        for word in (*nouns(match.words), *field.keys[-1])
+        for word in (*terms(match.words), *field.keys[-1])
     }
     for sentence in split_sentences(rest):
         text = rest[sentence.start : sentence.end]
-        if not mentions(_USES_DATA, text) or phrase(_FORBIDS).match(text):
+        is_doubtful = any(
+            each[1:] in text and mentions("and the|, the|plus|each \\w+'s", each)
+            for each in instruction.doubts
+        )
+        # A fragment such as "Start time." may be one more field.
+        is_doubtful |= len(text.split()) <= 4 and not opens_style(text, 0)
+        if not (is_doubtful or mentions(_USES_DATA, text)) or phrase(_FORBIDS).match(text):
             continue
         words = content_words(
             phrase(f"{_USES_DATA}|the user|time~zone|(?:as|in) an? \\w+(?: \\w+)?").sub(" ", text)

@@ -1,6 +1,7 @@
 """A sample's fields: their words, the kind of value in each, and the record that the reply is about."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -8,9 +9,8 @@ from typing import Literal
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value, is_number
-from refactorer.prose.words import nouns
 
-from .vocabulary import Words, other_names_for_record
+from .vocabulary import Words, other_names_for_record, terms
 
 Kind = Literal["time", "flag", "number", "url", "email", "id", "text", "empty", "object", "list"]
 
@@ -97,7 +97,7 @@ class Field:
 
     @cached_property
     def keys(self) -> tuple[Words, ...]:
-        return tuple(nouns(str(step)) for step in self.path if step != EACH)
+        return tuple(terms(str(step)) for step in self.path if step != EACH)
 
     @cached_property
     def example(self) -> Value:
@@ -149,8 +149,18 @@ class Fields:
                 self.weights[path[:-1]] += self.weights[path] or 1
         self.named = [field for path, field in self.by_path.items() if path and path[-1] != EACH]
         self.vocabulary = frozenset(word for field in self.named for word in field.keys[-1])
-        self.action_words = frozenset(nouns(action)) - _VERBS
+        self.action_nouns = tuple(word for word in terms(action) if word not in _VERBS)
+        self.action_words = frozenset(self.action_nouns)
         self.record = self._main_record()
+
+    @cached_property
+    def acronyms(self) -> dict[str, set[Words]]:
+        """`upn` for `userPrincipalName`."""
+        found: dict[str, set[Words]] = defaultdict(set)
+        for words in {self.action_nouns, *(field.keys[-1] for field in self.named)}:
+            if len(words) > 2 or (len(words) == 2 and words == self.action_nouns):
+                found["".join(word[0] for word in words)].add(words)
+        return found
 
     def record_words(self, record: DataPath) -> frozenset[str]:
         """The words by which an instruction may call the record itself."""
@@ -162,7 +172,7 @@ class Fields:
             words |= self.action_words
         for child in self.children[record]:
             if child.path[-1] in ("object", "type", "kind") and isinstance(child.example, str):
-                words.update(nouns(child.example[:40]))
+                words.update(terms(child.example[:40]))
         return frozenset(words) | other_names_for_record(frozenset(words - ENVELOPES))
 
     def _main_record(self) -> DataPath:
@@ -172,7 +182,7 @@ class Fields:
             largest = max(children, key=lambda child: self.weights[child.path])
             if not self.weights[largest.path]:
                 break
-            key = set(nouns(str(largest.path[-1])))
+            key = set(terms(str(largest.path[-1])))
             others = [child for child in children if child is not largest]
             is_alone = all(_ABOUT_THE_REPLY.intersection(child.keys[-1]) for child in others if child.keys)
             is_named = bool(key) and key <= self.action_words | ENVELOPES

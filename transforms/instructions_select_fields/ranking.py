@@ -1,7 +1,7 @@
 """Scores how well each field answers a query. A cost of 0 is an exact name; None is no answer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from refactorer.expr.projection import EACH
@@ -12,15 +12,44 @@ from .queries import Query
 from .vocabulary import Words, stem, stems, substitutes
 
 _MOST_WORDINGS = 200
-_WRAPPERS = ENVELOPES | {"field", "attribute", "property", "profile", "detail", "info", "metadata", "setting"}
+_WORST = 1.05
+_WRAPPERS = ENVELOPES | {
+    "field",
+    "attribute",
+    "property",
+    "profile",
+    "detail",
+    "info",
+    "metadata",
+    "setting",
+    "general",
+}
 # Words of a key that say nothing of which field it is.
-_SILENT = frozenset({"is", "has", "at", "on", "of", "the", "to", "in", "utc", "sys", "u", "c", "was", "be"})
+_SILENT = frozenset({"is", "has", "at", "on", "of", "the", "to", "in", "utc", "sys", "u", "c", "was", "can"})
 _OF_KIND = {
     "time": frozenset({"date", "time", "timestamp", "datetime", "day", "when"}),
-    "number": frozenset({"number", "num", "count", "total", "amount", "value", "money", "level"}),
+    "number": frozenset(
+        {
+            "number",
+            "num",
+            "count",
+            "total",
+            "amount",
+            "value",
+            "money",
+            "level",
+            "percent",
+            "byte",
+            "megabyte",
+            "minute",
+            "second",
+            "cent",
+            "in",
+        }
+    ),
     "url": frozenset({"url", "link", "address"}),
     "email": frozenset({"address", "email"}),
-    "flag": frozenset({"flag", "status", "enabled", "marked", "set", "turned"}),
+    "flag": frozenset({"flag", "enabled", "marked", "set", "turned"}),
     "text": frozenset({"name", "text", "code", "value", "number", "label", "level", "message"}),
     "object": frozenset({"money", "amount", "info", "detail"}),
     "list": frozenset({"list"}),
@@ -58,6 +87,36 @@ _CONTRASTS = frozenset(
         "version",
     }
 )
+# An instruction may add these to a field's name without meaning another field.
+_SOFT_WORDS = frozenset(
+    {"planned", "scheduled", "official", "primary", "full", "unit", "search", "line", "digit", "office"}
+)
+_VAGUE_HEADS = frozenset({"name", "id", "type", "date", "time", "number", "url", "code", "value", "count"})
+_NEED_THEIR_MODIFIER = _VAGUE_HEADS | {
+    "email",
+    "phone",
+    "address",
+    "status",
+    "state",
+    "title",
+    "amount",
+    "total",
+    "city",
+    "link",
+}
+_NEED_THEIR_MODIFIER |= {
+    "country",
+    "note",
+    "description",
+    "owner",
+    "rate",
+    "price",
+    "cost",
+    "balance",
+    "location",
+    "group",
+}
+_QUALITIES = frozenset({"state", "status", "type", "description", "phone", "address", "mode"})
 _PEOPLE_KEYS = frozenset({"name", "login", "email", "username"})
 
 
@@ -68,89 +127,155 @@ class Focus:
     fields: Fields
     record: DataPath
     is_stated: bool = False  # by "for each ..."
-    neighbour: DataPath | None = None  # the holder of the field named just before
 
     @cached_property
     def words(self) -> frozenset[str]:
         return self.fields.record_words(self.record) | {"record"}
 
+    @cached_property
+    def parts(self) -> frozenset[str]:
+        """The objects in it, whose names are less likely to mean the record itself."""
+        inside = (
+            child for child in self.fields.children[self.record] if child.kind == "object" and child.keys
+        )
+        return frozenset(child.keys[-1][0] for child in inside if len(child.keys[-1]) == 1)
+
 
 def rank(query: Query, focus: Focus) -> dict[Field, float]:
     costs: dict[Field, float] = {}
-    for words, wording_cost in _wordings(query.words, focus.fields):
+    if not focus.fields.vocabulary.isdisjoint(query.unless_known):
+        return costs
+    if query.counts is not None and not (
+        EACH in focus.record and query.counts and focus.words.issuperset(query.counts)
+    ):
+        return costs
+    for words, wording_cost in _wordings(query, focus.fields):
         wanted = frozenset(stems(words))
         for field in focus.fields.named:
-            if wanted.isdisjoint(stems(field.keys[-1])) and words:
+            if wanted.isdisjoint(stems(field.keys[-1])) or (query.counts is not None and EACH in field.path):
                 continue
-            cost = _cost(words, query, field, focus)
+            cost = _cost(words, query, field, focus, wording_cost)
             if cost is not None:
-                costs[field] = min(costs.get(field, 9.0), cost + wording_cost + query.cost)
+                costs[field] = min(costs.get(field, 9.0), cost + query.cost)
     return costs
 
 
-def _wordings(words: Words, fields: Fields) -> list[tuple[Words, float]]:
+def _wordings(query: Query, fields: Fields) -> list[tuple[Words, float]]:
     """The words as they are, and with others that the sample uses in their place."""
-    known = frozenset(stems(tuple(fields.vocabulary)))
+    words, known = query.words, frozenset(stems(tuple(fields.vocabulary)))
     endings: list[dict[Words, float]] = [{} for _ in words] + [{(): 0.0}]
     for start in reversed(range(len(words))):
-        for length, other, cost in _alternatives(words[start:], known, fields):
+        for length, other, cost in _alternatives(words[start:], known, fields, query.wanted == "person"):
             for rest, rest_cost in endings[start + length].items():
                 wording = (*other, *rest)
                 endings[start][wording] = min(endings[start].get(wording, 9.0), cost + rest_cost)
         endings[start] = dict(sorted(endings[start].items(), key=lambda pair: pair[1])[:_MOST_WORDINGS])
-    return list(endings[0].items())
+    wordings = endings[0]
+    for position, word in enumerate(words[:-1]):
+        # "Failure reason" is `reason`, but "billing address" is not just any `address`.
+        rest = words[:position] + words[position + 1 :]
+        if stem(word) not in known and not query.is_owned and not _NEED_THEIR_MODIFIER.issuperset(rest):
+            for wording, cost in _wordings(replace(query, words=rest, is_owned=True), fields):
+                wordings.setdefault(wording, cost + 0.6)
+    return list(wordings.items())
 
 
-def _alternatives(words: Words, known: frozenset[str], fields: Fields) -> Iterator[tuple[int, Words, float]]:
+def _alternatives(
+    words: Words, known: frozenset[str], fields: Fields, for_people: bool
+) -> Iterator[tuple[int, Words, float]]:
     yield 1, words[:1], 0.0
     for length in range(1, min(len(words), 3) + 1):
-        for other, cost in {words[:length]: 0.0, **substitutes().get(stems(words[:length]), {})}.items():
+        for other, cost in {
+            words[:length]: 0.0,
+            **substitutes(for_people).get(stems(words[:length]), {}),
+        }.items():
             if other != words[:length] and known.issuperset(stems(other)):
                 yield length, other, cost
             if len(other) > 1 and stem("".join(other)) in known:
                 yield length, ("".join(other),), cost  # `duedate`
     word = words[0]
+    if word in _SOFT_WORDS and word not in fields.vocabulary:
+        yield 1, (), 0.45
+    yield from ((1, (noun + word,), 0.1) for noun in fields.action_nouns if noun + word in fields.vocabulary)
+    yield from ((1, spelled, 0.1) for spelled in fields.acronyms.get(word, ()))
     for cut in range(2, len(word) - 1):
         if word[:cut] in fields.vocabulary and word[cut:] in fields.vocabulary:
             yield 1, (word[:cut], word[cut:]), 0.0
 
 
-def _cost(words: Words, query: Query, field: Field, focus: Focus) -> float | None:
-    fit = _kind_cost(query, field, focus.fields)
-    if fit is None:
+def _cost(words: Words, query: Query, field: Field, focus: Focus, wording_cost: float) -> float | None:
+    cost = _kind_cost(query, field, focus.fields)
+    if cost is None:
         return None
-    *owners, key = field.keys
-    of_kind = _OF_KIND.get(field.kind, frozenset[str]())
-    owner_words = {word for owner in owners for word in owner}
-    cost, unsaid, named_owners = fit, list(key), set[str]()
+    cost += wording_cost
+    key = field.keys[-1]
+    of_kind = _kind_words(field, focus.fields)
+    is_inside = field.path[: len(focus.record)] == focus.record
+    depth = sum(step != EACH for step in focus.record) if is_inside else 0
+    owner_words = {word for owner in field.keys[depth:-1] for word in owner}
+    unsaid, named_owners = list(key), set(query.hints)
     # The last word is the head, so it has first pick of the key's words.
     for position, word in reversed(list(enumerate(words))):
         is_head = position == len(words) - 1
         if match := _among(word, unsaid):
             unsaid.remove(match)
             cost += 0.0 if match == word else 0.15
-        elif is_head and word in of_kind and len(words) > 1:
+        elif (
+            word in focus.words
+            and not is_head
+            and (match := next((each for each in unsaid if each in focus.words), None))
+        ):
+            unsaid.remove(match)  # "employee ID" and `workerId`
+            cost += 0.1
+        elif word in of_kind and len(words) > 1 and (is_head or field.kind == "time"):
+            if field.kind == "text" and any(
+                _WRAPPERS.isdisjoint(each) and not set(each) & set(words) for each in field.keys[depth:-1]
+            ):
+                return None
             cost += 0.3 if field.kind in ("text", "flag") else 0.1
         elif is_head and not query.wanted and word not in focus.words:
-            return None
+            if not (len(key) == 1 and field.keys[-2:-1] == ((word,),)):
+                return None
+            named_owners.add(word)  # "the manager's note" and `notes.manager`
+            cost += 0.2
+        elif word in focus.words and is_inside and word not in focus.parts:
+            cost += 0.1
         elif match := _among(word, owner_words):
             named_owners.add(match)
             cost += 0.0 if match == word else 0.15
-        elif _among(word, focus.words) and field.path[: len(focus.record)] == focus.record:
-            cost += 0.1
+        elif word in focus.words and is_inside:
+            cost += 0.45
         elif word == "last" and {"updat", "modifi", "edit", "chang"} & set(stems(key)):
             cost += 0.05
-        elif word == "total" and field.kind == "number":
+        elif word == "total" and field.kind in ("number", "object"):
             cost += 0.3
         else:
             return None
-    said = set(key) - set(unsaid)
-    if words and said <= focus.words and not set(words) <= set(key) and query.wanted != "person":
+    if set(words) <= focus.words and not set(words) <= set(key):
+        return None
+    if (
+        words
+        and set(key) - set(unsaid) <= focus.words
+        and not set(words) <= set(key)
+        and query.wanted != "person"
+    ):
         return None  # only the record's own name matched
     leftover = _leftover_cost(unsaid, key, query, field, focus)
-    if leftover is None:
+    if leftover is None or cost + leftover > _WORST:
         return None
-    return cost + leftover + _distance(field, focus, named_owners | set(query.hints))
+    distance = _distance(field, focus, named_owners)
+    # A key with a word too many, in a holder that was not named, is too far from what was said.
+    return None if leftover >= 0.7 and (distance >= 0.45 or query.is_pronoun) else cost + leftover + distance
+
+
+def _kind_words(field: Field, fields: Fields) -> frozenset[str]:
+    """Those that only say what kind of value it is."""
+    kind = field.kind
+    if kind == "object" and len(
+        inner := [child.kind for child in fields.children[field.path]]
+    ) <= 2 * inner.count("time"):
+        kind = "time"
+    return _OF_KIND.get(kind, frozenset())
 
 
 def _among(word: str, others: "list[str] | set[str] | frozenset[str]") -> str | None:
@@ -181,8 +306,14 @@ def _kind_cost(query: Query, field: Field, fields: Fields) -> float | None:
                 if kind in ("time", "number")
                 else None
             )
+        case "thing":
+            return None if kind in ("time", "flag") else 0.0
         case "count":
+            if field.keys[-1][-1:] in (("number",), ("attempt",)):
+                return None  # it says which, not how many
             return 0.0 if kind == "number" else 0.4 if kind == "empty" else None
+        case "amount":
+            return 0.0 if kind == "number" or (kind == "object" and "number" in inner) else None
         case "person":
             costs = {
                 "object": 0.0,
@@ -193,28 +324,43 @@ def _kind_cost(query: Query, field: Field, fields: Fields) -> float | None:
                 "id": 0.4,
                 "number": 0.5,
             }
-            return costs.get(kind)
-    return 0.25 if kind == "flag" else 0.0
+            return None if "time" in _kind_words(field, fields) else costs.get(kind)
+    return 0.25 if kind == "flag" else 0.1 if kind == "list" else 0.0
 
 
 def _leftover_cost(unsaid: list[str], key: Words, query: Query, field: Field, focus: Focus) -> float | None:
     """For the words of the key that the instruction did not say."""
     cost = 0.0
-    of_kind = _OF_KIND.get(field.kind, frozenset[str]())
+    of_kind = _kind_words(field, focus.fields)
     for word in unsaid:
-        if word in _SILENT or _among(word, set(query.hints)):
+        if word in _SILENT or (word.isdigit() and int(word) > 9) or _among(word, set(query.hints)):
             cost += 0.02
         elif word in of_kind or (query.wanted == "person" and word in _PEOPLE_KEYS | {"by", "id", "user"}):
-            cost += 0.1 if query.wanted or word == key[-1] else 0.35
+            cost += (
+                0.45
+                if word in ("code", "label", "id", "email")
+                else 0.1
+                if query.wanted or word == key[-1]
+                else 0.35
+            )
         elif word in focus.words or word in ("last", "display", "html", "web", "full", "primary", "current"):
             is_other_name = word == "last" and "name" in key
-            cost += 0.9 if is_other_name else 0.15 if word in focus.words else 0.35
+            cost += 0.9 if is_other_name else 0.15 if word in focus.words or word == "display" else 0.35
         elif word in ("id", "sid") and word == key[-1]:
             cost += 0.7  # "the customer", where only `customer_id` is given
-        elif word in _CONTRASTS:
+        elif word in _QUALITIES and word == key[-1]:
+            cost += 0.45
+        elif (
+            word in _CONTRASTS
+            or (word == key[-1] and not query.wanted)
+            or (key[-1] in _VAGUE_HEADS
+            and not query.wanted
+            and len(key) - len(unsaid) == 1
+            and key[-1] not in unsaid)
+        ):
             return None
         else:
-            cost += 0.9 if word == key[-1] else 0.7
+            cost += 0.7 if cost < 0.7 else 0.1
     return cost
 
 
@@ -234,8 +380,8 @@ def _distance(field: Field, focus: Focus, named: set[str]) -> float:
         elif named_stems.intersection(stems(words)):
             below += 0.1 * sum(stem(word) not in named_stems for word in words) - 0.05
         else:
-            below += 0.1 if _WRAPPERS.issuperset(words) else 0.5
-    return cost + (min(below, 0.35) if holder == focus.neighbour else min(below, 0.5 + below / 3))
+            below += 0.1 if _WRAPPERS.issuperset(words) or words[-1:] == ("field",) else 0.5
+    return cost + min(below, 0.5 + below / 3)
 
 
 def _step_words(field: Field) -> list[Words]:

@@ -8,34 +8,52 @@ from dataclasses import dataclass, replace
 from refactorer.expr.parser import ExpressionError
 from refactorer.expr.projection import EACH, parse_field_paths
 from refactorer.expr.tree import DataPath
-from refactorer.prose.words import nouns
 
 from .fields import ENVELOPES, Field, Fields
 from .instruction import Selection
-from .queries import Query, content_words, readings
+from .queries import Query, content_words, leans_on_neighbour, readings
 from .ranking import Focus, rank
 from .vocabulary import other_names_for_record, stems
 
-_WORST = 1.45
+_WORST = 1.9
 _MARGIN = 0.28
+_EXACT = 0.16  # a field this good needs only a third of the margin
 _MOST_CANDIDATES = 5
+_MOST_IN_A_LABEL = 4  # fields, in a list's record that is little more than its name
 # The key that stands for an object, the likeliest first.
 _NAMES = (
     "display value",
     "display name",
+    "descriptor",
     "full name",
     "real name",
     "name",
     "title",
     "label",
     "login",
-    "username",
+    "user name",
+    "summary",
 )
-_CONTENTS = ("value", "text", "date time", "datetime", "date", "content", "href", "url")
-_CONTACTS = ("email", "email address", "summary")
+_MOMENTS = ("date time", "iso 8601", "date", "timestamp")
+_CONTENTS = ("value", "text", *_MOMENTS, "content")
+_CONTACTS = ("user name", "email", "email address")
 _ANY_RECORD = ENVELOPES | {"one", "each", "match", "thing", "returned", "found"}
 _NAMED_LISTS = frozenset(
-    {"label", "tag", "assignee", "reviewer", "group", "role", "team", "owner", "category"}
+    {
+        "label",
+        "tag",
+        "assignee",
+        "reviewer",
+        "group",
+        "role",
+        "team",
+        "owner",
+        "category",
+        "project",
+        "follower",
+        "watcher",
+        "component",
+    }
 )
 
 
@@ -59,9 +77,13 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
         match = _exact(item.text, focus) or _best(
             item.text, readings(selection.items, position), focus, selection.excludes
         )
-        matches.append(match)
-        if match.field:
-            focus = replace(focus, neighbour=match.field.path[:-1])
+        previous = matches[-1].field if matches and leans_on_neighbour(item) else None
+        beside = [
+            each
+            for each in match.candidates
+            if previous and each.path[:-1] == previous.path[:-1] != focus.record
+        ]
+        matches.append(replace(match, candidates=beside) if len(beside) == 1 else match)
     matches = [_unless_repeated(match, matches) for match in matches]
     if selection.excludes and all(match.field for match in matches):
         left_out = [match.candidates[0].path for match in matches]
@@ -144,14 +166,24 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
     for queries in tiers:
         costs: dict[Field, float] = {}
         for query in queries:
-            for field, cost in rank(query, focus).items():
+            found = rank(query, focus)
+            for field, cost in found.items():
+                if cost > _EXACT and any(
+                    each.path[:-1] == field.path and found[each] < cost + _MARGIN for each in found
+                ):
+                    continue  # "room" is `location.room` rather than `location`
                 shown = field if is_left_out else _representative(field, query, focus.fields)
                 if cost <= _WORST and field.path != focus.record[: len(field.path)]:
                     costs[shown] = min(costs.get(shown, cost), cost)
         if costs:
             ranked = sorted(costs, key=lambda field: (costs[field], len(field.path)))
             best = ranked[0]
-            rivals = [f for f in ranked[1:] if costs[f] - costs[best] < _MARGIN and not _is_same(best, f)]
+            margin = (
+                _MARGIN / 3
+                if costs[best] < _EXACT and best.path[: len(focus.record)] == focus.record
+                else _MARGIN
+            )
+            rivals = [f for f in ranked[1:] if costs[f] - costs[best] < margin and not _is_same(best, f)]
             return Match(text, [best, *rivals][:_MOST_CANDIDATES], costs[best])
     return Match(text, ())
 
@@ -176,21 +208,35 @@ def _is_same(best: Field, other: Field) -> bool:
 
 
 def _representative(field: Field, query: Query, fields: Fields) -> Field:
-    """ "The assignee" means the assignee's name. An amount keeps its currency, and an address all its lines."""
-    holder = field.path
-    if field.kind == "list":
-        if query.wanted != "person" and not _NAMED_LISTS.intersection(field.keys[-1][-1:]):
-            return field
-        holder = (*holder, EACH)
-    children = {" ".join(nouns(str(child.path[-1]))): child for child in fields.children.get(holder, ())}
-    if field.kind not in ("object", "list") or any("currency" in key for key in children):
+    """An assignee is shown by name. An amount keeps its currency, and an address all its lines."""
+    own = field.keys[-1]
+    holder = (*field.path, EACH) if field.kind == "list" else field.path
+    children = {" ".join(child.keys[-1]): child for child in fields.children.get(holder, ())}
+    if any("currency" in key for key in children) or (own[-1:] == ("address",) and "name" not in children):
         return field
-    keys: tuple[str, ...] = _CONTENTS if query.wanted == "time" else (*_NAMES, *_CONTENTS)
-    keys += _CONTACTS if query.wanted == "person" else ()
+    is_person = query.wanted == "person"
+    if field.kind == "list" and not (
+        is_person
+        or ("name" in children
+        and len(children) <= _MOST_IN_A_LABEL)
+        or _NAMED_LISTS.intersection(own[-1:])
+    ):
+        return field
+    keys = (
+        *(_MOMENTS if query.wanted == "time" else ()),
+        *_NAMES,
+        own[-1],
+        *_CONTENTS,
+        *_CONTACTS * is_person,
+    )
     child = next((children[key] for key in keys if key in children), None)
-    if child is None or field.keys[-1][-1:] == ("address",):
+    child = child or next((each for key, each in children.items() if key in ("public name", "code")), None)
+    inner = [each for each in children.values() if each.kind == "object"]
+    if child is None and len(inner) == 1 and (is_person or len(children) == 1):
+        child = inner[0]
+    if child is None or "address line 1" in children:
         return field
-    return _representative(child, query, fields) if child.kind == "object" else child
+    return _representative(child, query, fields) if child.kind in ("object", "list") else child
 
 
 def _all_but(fields: Fields, holder: DataPath, left_out: Sequence[DataPath]) -> list[Field]:

@@ -1,5 +1,6 @@
 """The words that people and APIs use for the same thing."""
 
+import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
@@ -60,67 +61,121 @@ last four, last 4
 expiry, expiration, expire, exp
 """.strip()
 
-# Each line: what an instruction may say, then what a reply may call it.
+# Each line: what an instruction may say, then what a reply may call it. Names after a `|` are a last resort.
 _MEANINGS = """
-status, state: status, state, stage
-deadline, due: due, deadline, breach, target, expiry
-title, subject, headline: title, subject, summary, name, short description, topic
-summary: short description, title, subject, description
-name: title, label, login, username
-full name: real name, display name, name, formatted name
+status, state: status, state | stage, phase
+assignee: assigned to, assigned | owner, agent
+owner: owned by | assignee
+author, creator, requester, submitter, reporter, poster, uploader, opener: creator, author, created by, opened by, reporter, requester, requestor, requested by, submitter | caller, user
+sender: from
+recipient, receiver: to
+organizer, host: organizer, host
+approver: approved by
+manager, supervisor, boss: manager, supervisor, reports to
+member, people: user, member
+rollback: backout
+seat, license: quantity
+happened, occurred: occurred, created, published, timestamp
+application: applied
+stock: inventory
+protected, required, turned on: enabled, required
+clock in: start
+clock out: end
+stage, phase: stage, phase, step | status
+deadline, due: due, deadline | breach, target, expiry
+title, subject, headline, topic: title, subject, topic | summary, short description, name
+summary: short description | title, subject, description
+name: title, label | summary, subject, login, username
+full name: real name, formatted name | display name, name
+display name: full name | name
 job title, role, position: title, job title, position, role
-description, detail: body, summary, detail, note, text, memo, about
+description, detail: body, detail, about | summary, note, text, memo, purpose
 message, text, content, body: text, body, content, message
+preview, snippet, excerpt: preview, snippet, excerpt
 note, comment, memo, remark: note, comment, memo, remark
-username, handle, login: login, username, handle, screen name, user name
-price, cost, charge, fee: price, cost, amount, fee, charge
-amount, total, sum, value: amount, total, value
+username, handle, login: login, username, handle, screen name | principal name
+password, passcode, pin: password, passcode, pin
+price, cost, charge, fee: price, cost | amount, fee, charge, total
+amount, total, sum, value, worth, grand total: amount, total, total price, total amount | value, price
 price, amount, cost, total: money
-balance, owed, owing, outstanding: balance, due, outstanding, remaining
-paid: payment
-left, remaining, available: remaining, available, balance
-type, kind, category, sort: type, kind, category
-priority, urgency, severity: priority, urgency, severity
-created, creation, opened, filed, raised, submitted, made, placed, added, posted, uploaded, issued, joined, requested, logged, reported, registered, sent, booked, ordered: created, creation, opened, submitted, inserted, added
-updated, modified, changed, edited, touched: updated, modified, edited, changed
-closed, resolved, completed, finished, done: closed, resolved, completed, finished, ended
-start, begin, began: start, begin, from, effective
-end, finish, stop, over: end, finish, stop, until
-expire, expiry: valid until, valid to, valid through, end
-hired, joined: hire, start
-assigned, assignee, owner, own, working, responsible, handling: assignee, assigned, owner, agent
-author, creator, created, opened, filed, raised, submitted, made, wrote, written, posted, uploaded, reported, requested, requester, submitter, reporter, poster, uploader: creator, author, created by, opened by, reporter, requester, requestor, submitter, caller, user
-sender, sent: from, sender
-recipient, receiver: to, recipient
-organizer, host, organized, hosting: organizer, host
-manager, supervisor, boss, report: manager, supervisor, reports to
-customer, client, buyer, payer: customer, client, buyer, payer, contact
-vendor, supplier, merchant, seller: vendor, supplier, merchant, seller, contact
-company, employer, business, organization: company, organization, business
-attendee, participant, guest, invitee, people: attendee, participant, guest, invitee, member
-phone, mobile, cell: mobile, phone, cell
+owed, owing, outstanding, unpaid, left to pay: amount remaining, remaining, outstanding, balance | amount due
+balance: balance | remaining, outstanding, amount due
+paid, payment: payment, paid | financial
+left, remaining, available: remaining, available | balance
+type, kind, category, sort: type, kind | category, class
+priority, urgency, severity, urgent: priority, urgency, severity
+created, creation, opened, filed, raised, submitted, made, placed, added, posted, uploaded, issued, joined, requested, logged, reported, registered, sent, booked, ordered, signed up, set up, came, written: created, creation | opened, submitted, inserted, added
+updated, modified, changed, edited, touched: updated, modified | edited, changed
+closed, resolved, completed, finished, done, fixed, solved: closed, resolved, completed, finished | ended, done
+start, begin, began, starting, kick off: start, begin | from, effective
+end, finish, stop, over: end, finish | stop, until
+expire, expiry, run out, lapse, end, valid until, good until: expiry, expiration, expire, exp, valid until, valid to, valid through | end
+renew, renewal: renewal, period end | next billing
+arrived, received, came, got: received | delivered, arrival
+signed, logged, sign, log, signin, logon, login: login, sign in, logon, log in
+seen, active, check, checked, checkin, activity, online, synced: seen, activity, active, contact, check in, sync
+hired, joined, started, start: hire | start
+customer, client, buyer, payer: customer, client, buyer, payer | contact, account
+vendor, supplier, merchant, seller, payee: vendor, supplier, merchant, seller, payee | contact
+company, employer, business, organization: company, organization, business | account
+team, group: team, group | department
+attendee, participant, guest, invitee, people: attendee, participant, guest, invitee | member
+rsvp, response: response status, rsvp
+phone, mobile, cell: mobile, cell | phone
+work phone, office phone, business phone: work phone, office phone, business phone
+work email, business email: work email, business email
 city, town: city, town, locality, admin area 2
 state, province, region: state, province, region, administrative district, admin area 1
-street: street, address line 1, line 1
-location, place, venue, office: location, place, venue, office, address
+street: street, address line 1, line 1, address 1
+location, place, venue, office, room, site: location, place, venue, office | address, room
+folder, directory: folder | parent
 duration, long, length, last, took, take: duration, length
-size, big, large: size, byte
-count, number, total: count, total, quantity, size
-quantity, unit: quantity, unit, count
+size, big, large: size | byte
+count, number, total: count, total | quantity, size
+quantity, unit: quantity, unit | count
 reason, cause: reason, cause, justification
 label, tag: label, tag
 photo, picture, image, avatar: photo, picture, image, avatar
-website, homepage, site: website, homepage, url
+website, homepage, site: website, homepage | url
+link, url: html url, web url, web link, permalink, web view link, permalink url, web | src
 active, enabled, on: active, enabled
 deleted, removed, deactivated: deleted, removed, deactivated
 verified, confirmed, valid: verified, confirmed, valid
+read, unread: read, unread
+done, complete, finished: completed, done
+private, public: private, public | visibility
+recurring, repeat: recurring, recurrence
 star: stargazer
 brand, network: brand
+manufacturer, make, brand: manufacturer, make | vendor
+memory, ram: memory, ram
+disk, storage: disk, storage
+carrier, courier: carrier, tracking company
 error, failure: error, failure
-number, key, reference: id, key, number
+number, key, reference: number, key | id
 id: key, number
 shipping, delivery, ship: shipping, delivery
-currency: unit
+currency: currency code, iso code | unit
+rating, score: rating, score
+probability, likelihood, chance: probability
+source, origin: source, origin
+branch: ref
+salary, pay, compensation: salary, pay rate, compensation
+approval status, request status, processing status, account status, employment status, delivery status, workflow status, verification status: status, state
+""".strip()
+
+# Each line: what someone did, after "who", then what a reply may call them.
+_ROLES = """
+assigned, working, responsible, handling, handled: assignee, assigned | owner, agent
+own, owned: owner, owned | assignee
+created, opened, filed, raised, submitted, made, wrote, written, posted, uploaded, reported, requested, asked, sent, triggered, performed, started, placed, booked: creator, author, created by, opened by, reporter, requester, requestor, submitter, actor | caller, user, user name
+sent: from, sender
+recipient: to | customer, contact
+beneficiary: requested for, recipient | customer, contact
+organized, hosting, running: organizer, host
+approved: approver
+manage: manager, supervisor, reports to
+attending, invited, coming: attendee, participant, guest, invitee
 """.strip()
 
 # Names for the record that a reply is about.
@@ -137,11 +192,20 @@ order, purchase
 item, line, line item, product
 channel, conversation
 pull request, pr, pull
+merge request, mr
+opportunity, deal, opp
+computer, device, laptop, machine, asset
+repository, repo
+expense, report, claim
+envelope, agreement, contract
 """.strip()
 
-SPELLING_COST = 0.05
-MEANING_COST = 0.45
+SPELLING_COST = 0.12
+MEANING_COST = 0.4
 
+_RUN_TOGETHER = re.compile(
+    r"(?!(?:candi|vali|man|consoli|accommo|proto|sur|over|life|tele|head|sub|en)(?:date|type|name|time|phone|title))([a-z]{3,})(date|time|name|type|count|code|number|phone|email|title)(?<!account)(?<!discount)"
+)
 _STEMMER = EnglishStemmer()
 
 
@@ -150,25 +214,34 @@ def stem(word: str) -> str:
     return str(_STEMMER.stemWord(word))
 
 
+@lru_cache(maxsize=8192)
+def terms(text: str) -> Words:
+    """Singular words, with those that APIs run together (`duedate`) taken apart."""
+    parts = (_RUN_TOGETHER.fullmatch(word) or (word, word, "") for word in nouns(text))
+    return tuple(word for part in parts for word in (part[1], part[2]) if word)
+
+
 def stems(words: Words) -> Words:
     return tuple(map(stem, words))
 
 
 def _names(text: str) -> list[Words]:
-    return [nouns(name) for name in text.split(",")]
+    return [terms(name) for name in text.split(",")]
 
 
 @cache
-def substitutes() -> dict[Words, dict[Words, float]]:
+def substitutes(for_people: bool) -> dict[Words, dict[Words, float]]:
     """For the stems of a name, the other names that it may stand for, each with its cost."""
     table: dict[Words, dict[Words, float]] = defaultdict(dict)
-    for line in _MEANINGS.splitlines():
-        said, called = map(_names, line.split(":"))
-        for name in said:
-            # The likelier names come first.
-            table[stems(name)].update(
-                (other, MEANING_COST + 0.02 * rank) for rank, other in enumerate(called)
-            )
+    for line in [*_MEANINGS.splitlines(), *_ROLES.splitlines() * for_people]:
+        said, called = line.split(":")
+        for name in _names(said):
+            for rank, others in reversed(list(enumerate(called.split("|")))):
+                known = table[stems(name)]
+                known.update(
+                    (other, min(known.get(other, 9.0), MEANING_COST + 0.35 * rank))
+                    for other in _names(others)
+                )
     for names in map(_names, _SPELLINGS.splitlines()):
         for name in names:
             table[stems(name)].update(dict.fromkeys(names, SPELLING_COST))

@@ -7,11 +7,10 @@ from refactorer.model.process import Process
 from refactorer.model.slots import Slot
 from refactorer.source.scalars import source_span
 
+from ..slots.passages import LONGEST_DESCRIPTION
 from .extraction import extract
 from .fix import policy_fix
 from .leftovers import leftovers
-
-_LONGEST_DESCRIPTION = 20_000
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -22,7 +21,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 def _check_slot(context: Context, process: Process, slot: Slot) -> Iterator[Finding]:
     description = slot.description
-    if description is None or len(description.value) > _LONGEST_DESCRIPTION:
+    if description is None or len(description.value) > LONGEST_DESCRIPTION:
         return
     extraction = extract(slot, context.file.mappers, context.settings.utc_offsets)
     if fix := policy_fix(extraction):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from refactorer.prose.patterns import after, phrase, skip
+from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.words import listed
 
 from .constraints import Pattern, Predicate, Unenforced
@@ -24,9 +24,10 @@ _CLASSES = (
     (rf"{_UPPER} (?:letters|A-Z)|capitals|(?-i:A-Z)", "A-Z", "capital letters"),
     (rf"{_LOWER} (?:letters|a-z)|(?-i:a-z)", "a-z", "lowercase letters"),
     (r"alpha-?numerics?(?: characters)?", "A-Za-z0-9", "letters, digits"),
+    ("hex(?:adecimal)?(?: (?:digits|characters))?", "0-9A-Fa-f", "hexadecimal digits"),
     ("letters", f"A-Za-z{_OTHER_ALPHABETS}", "letters"),
     ("digits|numbers|numerals|numeric(?: characters)?|0-9", "0-9", "digits"),
-    ("spaces?|whitespace|blanks", " ", "spaces"),
+    ("spaces?|white~space|blanks", " ", "spaces"),
     ("hyphens?|dash(?:es)?", "-", "hyphens"),
     ("underscores?", "_", "underscores"),
     ("periods?|dots?|full stops?", ".", "dots"),
@@ -35,10 +36,16 @@ _CLASSES = (
     ("apostrophes?", "'", "apostrophes"),
     ("(?:forward )?slash(?:es)?", "/", "slashes"),
     ("plus(?: signs?)?", "+", "plus signs"),
+    ("(?:the |an )?@ (?:signs?|symbols?)", "@", "@ signs"),
     ("ampersands?", "&", "ampersands"),
+    ("(?:an )?asterisks?", "*", "asterisks"),
 )
 _SYMBOL = r"[`'\"]([-_.,:/+@#*])[`'\"]|([-_+@#*])(?=[\s,]|$)"
 _GLOSS = r"\([^()\s]{1,3}\)|\([`'\"].[`'\"]\)|\((?-i:[A-Za-z0-9-]{3,6})\)|`.`"
+_NEXT_RULE = (
+    r"must|can|cannot|can't|should|may|be|is|are|it|has|have|no|not|nothing|max\w*|min\w*|up to|at|between|starts?|starting|begins?|ends?|"
+    r"so|because|please|e\.g|for example|such as|like|with|[0-9]+|one|two|three|four|five|six|eight|ten"
+)
 _CONTAIN = (
     "contains?|containing|include|have|use|using|consists? of|consisting of|made(?: up)? of|composed of|with"
 )
@@ -53,13 +60,26 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
     ).match(text, position)
     if opening is None:
         return
+    yield from _counted_characters(text, position)
+    if end := after(r"(?:all |in )?lower[-\s]?case(?=~(?:$|[,)]| only))", text, position):
+        yield Predicate(
+            end, (Pattern("[A-Z]", "be in lower case", "abc", "Abc", forbidden=True),), stands_alone=True
+        )
     classes, end = _read_classes(text, opening.end())
     if not classes:
         return
     characters = "".join(dict.fromkeys(sorted((each for each, _ in classes), key=lambda each: each == "-")))
     names = list(dict.fromkeys(name for _, names in classes for name in names.split(", ")))
+    goes_on = after(r",?~(?:and|or)|,", text, end)
+    if goes_on and not after(_NEXT_RULE, text, goes_on):
+        return  # the list goes on with characters that are not understood
     closing = after("only|and nothing else|(?:are |is )?allowed", text, end)
     is_closed = bool(opening["only"] or opening["intro"] or after("only|and nothing else", text, end))
+    is_closed = (
+        is_closed
+        or re.search(r"(?i)\bonly\s+(?:\w+\s+)?$", f"{text[max(position - 20, 0) : position].rstrip()} ")
+        is not None
+    )
     is_closed = is_closed or bool(
         re.match(r"only|consist|made|composed", opening["verb"] or "", re.IGNORECASE)
     )
@@ -74,8 +94,32 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
         yield Predicate(closing or end, (only,), None, True, True)
     elif opening["verb"]:
         yield Predicate(end, (Unenforced(),), (absent,))
-    elif re.match(r"\s*alpha", text[opening.end() :], re.IGNORECASE):
+    elif re.match(r"\s*alpha", text[opening.end() :], re.IGNORECASE) and not mentions("names|words", text):
         yield Predicate(end, (only,), None, False, True)
+
+
+def _counted_characters(text: str, position: int) -> Iterator[Predicate]:
+    """As in "1-12 uppercase letters or digits"."""
+    counts = phrase(
+        r"(?:exactly |between )?([0-9]{1,3})(?:~(?:[-–]|to|and)~([0-9]{1,3}))?(?:-character)?"
+    ).match(text, position)
+    classes, end = _read_classes(text, counts.end()) if counts else ([], 0)
+    if (
+        counts
+        and classes
+        and [each for each, _ in classes] != ["0-9"]
+        and 0 < int(counts[1]) <= int(counts[2] or counts[1])
+    ):
+        characters = "".join(
+            dict.fromkeys(sorted((each for each, _ in classes), key=lambda each: each == "-"))
+        )
+        names = listed(list(dict.fromkeys(name for _, name in classes)), "or")
+        repeat = ",".join(filter(None, counts.groups()))
+        good = characters[0] * int(counts[1])
+        pattern = Pattern(
+            f"^[{characters}]{{{repeat}}}$", f"be {repeat.replace(',', ' to ')} {names}", good, f"{good}~"
+        )
+        yield Predicate(skip("string|characters", text, end), (pattern,), None, False, True)
 
 
 def _read_classes(text: str, position: int) -> tuple[list[tuple[str, str]], int]:
@@ -95,6 +139,11 @@ def _read_class(text: str, position: int) -> tuple[str, str, int] | None:
     for words, characters, name in _CLASSES:
         if end := after(words, text, position):
             return characters, name, end
+    if written := phrase(
+        r"(?:the )?(?:following )?(?:characters~:?)?~`?\[((?-i:a-z|A-Z|0-9|[-_.@*+\s]){2,30})\]`?"
+    ).match(text, position):
+        parts = re.findall(r"a-z|A-Z|0-9|\S", written[0][written[0].index("[") + 1 : written[0].rindex("]")])
+        return "".join(sorted(parts, key=lambda part: part == "-")), ", ".join(parts), written.end()
     if symbol := phrase(_SYMBOL).match(text, position):
         mark = symbol[1] or symbol[2]
         return mark, mark, symbol.end()

@@ -6,23 +6,30 @@ from typing import Literal
 
 from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.sentences import Sentence, masked, split_sentences
+from refactorer.prose.words import nouns
 
-from .constraints import Constraint
+from .constraints import Constraint, OneOf, Unenforced
+from .loose import is_refusal, loose_rule
 from .statements import Grammar, Statement
 from .topic import Topic
 
 _SEPARATOR = re.compile(
-    r"(?:\s*(?:[,;](?![0-9])|:(?=\s)|[()—]|(?<=\s)[-–]+(?=\s)))+\s*(?:(?:and|but)\s+)?|\s+(?:and|but)\s+",
+    r"(?:\s*(?:[,;](?![0-9])|:(?=\s)|[()—]|(?<=\s)[-–/]+(?=\s)))+\s*(?:(?:and|but)\s+)?|\s+(?:and|but)\s+|\s+(?=because\b|so\s|or\s+(?:0|-1)\s+(?:for|to|if)\b)",
     re.IGNORECASE,
 )
 _VALUE = r"(?:`[^`]*`|\"[^\"]*\"|'[^']*'|[$€£]?[-\w:/.+]+%?(?: (?!and\b)\w+s)?)"
 _ASIDE = (
     rf"(?:if (?:omitted|not (?:set|given|specified|provided)),? )?(?:(?:the|it) )?defaults?(?: value)?(?: (?:is|to|of)|~[:=])?~{_VALUE}"
-    r"|optional|required|(?:e\.?g\.?|i\.e\.|for (?:example|instance)|examples?~:|ex[.:]|such as|like)(?:[^()]|\([^()]*\))*"
+    r"|optional|required|(?:e\.?g\.?|i\.e\.|for (?:example|instance)|examples?~:|ex[.:]|such as|like)(?:(?!\s*\((?:max|min|must|up to))(?:[^()]|\([^()]*\)))*"
 )
-_REASON = "because|since|so|which|where|as (?:the|we|it)|with \\w+ being"
+_HARMLESS_CLAUSE = (
+    r"(?:if|when) (?:specified|set|provided|given|present|supplied|used|setting this(?: \w+)?)|ideally [a-z ]+"
+    r"|except -?[0-9]|which (?:turns|disables|means) [a-z ]+|or the word \S+|or (?:`?-?[0-9]+`?|\"[^\"]+\"|'[^']+'|`[^`]+`|N/A) (?:for|to|if|when|meaning|which means) [a-z' ]+"
+    r"|under (?:the|our) [\w -]+ policy|in (?:that|this) order|(?:no|nothing) (?:more|less|else|beyond|outside(?: that)?)"
+)
+_SOFTENS = r"approv\w+|sign-?off|escalat\w+|rout(?:e|ed|es)|warn\w*|flag\w*|extra|free|others?|more|also|too(?<!decimals\stoo)|any|custom|instead"
 _CONDITION = (
-    "if|unless|except|when|whenever|while|provided|depending|depends|otherwise|or|but|however|though|although"
+    "if|unless|except|when|whenever|while|provided|depending|depends|otherwise|or|but|whereas|however|though|although"
     "|usually|typically|normally|ideally|preferably|recommended|suggested|generally|roughly|approximately|about|around"
     "|mostly|often|commonly|e\\.g|etc|including|previously|formerly|used to"
 )
@@ -71,11 +78,12 @@ class Reading:
 def read_description(topic: Topic) -> list[Reading]:
     readings: list[Reading] = []
     is_under_heading = False
-    for sentence in split_sentences(topic.text):
+    for sentence in _with_listed_values(topic.text, split_sentences(topic.text)):
         reading = Reading(sentence, topic.text[sentence.start : sentence.end])
         grammar = Grammar(topic, reading.text)
         is_first = not readings
-        is_under_heading = is_under_heading and sentence.is_bullet
+        starts_line = not topic.text[: sentence.lead].rpartition("\n")[2].strip()
+        is_under_heading = is_under_heading and (sentence.is_bullet or not starts_line)
         if len(reading.text) > _LONGEST_SENTENCE or is_under_heading:
             reading.clauses = [Clause("other", 0, len(reading.text))]
         else:
@@ -96,6 +104,24 @@ def read_description(topic: Topic) -> list[Reading]:
     return readings
 
 
+def _with_listed_values(text: str, sentences: list[Sentence]) -> list[Sentence]:
+    """A heading such as "One of:" makes one sentence with the bullets under it."""
+    joined: list[Sentence] = []
+    is_listing = False
+    for sentence in sentences:
+        if is_listing and sentence.is_bullet:
+            joined[-1] = replace(joined[-1], end=sentence.end, stop=sentence.stop)
+            continue
+        is_listing = (
+            phrase(
+                r"(?:one(?: of(?: these| the following)?)?|values?(?: are)?|options(?: are)?|choose from)~:$|one of$"
+            ).search(text[sentence.start : sentence.end])
+            is not None
+        )
+        joined.append(sentence)
+    return joined
+
+
 def _clauses(grammar: Grammar, is_first: bool) -> list[Clause]:
     text = grammar.text
     outline = masked(text)
@@ -108,6 +134,10 @@ def _clauses(grammar: Grammar, is_first: bool) -> list[Clause]:
             clauses.append(Clause("aside", position, aside_end))
         elif rule := _rule_at(grammar, outline, position):
             clauses.append(rule)
+        elif loose := _loose_at(
+            grammar, outline, position, is_first and all(each.kind == "aside" for each in clauses)
+        ):
+            clauses += loose
         else:
             separator = _SEPARATOR.search(outline, position + 1)
             other = Clause("other", position, separator.start() if separator else len(text))
@@ -124,10 +154,34 @@ def _is_boundary(outline: str, position: int) -> bool:
 
 def _rule_at(grammar: Grammar, outline: str, position: int) -> Clause | None:
     whole = [statement for statement in grammar.statements(position) if _is_boundary(outline, statement.end)]
-    longest = max(whole, key=lambda statement: statement.end, default=None)
+    # Of two readings of the same words, take the one that understands more.
+    longest = max(whole, key=lambda each: (each.end, Unenforced() not in each.constraints), default=None)
     if longest is None or not (longest.constraints or longest.refuses_the_rest):
         return None
+    for first in sorted(whole, key=lambda statement: statement.end):
+        # Rules that can be cut apart are, so that one can go while another stays as a hint.
+        separator = _SEPARATOR.match(outline, first.end)
+        if separator and first.constraints and first.end < longest.end and "(" not in separator[0]:
+            rest = (each for each in grammar.statements(separator.end()) if each.end == longest.end)
+            if any(first.constraints + each.constraints == longest.constraints for each in rest):
+                return Clause("rule", position, first.end, first)
     return Clause("rule", position, longest.end, longest)
+
+
+def _loose_at(grammar: Grammar, outline: str, position: int, is_opening: bool) -> list[Clause]:
+    text = grammar.text
+    if not is_opening and is_refusal(grammar, text[position:]):
+        return [
+            Clause("rule", position, len(text), Statement(len(text), refuses_the_rest=True, has_link=True))
+        ]
+    ends = [*(each.start() for each in _SEPARATOR.finditer(outline, position + 1)), len(text)]
+    found = loose_rule(grammar, position, ends, is_opening)
+    if found is None:
+        return []
+    end = found.statement.end
+    if is_opening:
+        return [Clause("other", position, end), Clause("rule", end, end, found.statement, True)]
+    return [Clause("rule", position, end, found.statement, is_fused=not found.is_only_a_rule)]
 
 
 def _unfuse(grammar: Grammar, outline: str, opening: Clause) -> list[Clause]:
@@ -143,12 +197,19 @@ def _unfuse(grammar: Grammar, outline: str, opening: Clause) -> list[Clause]:
         is_in_time = mentions("past|future|next|last", text[gap.end() : opening.end]) and is_about_form
         if rule and not is_in_time and (is_about_form or is_on_head):
             return [replace(opening, end=gap.start()), replace(rule, is_fused=True)]
+    if (noun := phrase("uuid|guid").search(text, opening.start, opening.end)) and noun.end() == opening.end:
+        start = noun.start()  # "The form's UUID"
+        if not mentions("of|for|to|or", text[opening.start : start]):
+            held = tuple(each for predicate in grammar.predicates(start) for each in predicate.holds)
+            return [opening, Clause("rule", opening.end, opening.end, Statement(opening.end, held), True)]
     # "A 6-digit code", "A positive integer that ..."
-    start = skip("an?|the", text, opening.start)
+    start = skip(
+        r"(?:an?|the)(?: (?:client-generated|unique|optional))?(?: last(?= \w+ digits))?", text, opening.start
+    )
     for predicate in sorted(grammar.predicates(start), key=lambda predicate: -predicate.end):
         words = text[start : predicate.end]
         is_adjective = mentions(
-            r"[0-9a-z]+[-\s](?:digit|character)|(?:positive|negative) (?:integer|number)|iso|rfc|e\.164|valid",
+            r"[0-9a-z]+[-\s](?:digit|character)|[a-z]+[-\s]letter|four digits|future|past|uuid|guid|numeric|hex\w*|(?:positive|negative) (?:integer|number)|iso|rfc|e\.164|valid",
             words,
         )
         names_the_slot = grammar.names_the_slot(predicate.end, opening.end)
@@ -190,6 +251,15 @@ def _is_harmless(
     if is_opening:
         return not mentions(_HEDGE_IN_OPENING, words) and not _offers_alternatives(reading, index)
     is_unit = phrase(r"in (?!case)\w+").fullmatch(words) is not None
+    is_cut_off = (
+        index + 1 == rules[0]
+        and ";" in reading.gap_before(rules[0])
+        and mentions("hard|must|absolute", reading.text)
+    )
+    if phrase(_HARMLESS_CLAUSE).fullmatch(words) or (
+        is_cut_off and not after(f"{_SCOPE}|if|when|unless", words, 0)
+    ):
+        return True
     if mentions(_CONDITION, f"{gap} {words}") or (after(_SCOPE, words, 0) and not is_unit and ")" not in gap):
         return False
     if grammar.opens_a_requirement(clause.start) or is_unit:
@@ -197,15 +267,19 @@ def _is_harmless(
     if index < rules[0]:
         # Words before a rule may name something else that it is about, unless they are the slot's meaning.
         statement = reading.clauses[rules[0]].statement
-        is_own_sentence = ";" in reading.gap_before(rules[0]) and statement is not None and statement.has_link
-        return is_own_sentence or (
-            is_first_sentence and (index + 1 < rules[0] or "and" in gap or "(" in gap or ")" in gap)
+        joint = reading.gap_before(rules[0])
+        is_own_sentence = statement is not None and statement.has_link and (";" in joint or "and" in joint)
+        return (
+            is_own_sentence
+            or (is_first_sentence and ":" not in joint)
+            or set(nouns(words)) <= grammar.topic.subject_words
         )
-    resumes_opening = is_first_sentence and ")" in gap
-    follows_reason = any(
-        after(_REASON, reading.words_of(each), 0) for each in reading.clauses[rules[0] : index + 1]
+    # A bare word after a list may be one more value, and what happens beyond a limit may not be a refusal.
+    is_fragment = len(words.split()) < 3 and any(
+        isinstance(each, OneOf) for each in reading.clauses[index - 1].constraints
     )
-    return (resumes_opening or follows_reason or ";" in gap) and index > rules[-1]
+    is_consequence = ":" in gap or "->" in words or "=" in gap
+    return not (is_fragment or is_consequence) and not mentions(_SOFTENS, words)
 
 
 def _offers_alternatives(reading: Reading, index: int) -> bool:

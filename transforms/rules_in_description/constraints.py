@@ -53,6 +53,7 @@ class TimeBound:
     amount: int  # from now, inclusive; below zero is the past
     unit: Literal["day", "hour", "minute"] = "day"
     says: str = field(default="", compare=False)  # set where the limit is only close, as for months
+    date: str = ""  # to count from, in place of now
 
 
 @dataclass(frozen=True)

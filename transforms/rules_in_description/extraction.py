@@ -1,10 +1,11 @@
 """Decides which of a description's rules can be enforced without locking anyone out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from refactorer.expr.mappers import Expression, Mapper
 from refactorer.expr.tree import Binary, Expr, ListOf, Text, walk
+from refactorer.expr.values import Value
 from refactorer.model.slots import Slot
 from refactorer.prose.patterns import mentions
 
@@ -13,7 +14,7 @@ from .constraints import Bound, Constraint, OneOf, Pattern, TimeBound, Unenforce
 from .formats import ISO_DATE, ISO_DATE_OR_TIME
 from .policy import IS_NULL, PolicyWriter, conjuncts, lets_in
 from .topic import Topic
-from .witnesses import Witness, described_witnesses, loophole, process_witnesses
+from .witnesses import Witness, described_witnesses, loophole, mended_beyond, process_witnesses
 
 _SOUNDS_LIKE_A_RULE = (
     r"must|cannot|can't|can only|may not|should(?:n't)?|has to|needs to|at (?:least|most)|no (?:more|less|later|earlier) than"
@@ -30,13 +31,14 @@ class Extraction:
     new: list[Constraint] = field(default_factory=list)  # to add to the policy
     enforced: set[Constraint] = field(default_factory=set)  # by the policy, once those are added
     refused: dict[Constraint, str] = field(default_factory=dict)  # each with why
+    exceptions: list[Value] = field(default_factory=list)  # let in whatever the new tests say
     assumed_format: Pattern | None = None  # needed to compare dates, though not stated
 
     def is_carried(self, clause: Clause) -> bool:
         """Whether the policy does all that the clause asks."""
         if clause.statement and clause.statement.refuses_the_rest:
             return bool(self.enforced) and not self.refused and not any(self.unread_rules())
-        return all(each in self.enforced or isinstance(each, Unenforced) for each in clause.constraints)
+        return all(each in self.enforced or _is_idle(each) for each in clause.constraints)
 
     def unread_rules(self) -> Iterator[Reading]:
         """Sentences that sound like rules, but are only partly understood."""
@@ -59,7 +61,7 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     found = (
         constraint for reading in readings for clause in reading.clauses for constraint in clause.constraints
     )
-    stated = [constraint for constraint in dict.fromkeys(found) if not isinstance(constraint, Unenforced)]
+    stated = [constraint for constraint in dict.fromkeys(found) if not _is_idle(constraint)]
     formats = [each for each in stated if isinstance(each, Pattern) and each.time_kind]
     if ISO_DATE in formats and ISO_DATE_OR_TIME in formats and not topic.has_time_of_day:
         formats = [ISO_DATE]
@@ -72,6 +74,8 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     if not stated:
         return result
     witnesses = [*described_witnesses(topic, readings), *process_witnesses(slot, mappers)]
+    exceptions = [each.values[0] for each in witnesses if each.is_exception]
+    witnesses = [each for each in witnesses if each.values[0] not in exceptions]
     general = _general_objection(result, stated)
     # A format comes first: the tests after it may rely on it.
     for constraint in sorted(stated, key=lambda constraint: not isinstance(constraint, Pattern)):
@@ -84,7 +88,18 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     if assumed and any(isinstance(each, TimeBound) for each in result.new):
         result.assumed_format = assumed
         result.new.insert(0, assumed)
+    tests = [writer.test(constraint) for constraint in result.new]
+    result.exceptions = [
+        each for each in dict.fromkeys(exceptions) if not all(lets_in(test, each) for test in tests)
+    ]
     return result
+
+
+def _is_idle(constraint: Constraint) -> bool:
+    return isinstance(constraint, Unenforced) or constraint in (
+        Bound("length", "min", 0),
+        Bound("count", "min", 0),
+    )
 
 
 def existing_rule(slot: Slot) -> Expr | None:
@@ -120,7 +135,7 @@ def _contradict(stated: Sequence[Constraint]) -> bool:
         if isinstance(each, Bound)
         else (each.unit, each.side, each.amount)
         for each in stated
-        if isinstance(each, Bound | TimeBound)
+        if isinstance(each, Bound) or (isinstance(each, TimeBound) and not each.date)
     ]
     return any(
         a[0] == b[0] and (a[1], b[1]) == ("min", "max") and a[2] > b[2] for a in ranges for b in ranges
@@ -144,6 +159,8 @@ def _objection(
         if assumed is None:
             return None  # examples age, so they are no evidence against a limit that moves
         return _objection(result, assumed, witnesses, None, None)
+    if isinstance(constraint, Bound) and (words := mended_beyond(result.topic, constraint.side)):
+        return f'the description says that a value beyond it is "{words}", not refused'
     test = writer.test(constraint)
     is_size = isinstance(constraint, Bound) and constraint.measure == "count"
     for witness in witnesses:
@@ -168,12 +185,20 @@ def _objection(
 
 
 def _requires(rule: Expr, test: Expr) -> bool:
-    """Whether the test is one that the rule makes, of every value or of every one but null."""
+    """Whether the test is one that the rule makes, of every value or of every one but a few."""
     for part in conjuncts(rule):
-        is_optional = isinstance(part, Binary) and part.operator == "OR" and part.left == IS_NULL
-        if test in (conjuncts(part.right) if is_optional and isinstance(part, Binary) else [part]):
+        is_optional = isinstance(part, Binary) and part.operator == "OR" and _is_one_value(part.left)
+        made = conjuncts(part.right) if is_optional and isinstance(part, Binary) else [part]
+        is_a_limit = isinstance(test, Binary) and test.operator in ("<=", ">=")
+        if test in made or (is_a_limit and isinstance(test, Binary) and replace(test, operator="==") in made):
             return True
     return False
+
+
+def _is_one_value(test: Expr) -> bool:
+    if isinstance(test, Binary) and test.operator == "OR":
+        return _is_one_value(test.left) and _is_one_value(test.right)
+    return isinstance(test, Binary) and test.operator == "==" and test.left == IS_NULL.left
 
 
 def _as_value(result: Extraction, element: object) -> object:

@@ -1,10 +1,12 @@
 """Writes the policy and the shorter description."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
 
 from refactorer.engine.rules import Fix
 from refactorer.expr.printer import print_conjunct
-from refactorer.expr.tree import Binary, Expr
+from refactorer.expr.tree import Binary, Expr, Number, Text
 from refactorer.model.slots import Slot
 from refactorer.source.edits import Draft, Edit, Insert, Set, Wrapped
 from refactorer.source.nodes import Mapping
@@ -14,7 +16,7 @@ from refactorer.verify.differences import Aspect, intent
 
 from .extraction import Extraction, existing_rule
 from .messages import error_message
-from .policy import IS_NULL, all_of, conjuncts
+from .policy import IS_NULL, all_of, conjuncts, tidied
 from .residue import trimmed
 from .trials import trial_note
 from .witnesses import constant_of
@@ -44,15 +46,22 @@ def policy_fix(extraction: Extraction) -> Fix | None:
             else None
         )
 
-    tests = [extraction.writer.test(constraint) for constraint in extraction.new]
+    tests = tidied([extraction.writer.test(constraint) for constraint in extraction.new])
     fallback = constant_of(slot.fallback) if slot.fallback else None
     is_unknown_fallback = slot.fallback is not None and fallback is None
-    if fallback == (None,) or is_unknown_fallback:
-        # Whether a policy also runs on a fallback is not documented.
-        tests = [Binary("OR", IS_NULL, all_of(tests))]
+    # Whether a policy also runs on a fallback is not documented.
+    exceptions: list[Expr] = [IS_NULL] if fallback == (None,) or is_unknown_fallback else []
+    exceptions += (
+        replace(IS_NULL, right=Text(each) if isinstance(each, str) else Number(each))
+        for each in extraction.exceptions
+    )
+    if exceptions:
+        tests = [reduce(lambda left, right: Binary("OR", left, right), [*exceptions, all_of(tests)])]
     existing = existing_rule(slot)
     tests = [*(conjuncts(existing) if existing else ()), *tests]
-    edits += _policy_edits(slot, tests, error_message(extraction.topic, extraction.new))
+    edits += _policy_edits(
+        slot, tests, error_message(extraction.topic, extraction.new, extraction.exceptions)
+    )
     return Fix(
         title=f"Enforce the rules of `{slot.name}` with a validation policy",
         edits=edits,

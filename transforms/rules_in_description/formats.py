@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.quantities import read_quantity
+from refactorer.prose.words import listed
 
 from .constraints import Pattern, Predicate, Unenforced
 from .topic import Topic
@@ -36,9 +37,19 @@ _TIMESTAMP = Pattern(
     "03/09/2031 14:30",
     time_kind="moment",
 )
-_EMAIL = Pattern("^[^@ ]+@[^@ ]+[.][^@ ]+$", "be an email address", "name@example.com", "name.example.com")
+_EMAIL = Pattern(
+    "^[^@ ]+@[^@ ]+[.][^@ ]+$",
+    "be an email address",
+    "name@example.com",
+    "name.example.com",
+    "Format: email address",
+)
 _URL = Pattern(
-    "^[A-Za-z][A-Za-z0-9+.-]*://[^ ]+$", "be a full web address", "https://example.com", "not a link"
+    "^[A-Za-z][A-Za-z0-9+.-]*://[^ ]+$",
+    "be a full web address",
+    "https://example.com",
+    "not a link",
+    "Format: full URL",
 )
 _PHONE = Pattern(
     "^[+][1-9][0-9]{1,14}$", "be a phone number such as +14155550100", "+14155550100", "415 555 0100"
@@ -48,15 +59,22 @@ _UUID = Pattern(
     "be a UUID",
     "123e4567-e89b-42d3-a456-426614174000",
     "123",
+    "Format: UUID",
 )
 
+_IPV4 = Pattern(
+    "^([0-9]{1,3}[.]){3}[0-9]{1,3}$", "be an IPv4 address", "192.0.2.1", "192.0.2", "Format: IPv4"
+)
+_HEX_COLOUR = Pattern("^#?[0-9A-Fa-f]{3,8}$", "be a hex colour such as #1A73E8", "#1A73E8", "blue")
 _FORMAT_OPENING = (
-    r"(?:(?:given|entered|written|provided|specified|expressed|formatted|supplied) )?(?:(?:in|as|using|follow|match|of) )?"
-    r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be)|~:)?)?"
+    r"(?:(?:given|entered|written|provided|specified|expressed|formatted|format(?= as)|supplied) )?(?:(?:in|as|using|follow|match|of) )?"
+    r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid|24-?~h(?:ou)?r?) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be)|~:)?)?"
 )
 _FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|timestamp|time|string|phone number))*(?: format)?"
-_LAYOUT = r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)[`'\"]?"
-_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|[a-z0-9]+[-_]|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
+_LAYOUT = (
+    r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)(?!'?T)(?![-:/]\w)[`'\"]?"
+)
+_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|0[0-9]+|[a-z0-9]+[-_]|[-_][a-z0-9]+|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
 
 
 def format_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
@@ -87,6 +105,8 @@ def _named_formats(topic: Topic, text: str, position: int) -> Iterator[Predicate
         pattern = (
             _TIMESTAMP
             if mentions("timestamp|date-?~time", topic.text)
+            or ("time" in topic.own_words
+            and "date" not in topic.meaning_words)
             else replace(ISO_DATE_OR_TIME, hint="")
         )
     elif match := phrase(r"e\.164").match(text, start):
@@ -108,7 +128,7 @@ def _layout_pattern(layout: str, has_zone: bool) -> Pattern | None:
         is_clock = is_clock or part == "hh" or layout.lower() == "mm:ss"
         sixty = ("[0-5][0-9]", "30")
         fields = {"yyyy": ("[0-9]{4}", "2031"), "yy": ("[0-9]{2}", "31"), "dd": (_DAY, "09"), "ss": sixty}
-        fields |= {"hh": ("[0-9]{2}", "14"), "mm": sixty if is_clock else (_MONTH, "03")}
+        fields |= {"hh": ("([01][0-9]|2[0-4])", "14"), "mm": sixty if is_clock else (_MONTH, "03")}
         mark = " " if part.isspace() else part.upper()
         piece, example = fields.get(part, (escaped(mark), mark))
         regex, good = regex + piece, good + example
@@ -119,13 +139,49 @@ def _layout_pattern(layout: str, has_zone: bool) -> Pattern | None:
 
 
 def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
-    kinds = (("e-?mail(?: address(?:es)?)?", _EMAIL), ("urls?", _URL), ("uuids?|guids?", _UUID))
+    kinds = (
+        ("e-?mails?(?: add?ress?(?:es)?)?", _EMAIL),
+        ("urls?", _URL),
+        ("uuids?|guids?", _UUID),
+        ("ipv4(?: address)?", _IPV4),
+    )
     opening = phrase(
-        r"(?:in )?(?:an? )?(?P<valid>(?:valid|well-formed|full|absolute|fully[-\s]qualified) )?"
+        r"(?:in )?(?:an? )?(?P<valid>(?:valid|well-formed|properly formatted|full|absolute|fully[-\s]qualified) )?"
     ).match(text, position)
     for words, pattern in kinds:
         if opening and (end := after(rf"(?:{words})(?: format)?", text, opening.end())):
             yield Predicate(end, (pattern,), stands_alone=bool(opening["valid"]))
+    if mentions("colou?r", topic.text) and (
+        end := after(
+            r"(?:in |an? |html-supported )?hex(?:adecimal)?(?: (?:format|colou?r|code))+", text, position
+        )
+    ):
+        yield Predicate(end, (_HEX_COLOUR,), stands_alone=True)
+    is_code = not topic.own_words.isdisjoint({"id", "code", "pin", "password", "identifier"})
+    if is_code and (
+        end := after(
+            r"(?:an? )?numeric(?: (?:value|string))?(?=~(?:$|[,)])| id\b)|all digits", text, position
+        )
+    ):
+        yield Predicate(end, (Pattern("^[0-9]+$", "have only digits", "123", "12a"),), stands_alone=True)
+    if (
+        (count := read_quantity(text, skip("an?", text, position)))
+        and count.value in (2, 3, 4)
+        and (end := after("-?letters?", text, count.end))
+    ):
+        capitals = after(r"upper-?~case|capital", text, end)
+        end = skip(
+            r"(?:(?-i:[A-Z]{3,4})(?:-?~[0-9]{3,4})? )?(?:(?:country|currency|state|airport|language) )?code",
+            text,
+            capitals or end,
+        )
+        letters = Pattern(
+            f"^[A-Z{'a-z' * (not capitals)}]{{{count.value}}}$",
+            f"be {count.value} letters",
+            "ABCD"[: int(count.value)],
+            "ABCDE",
+        )
+        yield Predicate(end, (letters,), stands_alone=True)
     if end := after("(?:an? )?(?:string|text)", text, position):
         yield Predicate(end, (), None, True, True)
     if end := after("unique", text, position):
@@ -134,29 +190,37 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
 
 def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     opening = phrase(
-        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by))|end(?:s|ing)? (?:with|in))(?: (?:the prefix|an?))?|"
+        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by)|(?:carry|have|has|with) the prefix)|end(?:s|ing)? (?:with|in))(?: (?:the prefix|the letters?|an?))?|(?:format~:~)?(?P<letter>the letters?)|"
     ).match(text, position)
     literal = phrase(_LITERAL).match(text, opening.end()) if opening else None
     if opening is None or literal is None or topic.text.isupper():
         return
-    affix = next(group for group in literal.groups() if group)
-    has_verb = bool(opening[0].strip())
+    affix = next(group for group in literal.groups() if group).strip('"')
+    has_verb = bool(opening[0].strip()) and not opening["letter"]
     if opening["start"] or not has_verb:
         yield from _prefix_and_digits(affix, text, literal.end())
     if has_verb:
-        regex = f"^{escaped(affix)}" if opening["start"] else f"{escaped(affix)}$"
+        affixes, end = [affix], literal.end()
+        while (joint := after(",?~or|,", text, end)) and (literal := phrase(_LITERAL).match(text, joint)):
+            affixes.append(next(group for group in literal.groups() if group).strip('"'))
+            end = literal.end()
+        options = escaped(affix) if len(affixes) == 1 else f"({'|'.join(map(escaped, affixes))})"
+        regex = f"^{options}" if opening["start"] else f"{options}$"
         verb = "start" if opening["start"] else "end"
         pattern = Pattern(
-            regex, f"{verb} with {affix}", f"{affix}1" if opening["start"] else f"a{affix}", "~1~"
+            regex,
+            f"{verb} with {listed(affixes, 'or')}",
+            f"{affix}1" if opening["start"] else f"a{affix}",
+            "~1~",
         )
         denied = replace(
             pattern, says=f"not {pattern.says}", good=pattern.bad, bad=pattern.good, forbidden=True
         )
-        yield Predicate(literal.end(), (pattern,), (denied,), False, True)
+        yield Predicate(end, (pattern,), (denied,), False, True)
 
 
 def _prefix_and_digits(prefix: str, text: str, position: int) -> Iterator[Predicate]:
-    start = after(",?~(?:followed by|and then|plus)(?: exactly)?", text, position)
+    start = after(",?~(?:followed by|(?:and )?then|plus)(?: exactly)?", text, position)
     count = read_quantity(text, start) if start else None
     end = after("digits|numbers", text, count.end if count else start or position)
     if start and end and (count is None or count.value in range(1, 100)):
@@ -178,5 +242,9 @@ def _given_regex(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
         except (re.error, OverflowError):
             return
         yield Predicate(
-            match.end(), (Pattern(match[1], f"match the pattern {match[1]}", "", "~ ~"),), None, False, True
+            match.end(),
+            (Pattern(match[1], f"match the pattern {match[1]}", "", "~ ~", f"Format: {match[1]}"),),
+            None,
+            False,
+            True,
         )

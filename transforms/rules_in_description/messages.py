@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from refactorer.prose.words import counted, listed, words
+from refactorer.prose.words import counted, listed, singular, words
 
 from .constraints import Bound, Constraint, Excluded, Measure, OneOf, Pattern, TimeBound
 from .topic import Topic
@@ -11,7 +11,7 @@ _UNITS = {"dollars": "${}", "euros": "€{}", "pounds": "£{}", "percent": "{}%"
 _ACRONYMS = frozenset({"id", "url", "po", "pto", "ip", "sku", "vat", "usd", "eur", "gbp", "pin", "zip", "av"})
 
 
-def error_message(topic: Topic, constraints: Sequence[Constraint]) -> str:
+def error_message(topic: Topic, constraints: Sequence[Constraint], exceptions: Sequence[object]) -> str:
     label = " ".join(word.upper() if word in _ACRONYMS else word for word in words(topic.name)) or "value"
     size = _bounds(constraints, "count")
     each = [
@@ -23,7 +23,10 @@ def error_message(topic: Topic, constraints: Sequence[Constraint]) -> str:
         *_times([each for each in constraints if isinstance(each, TimeBound)]),
     ]
     if not topic.is_list:
-        return f"The {label} must {_joined(each)}."
+        # "The seats must be from 2 to 40" reads badly.
+        is_count = topic.is_numeric and singular(label) != label
+        others = "".join(f", or {value}" for value in exceptions)
+        return f"The {'number of ' * is_count}{label} must {_joined(each)}{others}."
     sentences = [f"The list of {label} must {_joined(size)}."] * bool(size)
     if each:
         sentences.append(f"Each {'one' if size else f'of the {label}'} must {_joined(each)}.")
@@ -85,6 +88,8 @@ def _times(bounds: list[TimeBound]) -> list[str]:
 
 
 def _when(bound: TimeBound) -> str:
+    if bound.date:
+        return bound.date
     if bound.unit == "day" and abs(bound.amount) <= 1:
         return ("yesterday", "today", "tomorrow")[bound.amount + 1]
     return (

@@ -1,7 +1,7 @@
 """Constraints as DSL, with values on each side of their limits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from refactorer.expr.evaluator import Scope, evaluate
@@ -12,6 +12,7 @@ from refactorer.expr.tree import (
     Call,
     Expr,
     Group,
+    If,
     Lambda,
     ListOf,
     Name,
@@ -54,6 +55,21 @@ def all_of(tests: Sequence[Expr]) -> Expr:
     for test in tests[1:]:
         rule = Binary("AND", rule, test)
     return rule
+
+
+def tidied(tests: Sequence[Expr]) -> list[Expr]:
+    """With `>= n` and `<= n` as `== n`."""
+    exact = [
+        test
+        for test in tests
+        if isinstance(test, Binary) and test.operator == ">=" and replace(test, operator="<=") in tests
+    ]
+    twins = [replace(test, operator="<=") for test in exact]
+    return [
+        replace(test, operator="==") if isinstance(test, Binary) and test in exact else test
+        for test in tests
+        if test not in twins
+    ]
 
 
 @dataclass(frozen=True)
@@ -104,23 +120,42 @@ class PolicyWriter:
         return self._time_test(constraint, value)
 
     def _time_test(self, bound: TimeBound, value: Expr) -> Expr:
+        if bound.date:
+            limit = f'$PARSE_TIME("{bound.date}")' + " + 86400" * (bound.side == "max")
+            return Binary(">=" if bound.side == "min" else "<", *self._in_one_unit(value, limit))
+        is_about_days = self.time_kind == "day" or (bound.unit == "day" and abs(bound.amount) == 1)
+        if is_about_days or (self.time_kind == "either" and not self.topic.has_time_of_day):
+            return self._day_test(bound, value)
+        if self.time_kind != "either":
+            return self._moment_test(bound, value)
+        has_clock = Binary(">", _length(value), Number(len("YYYY-MM-DD")))
+        return Group(If(has_clock, self._moment_test(bound, value), self._day_test(bound, value)))
+
+    def _moment_test(self, bound: TimeBound, value: Expr) -> Expr:
         is_min = bound.side == "min"
-        # The earliest and the latest clock in use, so that "today" is today for everyone.
+        # A time without a zone may be on the earliest or the latest clock in use.
         zone = min(self.utc_offsets[0], 0) if is_min else max(self.utc_offsets[1], 0)
-        moment = value if self.time_kind == "unix" else Call("PARSE_TIME", (value,))
-        if self.time_kind in ("moment", "unix") and not (bound.unit == "day" and abs(bound.amount) == 1):
-            limit = _from_now(
-                (bound.amount, _SECONDS[bound.unit]), (0 if self.time_kind == "unix" else zone, 3600)
-            )
-            return Binary(">=" if is_min else "<=", moment, parse_expression(limit))
-        # Both sides go through the same parser, so whatever time of day it gives a date cancels out.
+        limit = _from_now(
+            (bound.amount, _SECONDS[bound.unit]), (0 if self.time_kind == "unix" else zone, 3600)
+        )
+        return Binary(">=" if is_min else "<=", *self._in_one_unit(value, limit))
+
+    def _day_test(self, bound: TimeBound, value: Expr) -> Expr:
+        """Both sides go through the same parser, so whatever time of day it gives a date cancels out."""
+        is_min = bound.side == "min"
         runs_to_midnight = not is_min and self.time_kind != "day"
-        zone = self.utc_offsets[0 if is_min else 1]
-        offsets = [(bound.amount, _SECONDS[bound.unit]), (int(runs_to_midnight), 86400), (zone, 3600)]
+        offsets: list[tuple[float, int]] = [(bound.amount, _SECONDS[bound.unit]), (runs_to_midnight, 86400)]
         if bound.unit == "day":
-            offsets[:2] = [(bound.amount + runs_to_midnight, 86400)]
-        day = parse_expression(f'$PARSE_TIME($FORMAT_TIME({_from_now(*offsets)}, "%Y-%m-%d"))')
-        return Binary(">=" if is_min else "<" if runs_to_midnight else "<=", moment, day)
+            offsets = [(bound.amount + runs_to_midnight, 86400)]
+        now = _from_now(*offsets, (self.utc_offsets[0 if is_min else 1], 3600))
+        day = f'$PARSE_TIME($FORMAT_TIME({now}, "%Y-%m-%d"))'
+        return Binary(">=" if is_min else "<" if runs_to_midnight else "<=", *self._in_one_unit(value, day))
+
+    def _in_one_unit(self, value: Expr, seconds: str) -> tuple[Expr, Expr]:
+        limit = parse_expression(seconds)
+        if self.time_kind != "unix":
+            return Call("PARSE_TIME", (value,)), limit
+        return value, limit if self.topic.ticks_a_second == 1 else Binary("*", limit, Number(1000))
 
     def _probes_of(self, constraint: Constraint) -> tuple[list[Value], list[Value]]:
         match constraint:
@@ -146,7 +181,8 @@ class PolicyWriter:
             case Pattern():
                 return [constraint.good] if constraint.good else [], [constraint.bad]
         assert isinstance(constraint, TimeBound)
-        limit_time = TRIAL_TIME + timedelta(seconds=constraint.amount * _SECONDS[constraint.unit])
+        origin = datetime.fromisoformat(f"{constraint.date}T12:00Z") if constraint.date else TRIAL_TIME
+        limit_time = origin + timedelta(seconds=constraint.amount * _SECONDS[constraint.unit])
         outward = timedelta(days=1 if constraint.side == "max" else -1)
         test = self._time_test(constraint, Name("value"))
         beyond = [self.written(limit_time + outward * days) for days in (1, 2, 3)]
@@ -161,7 +197,7 @@ class PolicyWriter:
 
     def written(self, moment: datetime) -> Value:
         if self.time_kind == "unix":
-            return int(moment.timestamp())
+            return int(moment.timestamp()) * self.topic.ticks_a_second
         return (
             moment.isoformat().replace("+00:00", "Z")
             if self.time_kind == "moment"

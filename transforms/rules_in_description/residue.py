@@ -1,5 +1,6 @@
 """What is left of a description once its rules are enforced."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from refactorer.prose.patterns import after
@@ -10,7 +11,11 @@ from .constraints import Bound, OneOf, Pattern, TimeBound, Unenforced
 
 
 def trimmed(
-    description: str, readings: Sequence[Reading], is_carried: Callable[[Clause], bool], hint: str = ""
+    description: str,
+    readings: Sequence[Reading],
+    is_carried: Callable[[Clause], bool],
+    hint: str = "",
+    drops_lists: bool = False,
 ) -> str:
     """Without the clauses that the policy now carries. Formats and lists stay, as short hints."""
     changed: dict[Sentence, str] = {}
@@ -20,6 +25,9 @@ def trimmed(
         original = description[sentence.start : sentence.end]
         if position and all(clause.statement and is_carried(clause) for clause in reading.clauses):
             hints = _hints(reading.clauses)
+            # What follows a value in brackets explains it, and the options do not.
+            if drops_lists and "(" not in original and not re.search(r"[0-9] ?(?:is|=|-|:|for)", original):
+                hints = []
             if hints == []:
                 gone.add(sentence)
                 continue

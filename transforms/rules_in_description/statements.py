@@ -9,24 +9,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from refactorer.prose.patterns import after, phrase, skip
+from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.words import nouns
 
 from .bounds import bound_predicates
 from .characters import character_predicates
 from .choices import choice_predicates
-from .constraints import Constraint, Measure, Predicate
+from .constraints import Constraint, Measure, OneOf, Pattern, Predicate
 from .formats import format_predicates
 from .times import time_predicates
 from .topic import END_OF_HEAD, Topic
 
-_Force = Literal["none", "must", "may", "must not"]
+_Force = Literal["none", "must", "may", "use", "must not"]
 
 _DETERMINER = "the|a single|an?|this|its|your|their|(?P<each>each|every|all)(?: of the)?"
 _NEUTRAL_ADJECTIVES = frozenset(
     {"given", "provided", "supplied", "specified", "entered", "chosen", "selected", "requested"}
 )
-_VERB = "be|have|contain|include|lie|fall|go|hold|use"
+_VERB = "(?:to )?(?:be set to|be|have|contain|lie|fall|go|hold|use|accept)|to"
 _LINKS: tuple[tuple[str, _Force], ...] = (
     (
         r"(?:must|should|may|can|shall)(?: not| never)|cannot|can'?t|mustn'?t|shouldn'?t|(?:is|are) not allowed to|never|not",
@@ -39,10 +39,10 @@ _LINKS: tuple[tuple[str, _Force], ...] = (
     (r"can|may|will|accepts|allows|supports", "may"),
     (r"is|are", "may"),
 )
-_ASKING = r"(?:choose|pick|select|enter|provide|give|use|keep (?:it|this)(?: to)?|limit (?:it|this) to)"
+_ASKING = r"(?:(?:only )?accept(?: only)?|choose|pick|select|enter|provide|give|use|keep (?:it|this)(?: to)?|limit (?:it|this) to)"
 _TAIL = (
     r",?~\(?(?:both (?:ends )?(?:are )?)?(?:inclusive(?:ly)?|included)\)?|,?~both ends ok|long|in length|only|in total"
-    r"|(?:(?:is|are) )?(?:allowed|required|accepted|permitted)|at a time|at once"
+    r"|(?:(?:is|are) )?(?:allowed|required|accepted|permitted|valid)|at a time|at once"
     r"|(?:can|may) be (?:specified|provided|given|selected|listed|added|retrieved|requested|sent)"
     r"|(?:per|in (?:a single|one)) (?:request|order|call|batch|booking|page|submission|transaction|claim)"
 )
@@ -62,7 +62,22 @@ _REFUSED = (
     r"(?:is|are|will be|must be|should be|gets?) (?:rejected|refused|invalid|forbidden|not (?:allowed|accepted|permitted|valid))"
     r"|(?:isn't|aren't|not|won't be) (?:allowed|accepted|permitted|valid)"
 )
-_FORM_NOUNS = {(noun,) for noun in ("string", "code", "number", "id", "identifier", "value", "pin")}
+_FORM_NOUNS = {
+    (noun,)
+    for noun in (
+        "string",
+        "code",
+        "number",
+        "id",
+        "identifier",
+        "value",
+        "pin",
+        "timestamp",
+        "date",
+        "uuid",
+        "color",
+    )
+}
 _MOST_PREDICATES = 6
 
 
@@ -90,15 +105,28 @@ class Grammar:
     def statements(self, position: int) -> Iterator[Statement]:
         """Every reading that starts here, however far it gets."""
         position = skip(
-            r"(?:note|important|validation|rules?|constraints?)~:|note that|please|also", self.text, position
+            r"(?:note|important|validation|rules?|constraints?)~:|note that|please|also|currently,?",
+            self.text,
+            position,
         )
         for subject in self._subjects(position):
             is_named = subject.end > position
             for statement in self._requirements(
                 subject.end, subject.measure, "none", 0, needs_link=subject.is_pronoun
             ):
+                is_bare_list = (
+                    isinstance(next(iter(statement.constraints), None), OneOf) and not statement.has_link
+                )
+                if (
+                    is_named
+                    and is_bare_list
+                    and not mentions(
+                        "one of|values?|options|either|only", self.text[position : statement.end]
+                    )
+                ):
+                    continue  # in "Story number or ID", no word is a value
                 yield replace(statement, has_pronoun=subject.is_pronoun)
-            for end, constraints in self._denials(subject.end, subject.measure):
+            for end, constraints in self.denials(subject.end, subject.measure):
                 if refused := after(_REFUSED, self.text, end):
                     yield Statement(refused, constraints, has_link=True)
             if not is_named:
@@ -126,6 +154,8 @@ class Grammar:
         determiner = phrase(_DETERMINER).match(self.text, position)
         end = determiner.end() if determiner else position
         measure: Measure | None = "value" if determiner and determiner["each"] else None
+        if measure and not self.topic.is_list:
+            return  # "each line" is a part of the text
         if measure:
             yield _Subject(skip("one", self.text, end), measure)
         for _ in range(4):
@@ -155,10 +185,16 @@ class Grammar:
         self, position: int, measure: Measure | None, inherited: _Force, depth: int, needs_link: bool = False
     ) -> Iterator[Statement]:
         for start, force, has_link in self._links(position, inherited):
+            if (
+                force == "may"
+                and has_link
+                and mentions("only|use|enter|provide|give|choose|pick|select", self.text[position:start])
+            ):
+                force = "use" if mentions("use", self.text[position:start]) else "must"
             if needs_link and not has_link:
                 continue
             if force == "must not":
-                readings = self._denials(start, measure)
+                readings = self.denials(start, measure)
             else:
                 readings = ((p.end, p.holds) for p in self.predicates(start, measure) if _binds(p, force))
             for end, constraints in readings:
@@ -185,7 +221,7 @@ class Grammar:
         while end := after(_TAIL, self.text, position):
             yield (position := end)
 
-    def _denials(
+    def denials(
         self, position: int, measure: Measure | None, depth: int = 0
     ) -> Iterator[tuple[int, tuple[Constraint, ...]]]:
         """What is required if the predicates here, joined by "or", are all false."""
@@ -194,12 +230,15 @@ class Grammar:
                 yield predicate.end, predicate.fails
                 start = after(",?~n?or(?: be)?", self.text, predicate.end)
                 if start and depth < _MOST_PREDICATES:
-                    for end, more in self._denials(start, measure, depth + 1):
+                    for end, more in self.denials(start, measure, depth + 1):
                         yield end, predicate.fails + more
 
     def _refusals(self, position: int) -> Iterator[Statement]:
         text = self.text
-        for words in (rf"(?:otherwise|or else|if not),?~{_REFUSAL}", "no other(?:s| values)|nothing else"):
+        for words in (
+            rf"(?:otherwise|or else|if not),?~{_REFUSAL}",
+            "no other(?:s| values)|nothing else(?: is (?:valid|accepted|allowed))?",
+        ):
             if end := after(words, text, position):
                 yield Statement(end, refuses_the_rest=True, has_link=True)
         starts: list[tuple[int | None, str]] = [
@@ -219,7 +258,7 @@ class Grammar:
             if (middle := after(_ANYTHING_ELSE, text, start)) and (end := after(closing, text, middle)):
                 yield Statement(end, refuses_the_rest=True, has_link=True)
             for thing in self._things(start):
-                for middle, constraints in self._denials(thing, None):
+                for middle, constraints in self.denials(thing, None):
                     if (end := after(closing, text, middle)) is not None:
                         yield Statement(end, constraints, has_link=True)
 
@@ -232,4 +271,9 @@ class Grammar:
 
 
 def _binds(predicate: Predicate, force: _Force) -> bool:
+    if force == "use":
+        # "Use YYYY-MM-DD" gives the format, but "use 0" may only offer a value.
+        return predicate.is_exhaustive or (
+            predicate.stands_alone and all(isinstance(each, Pattern) for each in predicate.holds)
+        )
     return force == "must" or (predicate.is_exhaustive if force == "may" else predicate.stands_alone)

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
-from refactorer.prose.patterns import after, phrase
+from refactorer.prose.patterns import after, phrase, skip
 from refactorer.prose.quantities import read_quantity
 
 from .constraints import Predicate, Side, TimeBound, Unenforced, opposite
 from .topic import Topic
 
 _DATE = "(?:date|day|time|timestamp)s?"
-_TODAY = "(?:today(?:'s date)?|now|the current (?:date|day|time))"
+_TODAY = "(?:today(?:'s date)?|now|the current (?:date and time|date|day|time|timestamp))"
+_NOW = "(?:now|the current (?:date and time|time|timestamp))"
 _PAST = rf"(?:an? {_DATE} )?in (?:the )?past|(?:an? )?past {_DATE}|{_DATE} in (?:the )?past|backdated"
-_FUTURE = rf"(?:an? {_DATE} )?in (?:the )?future|(?:an? )?future {_DATE}|{_DATE} in (?:the )?future"
+_FUTURE = rf"(?:an? {_DATE} )?in (?:the )?future|(?:an? )?future {_DATE}(?: \([\w ]+\)(?= (?:is|are)))?|{_DATE} in (?:the )?future"
 _NOT_PAST, _NOT_FUTURE = TimeBound("min", 0), TimeBound("max", 0)
 # Words, what they require, what their denial requires, and whether they stand alone.
 # "In the future" lets today in: people often mean it so, and a rule must not lock them out.
@@ -31,13 +33,24 @@ _AROUND_TODAY: tuple[tuple[str, TimeBound, TimeBound | None, bool], ...] = (
         True,
     ),
     (rf"not? (?:later than|after) {_TODAY}", _NOT_FUTURE, None, True),
-    ("tomorrow (?:or later|onwards?|at the earliest)", TimeBound("min", 1), None, True),
-    (rf"(?:after|later than) {_TODAY}", TimeBound("min", 1), _NOT_FUTURE, False),
+    (
+        r"tomorrow (?:or later|onwards?|at the earliest)|the earliest (?:\w+ ){0,3}?is tomorrow",
+        TimeBound("min", 1),
+        None,
+        True,
+    ),
+    (rf"(?:after|later than|greater than) {_NOW}", _NOT_PAST, _NOT_FUTURE, False),
+    (rf"(?:before|earlier than|prior to) {_NOW}", _NOT_FUTURE, _NOT_PAST, False),
+    (rf"(?:after|later than|greater than) {_TODAY}", TimeBound("min", 1), _NOT_FUTURE, False),
     (rf"(?:before|earlier than|prior to) {_TODAY}", TimeBound("max", -1), _NOT_PAST, False),
     (_PAST, _NOT_FUTURE, _NOT_PAST, False),
     (_FUTURE, _NOT_PAST, _NOT_FUTURE, False),
 )
-_AHEAD = rf"(?:from|after) {_TODAY}|ahead|out|away|in advance|in(?:to)? the future"
+_FIXED_DATE = (
+    r"(?:(?P<min>on or after|not? (?:earlier than|before))|on or before|not? (?:later than|after)) "
+    r"`?(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2})`?"
+)
+_AHEAD = rf"(?:from|after) {_TODAY}|ahead|out|away|'?~notice|in advance|in(?:to)? (?:the )?future"
 _BACK = rf"ago|old|back|in(?:to)? the past|before {_TODAY}"
 _AT_MOST = r"at most|up to|(?:a )?max(?:imum)?(?: of)?|not? (?:more|further|later|earlier) than|within"
 # The fewest and the most days in each.
@@ -71,8 +84,28 @@ def time_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicat
             break
     if end := after(rf"(?:an? )?(?:valid |real )?{_DATE}", text, position):
         yield Predicate(end, (), None, True, True)
+    if (
+        (fixed := phrase(_FIXED_DATE).match(text, position))
+        and not topic.is_unix_time
+        and _is_a_date(fixed["date"])
+    ):
+        yield Predicate(
+            fixed.end(),
+            (TimeBound("min" if fixed["min"] else "max", 0, date=fixed["date"]),),
+            None,
+            False,
+            True,
+        )
     yield from _windows(text, position)
     yield from _distances(text, position)
+    yield from _stretches(text, position)
+
+
+def _is_a_date(text: str) -> bool:
+    try:
+        return 1000 < date.fromisoformat(text).year < 9000
+    except ValueError:
+        return False
 
 
 def _windows(text: str, position: int) -> Iterator[Predicate]:
@@ -89,7 +122,7 @@ def _windows(text: str, position: int) -> Iterator[Predicate]:
 def _distances(text: str, position: int) -> Iterator[Predicate]:
     opening = phrase(
         rf"(?P<most>{_AT_MOST})|(?P<least>at least|not? less than|(?:a )?minimum of)"
-        r"|(?P<over>more than|over|further than|beyond|later than)|(?P<older>older than)"
+        r"|(?P<over>more than|over|exceed|further than|beyond|later than)|(?P<older>older than)"
         r"|(?P<newer>not? older than)|(?P<under>less than|fewer than)|"
     ).match(text, position)
     span = _span(text, opening.end()) if opening else None
@@ -98,9 +131,9 @@ def _distances(text: str, position: int) -> Iterator[Predicate]:
     if opening["older"] or opening["newer"]:
         oldest = (span.limit(-1, is_outer=True),)
         yield (
-            Predicate(span.end, oldest, None, True, True)
+            Predicate(skip(f"from {_TODAY}", text, span.end), oldest, None, True, True)
             if opening["newer"]
-            else Predicate(span.end, (Unenforced(),), oldest)
+            else Predicate(skip(rf"(?:in the past )?from {_TODAY}", text, span.end), (Unenforced(),), oldest)
         )
         return
     for direction, words in ((1, _AHEAD), (-1, _BACK)):
@@ -124,11 +157,23 @@ def _distances(text: str, position: int) -> Iterator[Predicate]:
             yield Predicate(edge.end(), (span.limit(direction, is_outer),), None, True, True)
 
 
+def _stretches(text: str, position: int) -> Iterator[Predicate]:
+    """As in "between 3 and 15 days from now"."""
+    near = read_quantity(text, skip("between|from", text, position))
+    middle = after("and|to|[-–]", text, near.end) if near else None
+    far = _span(text, middle) if middle else None
+    if near and far and isinstance(near.value, int) and 0 <= near.value < far.count:
+        for direction, words in ((1, _AHEAD), (-1, _BACK)):
+            if end := after(words, text, far.end):
+                bounds = _Span(near.value, far.unit, end).limit(direction, False), far.limit(direction, True)
+                yield Predicate(end, bounds, None, True, True)
+
+
 def _span(text: str, position: int, may_omit_count: bool = False) -> _Span | None:
     """Business days are not read: which days those are is not known."""
     quantity = read_quantity(text, position)
     start = quantity.end if quantity else after("an?", text, position)
-    unit = phrase("(?:calendar )?(day|week|month|year|hour|minute)s?").match(text, start or position)
+    unit = phrase("(?:calendar |full )?(day|week|month|year|hour|minute)s?").match(text, start or position)
     count = quantity.value if quantity else 1
     is_counted = start is not None or may_omit_count
     if unit is None or not is_counted or not isinstance(count, int) or not 0 < count < 10_000:

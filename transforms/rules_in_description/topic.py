@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from refactorer.model.slots import Slot
-from refactorer.prose.patterns import mentions, plain
+from refactorer.prose.patterns import mentions, phrase, plain
 from refactorer.prose.sentences import split_sentences
 from refactorer.prose.words import nouns
 
@@ -22,12 +22,24 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("number", "float"), "number"),
     **dict.fromkeys(("boolean", "bool"), "boolean"),
 }
-_ANY_SUBJECT = {"value", "field", "parameter", "param", "input", "answer", "entry", "slot", "property"}
+_ANY_SUBJECT = {
+    "value",
+    "field",
+    "parameter",
+    "param",
+    "input",
+    "answer",
+    "entry",
+    "response",
+    "reply",
+    "slot",
+    "property",
+}
 _NUMBER_SUBJECTS = {"number", "amount", "quantity", "count", "integer", "figure", "request"}
 _DATE_WORDS = {"date", "day", "deadline", "birthday", "dob"}
 _MOMENT_WORDS = {"time", "timestamp", "datetime"}
 END_OF_HEAD = re.compile(
-    r"[,(:;]|\b(?:of|for|to|in|on|at|by|with|from|that|which|who|when|where|if|must|should|is|can|cannot|being|representing|used)\b",
+    r"[,(:;]|\b(?:of|for|to|in|on|at|by|with|from|that|which|who|when|where|if|must|should|is|can|cannot|being|representing|specifying|indicating|used)\b",
     re.I,
 )
 
@@ -88,13 +100,30 @@ class Topic:
 
     @property
     def has_time_of_day(self) -> bool:
-        return bool(self.meaning_words & _MOMENT_WORDS) or nouns(self.name)[-1:] == ("at",)
+        return (
+            bool(self.meaning_words & _MOMENT_WORDS)
+            or mentions("timestamp|date[-/]?time|date and time", self.opening)
+            or nouns(self.name)[-1:] == ("at",)
+        )
 
     @property
     def is_unix_time(self) -> bool:
         return (
-            self.is_numeric and mentions("unix|epoch", self.text) and not mentions(r"milli\w*|ms", self.text)
+            self.is_numeric
+            and mentions("unix|epoch|(?:future|past) timestamp", self.text)
+            and not mentions(r"micro\w*|nano\w*", self.text)
         )
+
+    @property
+    def ticks_a_second(self) -> int:
+        """Of a Unix time."""
+        return 1000 if mentions(r"milli\w*|ms", f"{self.text} {' '.join(nouns(self.name))}") else 1
+
+    @cached_property
+    def time_units(self) -> frozenset[str]:
+        """Those that the value may be in."""
+        stated = phrase(rf"in ({'|'.join(sorted(TIME_UNITS))})s").findall(self.text)
+        return self.meaning_words & TIME_UNITS or frozenset(unit.lower() for unit in stated)
 
     @cached_property
     def holds_several_in_text(self) -> bool:

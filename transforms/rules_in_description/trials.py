@@ -41,21 +41,21 @@ def _trials(extraction: Extraction) -> Iterator[tuple[str, Value, bool]]:
     for constraint in extraction.new:
         inside, outside = extraction.writer.probes(constraint)
         if not has_times or isinstance(constraint, TimeBound):
-            yield from ((_label(constraint, value), value, True) for value in inside)
-        yield from ((_label(constraint, value), value, False) for value in outside)
+            yield from ((_label(extraction, constraint, value), value, True) for value in inside)
+        yield from ((_label(extraction, constraint, value), value, False) for value in outside)
 
 
-def _label(constraint: Constraint, value: Value) -> str:
+def _label(extraction: Extraction, constraint: Constraint, value: Value) -> str:
     if isinstance(constraint, Bound) and constraint.measure == "count":
         return counted(len(value), "entry", "entries")
     element = value[0] if isinstance(value, list) else value
     if isinstance(constraint, Bound) and constraint.measure == "length":
         return counted(len(element), "character")
-    if isinstance(constraint, TimeBound):
+    if isinstance(constraint, TimeBound) and not constraint.date:
         moment = (
             datetime.fromisoformat(element)
             if isinstance(element, str)
-            else datetime.fromtimestamp(element, UTC)
+            else datetime.fromtimestamp(element / extraction.topic.ticks_a_second, UTC)
         )
         days = (moment.date() - TRIAL_TIME.date()).days
         near = {-1: "yesterday", 0: "today", 1: "tomorrow"}

@@ -17,16 +17,16 @@ from .topic import Topic
 
 # Words that take back, or make room beside, a rule stated elsewhere in the description.
 _LOOPHOLE = (
-    r"unless|except(?:ions?)?|exempt\w*|overrid\w+|waive\w*|bypass\w*|no longer|used to|not (?:enforced|a hard|strict)"
+    r"unless|except(?:ions?)?(?! -?[0-9],)|exempt\w*|overrid\w+|waive\w*|bypass\w*|no longer (?:appl\w+|enforced|limited)|used to be|not (?:enforced|a hard|strict)"
     r"|(?:does|do)(?: not|n't) apply|(?:has|have) no (?:cap|limit|max\w*)|guidelines?|soft limit|rule of thumb|anyway"
     r"|(?:can|may) (?:also|go (?:over|above|beyond|higher|up)|exceed)|also (?:accept|allow|valid|fine|ok|support|work)\w*"
-    r"|(?:is|are) (?:fine|ok|okay)|still (?:accept|take|allow)\w*|not (?:exhaustive|complete|limited)|open enum|alternatively"
+    r"|(?:is|are) (?:fine|ok|okay)|still (?:accept|take|allow)\w*|not (?:exhaustive|complete|limited)|open enum|```|alternatively"
     r"|(?:other|custom|additional|more|new) (?:values|formats|options) (?:are (?:allowed|accepted|possible)|may|can)|free[-\s]?(?:text|form)"
 )
-_HARMLESS_LOOPHOLE = r"(?:today|decimals?|zero|both ends)(?: itself)? (?:is|are) (?:fine|ok|okay)|(?:a )?free[-\s]?(?:text|form)(?= \w)"
+_HARMLESS_LOOPHOLE = r"(?:today|decimals?|zero|both ends|half \w+|fractions)(?: itself)? (?:is|are) (?:fine|ok|okay)|(?:a )?free[-\s]?(?:text|form)(?= \w)"
 _CUE = (
     r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
-    r"|use|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|or|(?:a )?value of"
+    r"|use|except|the word|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|or|(?:a )?value of"
 )
 _QUOTED = r"`[\"']?([^`\"']*)[\"']?`|\"([^\"]*)\"|'([^']*)'"
 _TOKEN = r"([^\s,;()]*[^\s,;().])"
@@ -39,6 +39,7 @@ class Witness:
 
     values: tuple[Value, ...]
     source: str  # completes "it would refuse ..."
+    is_exception: bool = False  # "0 for no limit": the rule is to let it in beside the rest
 
 
 def loophole(readings: Sequence[Reading]) -> str | None:
@@ -46,6 +47,17 @@ def loophole(readings: Sequence[Reading]) -> str | None:
         if match := phrase(_LOOPHOLE).search(phrase(_HARMLESS_LOOPHOLE).sub("", words)):
             return match[0].strip()
     return None
+
+
+def mended_beyond(topic: Topic, side: str) -> str | None:
+    """Words which say that a value past the limit is corrected for the user."""
+    mending = r"coerc\w+|clamp\w+|truncated|cut off|capped(?! at [$0-9])|rounded down|reduced|lowered|(?:treated|interpreted) as"
+    if side == "min":
+        mending = r"rounded up|raised to|increased to|clamp\w+|(?:less|lower|smaller|below|under) [^.]{0,40}(?:ignored|default|treated|coerced)"
+    else:
+        mending += r"|(?:greater|more|higher|larger|above|over|exceed\w*) [^.]{0,60}(?:ignored|default|is used|will be used|set to)"
+    match = phrase(mending if topic.is_numeric else "truncated|cut off|trimmed|shortened").search(topic.text)
+    return match[0].strip() if match else None
 
 
 def _unread(readings: Sequence[Reading]) -> Iterator[str]:
@@ -60,9 +72,12 @@ def _unread(readings: Sequence[Reading]) -> Iterator[str]:
 
 def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[Witness]:
     for words in _unread(readings):
-        values = _numbers(words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
+        values = _numbers(topic, words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
         for value in values:
-            yield Witness(([value] if topic.is_list else value,), f"`{value}`, which the description allows")
+            meant = rf"(?:(?:use|or|enter|pass|to|put) )?[`'\"]?{re.escape(str(value))}[`'\"]? (?:for|means?|to(?! [0-9])|if|when|disables?)|(?:except|or the word) [`'\"]?{re.escape(str(value))}[`'\"]?"
+            is_exception = not topic.is_list and phrase(meant).search(words) is not None
+            source = f"`{value}`, which the description allows"
+            yield Witness(([value] if topic.is_list else value,), source, is_exception)
         if (
             mentions(r"(?:leave|left|be|if|or|an|when|use) (?:it |this )?(?:blank|empty)", words)
             and not mentions(r"not|cannot|can't", words)
@@ -71,12 +86,19 @@ def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[W
             yield Witness(([] if topic.is_list else "",), "an empty value, which the description allows")
 
 
-def _numbers(words: str) -> Iterator[Value]:
+def _numbers(topic: Topic, words: str) -> Iterator[Value]:
     """Defaults, examples, and special values such as "0 for no limit"."""
     for start in re.finditer(r"(?<![\w.,-])(?:`?-?[0-9]|zero\b)", words, re.IGNORECASE):
         quantity = read_quantity(words, start.start())
         before = words[max(start.start() - 30, 0) : start.start()]
         is_cued = phrase(rf"(?:{_CUE}|if|when)~$").search(before) is not None
+        unit = (
+            phrase(r"(second|minute|hour|day|week|month|year)s?").match(words, quantity.end)
+            if quantity
+            else None
+        )
+        if unit and topic.time_units and unit[1].lower() not in topic.time_units:
+            continue
         if quantity and (
             is_cued
             or (quantity.value <= 0 and phrase(_SPECIAL.lstrip()).match(words, quantity.end))
@@ -102,7 +124,8 @@ def _texts(words: str) -> Iterator[str]:
             is_special = phrase("for|if|when|to").match(words, token.end()) is not None or token.end() == len(
                 words
             )
-            if is_example or is_special:
+            is_span = token[1].isdigit() and phrase("(?:day|hour|week|month)s?").match(words, token.end())
+            if (is_example or is_special) and not is_span:
                 yield _with_clock(words, token)
     for match in phrase(rf"(?:{_QUOTED})(?= (?:means?|indicates?|for (?:no|all|none))\b)").finditer(words):
         yield match[1] or match[2] or match[3] or ""

@@ -12,7 +12,7 @@ from ..outputs.sites import Reply, Site, plain_path, shown_parts
 _CONTAINERS = frozenset({"data", "result", "body", "payload", "record", "response"})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RawPart:
     keys: DataPath  # where it stands in the output
     mapper: Mapper

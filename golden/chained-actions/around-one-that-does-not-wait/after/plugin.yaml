@@ -1,0 +1,17 @@
+activities:
+  - action_activity:
+      action_name: get_user
+      input_mapper:
+        email: meta_info.user.email_addr
+      output_key: user
+  - action_activity:
+      action_name: send_survey
+      input_mapper:
+        to: data.user.email
+      wait_execution: false
+  - action_activity:
+      action_name: plugin_post
+      input_mapper:
+        user_id: data.user.id
+      output_key: plugin_post
+      wait_execution: true

@@ -1,0 +1,13 @@
+# Compound action: plugin_get
+# Input arguments: none
+steps:
+  - action:
+      action_name: list_desks
+      output_key: found
+  - action:
+      action_name: get_weather
+      output_key: sky
+  - return:
+      output_mapper:
+        sky: data.sky
+        desks_count: data.found.desks.$LENGTH()

@@ -1,0 +1,24 @@
+slots:
+  - name: title
+    description: What is wrong.
+    data_type: string
+activities:
+  - action_activity:
+      action_name: get_user
+      input_mapper:
+        email: meta_info.user.email_addr
+      output_key: user
+  - action_activity:
+      action_name: create_ticket
+      required_slots: [title]
+      input_mapper:
+        caller: data.user.id
+        title: data.title
+      output_key: ticket
+  - action_activity:
+      action_name: post_message
+      required_slots: [title]
+      input_mapper:
+        text: data.title
+        link: data.ticket.url
+      output_key: post

@@ -1,0 +1,15 @@
+# Compound action: plugin_list
+# Input arguments: none
+steps:
+  - action:
+      action_name: get_user
+      output_key: user
+  - action:
+      action_name: list_desks
+      input_args:
+        user: data.user["x-id"]
+      output_key: found
+  - return:
+      output_mapper:
+        found: data.found
+        email: data.user.email

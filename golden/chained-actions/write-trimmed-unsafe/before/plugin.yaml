@@ -1,0 +1,18 @@
+activities:
+  - action_activity:
+      action_name: get_user
+      input_mapper:
+        email: meta_info.user.email_addr
+      output_key: user
+  - action_activity:
+      action_name: create_ticket
+      input_mapper:
+        caller: data.user.id
+      output_key: ticket
+  - action_activity:
+      action_name: post_message
+      input_mapper:
+        link: data.ticket.url
+      output_key: post
+  - content_activity:
+      text: "Opened {{data.ticket.number}}."

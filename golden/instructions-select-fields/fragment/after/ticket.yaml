@@ -1,0 +1,4 @@
+output_mapper:
+  link: response.url
+  title: response.title
+  status: response.status

@@ -1,0 +1,6 @@
+output_mapper:
+  link: response.url
+  system_instructions: |
+    Show these fields:
+    - title
+    - status

@@ -1,0 +1,11 @@
+steps:
+  - action:
+      action_name: get_ticket
+      output_key: found
+  - return:
+      output_mapper:
+        ticket:
+          status: data.found.status
+          due_date: data.found.due_date
+          assignee:
+            name: data.found.assignee.name

@@ -1,0 +1,6 @@
+activities:
+  # refactor: keep approver.name, status
+  - action_activity:
+      action_name: get_request
+      output_mapper:
+        system_instructions: Show the name and status.

@@ -1,0 +1,4 @@
+- {name: reason, data_type: string, description: "Why it is needed.", inference_policy: always_ask}
+- {name: office, data_type: string, description: Their office., fallback: meta_info.user.office, inference_policy: always_infer}
+- {name: floor, data_type: integer, description: The floor. Do not ask the user.}
+- {name: cost, data_type: number, description: "The cost. If it is a laptop, always ask. Do not guess."}

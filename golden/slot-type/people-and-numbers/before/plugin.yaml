@@ -1,0 +1,4 @@
+- {name: approver, data_type: string, description: Who signs it off.}
+- {name: seats, data_type: string, description: How many seats.}
+- {name: recipient_email, data_type: string, description: The external address to send it to.}
+- {name: phone_number, data_type: string, description: The number to call.}

@@ -1,0 +1,12 @@
+steps:
+  - action:
+      action_name: list_desks
+      output_key: found
+  - return:
+      output_mapper:
+        desks:
+          MAP():
+            items: data.found.desks
+            converter:
+              id: item.id
+              floor: item.floor

@@ -1,0 +1,48 @@
+"""`default-in-description`: a constant default moves from the description to `fallback`."""
+
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Fix, Rule
+from refactorer.expr.mappers import Expression
+from refactorer.expr.printer import print_expression
+from refactorer.prose.patterns import mentions
+from refactorer.source.edits import Draft
+from refactorer.verify.differences import Aspect, intent
+
+from .slots.defaults import stated_default
+from .slots.passages import described_slots, moved_out, without
+
+REMOVES_A_QUESTION = "a slot with a fallback is optional, so the user may no longer be asked for it"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for _, slot, description in described_slots(context):
+        default = stated_default(slot, description)
+        if default is None or slot.description is None:
+            continue
+        message = f"The description of `{slot.name}` gives a default, which the model may or may not apply."
+        is_there = isinstance(slot.fallback, Expression) and slot.fallback.tree == default.value
+        problem = default.problem
+        if slot.fallback and not is_there:
+            if default.value is None:
+                continue
+            problem = "the slot has another `fallback`. Settle which is right"
+        elif slot.inference_policy == "always_ask" or mentions("always (?:ask|prompt|confirm)", description):
+            problem = "the slot is always asked for, so the default is only a suggestion"
+        if problem or default.value is None:
+            yield Finding(slot.description, f"{message} Not moved: {problem}.", "info")
+            continue
+        settings: dict[str, Draft] = {} if is_there else {"fallback": print_expression(default.value)}
+        edits, saving = moved_out(slot, without(description, [default.passage]), settings)
+        if edits:
+            fix = Fix(
+                title=f"Make {print_expression(default.value)} the fallback of `{slot.name}`",
+                edits=edits,
+                saving=saving,
+                unsafe_because=REMOVES_A_QUESTION,
+                intends=intent(Aspect.wording, Aspect.asking, of=slot.name),
+            )
+            yield Finding(slot.description, message, fix=fix)
+
+
+RULE = Rule("default-in-description", check, order=22)
