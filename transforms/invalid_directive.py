@@ -16,7 +16,11 @@ def check(context: Context) -> Iterator[Finding]:
         )
         if problem := directive.problem or next(unknown, ""):
             root = context.file.document.roots[0]
-            yield Finding(root, f"This directive cannot be followed: {problem}.", offset=directive.offset)
+            yield Finding(
+                root,
+                f"This directive cannot be followed: {problem}.",
+                span=(directive.offset, directive.comment.end),
+            )
 
 
 RULE = Rule("invalid-directive", check, order=90)

@@ -136,9 +136,7 @@ class Fixer:
         created = [read_file(document, named=True) for document in rewritten.created]
         result = _Result(rewritten.splices, read_file(rewritten.document, named=True), created)
         try:
-            check_change(
-                self.context, result.file, created, frozenset().union(*(c.fix.intends for c in batch))
-            )
+            check_change(self.context, result.file, created, [each.fix for each in batch])
         except Undetermined:
             if len(batch) > 1 or batch[0].is_verified:
                 raise
@@ -161,10 +159,14 @@ class Fixer:
 
     def _entry(self, rule: Rule, finding: Finding, fix: PlannedFix | None = None) -> Entry:
         node = finding.node
-        offset = finding.offset if finding.offset is not None else node.lead if node.key else node.start
-        return Entry(
-            rule.name, self.original.path, *self._position(offset), finding.severity, finding.message, fix
+        start = node.lead if node.key else node.start
+        start, end = finding.span or (
+            start,
+            min(max(node.end, start), self.context.file.document.line_end(start)),
         )
+        first = self._position(start)
+        last = max(first, self._position(end))
+        return Entry(rule.name, self.original.path, *first, finding.severity, finding.message, fix, *last)
 
     def _refusal(self, rule: Rule, finding: Finding, error: EditError) -> Entry:
         return self._entry(rule, replace(finding, message=f"{finding.message} Not fixed: {error}."))

@@ -33,7 +33,9 @@ class Entry:
     column: int
     severity: Severity
     message: str
-    fix: PlannedFix | None = None
+    fix: PlannedFix | None
+    end_line: int
+    end_column: int
 
 
 @dataclass(frozen=True)

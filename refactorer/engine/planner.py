@@ -42,6 +42,7 @@ class _Planner:
         # Compound actions go first, since a fold depends on what those that it calls return.
         for file in sorted(self._load(paths), key=lambda file: bool(file.processes)):
             self.plan.files_read += 1
+            self.plan.errors += file.errors
             try:
                 self._plan_file(file)
             except InputError as error:

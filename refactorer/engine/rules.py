@@ -19,6 +19,7 @@ from refactorer.source.nodes import Node
 from refactorer.source.rewrite import NewFile
 from refactorer.tokens.savings import Saving
 from refactorer.verify.differences import Intent
+from refactorer.verify.spellings import Spellings
 from refactorer.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Fix:
     unsafe_because: str = ""
     notes: Sequence[str] = ()  # what the builder should know before pasting it
     intends: Intent = frozenset()  # the verifier fails the fix for any other difference
+    spellings: Spellings = field(default_factory=Spellings)
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Finding:
     message: str  # without a fix it also says why not, and what the builder can do
     severity: Severity = "warning"
     fix: Fix | None = None
-    offset: int | None = None  # a more exact place than the start of `node`
+    span: tuple[int, int] | None = None  # a more exact place than the first line of `node`
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
-from refactorer.engine.rules import Context
+from refactorer.engine.rules import Context, Fix
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile
 from refactorer.source.document import Document
@@ -19,14 +21,16 @@ class Undetermined(EditError):
 
 
 def check_change(
-    context: Context, after: PluginFile, created: Sequence[PluginFile], intended: Intent
+    context: Context, after: PluginFile, created: Sequence[PluginFile], fixes: Sequence[Fix]
 ) -> None:
-    """Raises `EditError` if the change does more than is `intended`."""
+    """Raises `EditError` if the change does more than the fixes declare."""
+    intended: Intent = frozenset().union(*(fix.intends for fix in fixes))
+    spellings = reduce(or_, (fix.spellings for fix in fixes))
     before = context.file
     if len(before.units) != len(after.units):
         raise EditError("the result would not be a plugin file, which is a bug in refactor; please report it")
     reshaped = {name for aspect, name in intended if aspect is Aspect.shown}
-    world = replace(world_of(context.catalog, context.samples), passes_through=reshaped)
+    world = replace(world_of(context.catalog, context.samples), passes_through=reshaped, spellings=spellings)
     old_world, new_world = _with(world, [before]), _with(world, [after, *created])
     found: list[Difference] = []
     for old, new in zip(before.units, after.units, strict=True):

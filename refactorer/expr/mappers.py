@@ -31,6 +31,23 @@ OPERATORS: Mapping[str, tuple[tuple[str, ...], tuple[str, ...]] | None] = {
     "MERGE": None,
     "STRIP_HTML": None,
 }
+NEVER_TEXT = (
+    "condition",
+    "in",
+    "items",
+    "rule",
+    "expression",
+    "input_args",
+    "input_mapper",
+    "output_mapper",
+    "args",
+    "fallback",
+)
+_ADDRESS = re.compile(r"https?://[^\s{}$]+|[\w.+-]+@[\w.-]+")
+_WORDS = re.compile(r"\w[^=<>\[\]{}$+*]*\s[^=<>\[\]{}$+]*|[^\W\d_]+[!?.]", re.DOTALL)
+_DSL_SIGN = re.compile(
+    r"\b(?:data|item|response|requestor|meta_info|loop)\.\w|^\w+\.\w|^\w+:\S|^(?:IF|NOT) |\b(?:THEN|ELSE|NULL)\b|\w\("
+)
 _OPERATOR_KEY = re.compile(r"\$?\w+\(\)")
 
 
@@ -73,6 +90,15 @@ class Unparsed(Mapper):
     problem: str = ""
     offset: int = 0
     is_dsl: bool = False
+
+    @property
+    def reads_as_prose(self) -> bool:
+        """Whether it is plainly words or an address, with no sign of being a broken expression."""
+        text = self.text.strip()
+        may_be_text = self.is_dsl and self.node is not None and self.node.name not in NEVER_TEXT
+        return may_be_text and bool(
+            _ADDRESS.fullmatch(text) or (_WORDS.fullmatch(text) and not _DSL_SIGN.search(text))
+        )
 
 
 @dataclass(frozen=True, eq=False)

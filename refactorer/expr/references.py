@@ -28,6 +28,10 @@ class Reference:
     count_span: tuple[int, int] | None = None  # the `$LENGTH()` call, if only its length is used
     shadowed: frozenset[str] = frozenset()  # names that mean something else where it stands
 
+    @property
+    def is_whole_leaf(self) -> bool:
+        return self.leaf.text[self.start : self.ends[-1]] == self.leaf.text.strip()
+
 
 @dataclass(frozen=True)
 class _Scope:

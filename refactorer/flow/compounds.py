@@ -18,7 +18,7 @@ class CompoundFlow(DataGraph):
     def __init__(self, action: CompoundAction) -> None:
         super().__init__()
         self.scopes: dict[Step, StepScope] = {}
-        self._follow(action.steps, StepScope({}))
+        self.runs_off_the_end = self._follow(action.steps, StepScope({})) is not None
 
     def _follow(self, steps: list[Step], scope: StepScope) -> Reaching | None:
         """What reaches the end of the steps, or None if they always return or raise."""

@@ -35,12 +35,16 @@ class Datum:
 
 @dataclass(frozen=True, eq=False)
 class Read:
-    """A reference to `data.<key>...` that an output can reach."""
+    """A reference to `data.<key>...`, with the outputs that can reach it."""
 
     owner: Owner
     mapper: Mapper  # the whole mapper that holds the reference
     reference: Reference
     writers: frozenset[Writer]
+
+    @property
+    def key(self) -> str:
+        return str(self.reference.path[1])
 
     @property
     def path(self) -> DataPath:
@@ -70,6 +74,7 @@ class DataGraph:
     def __init__(self) -> None:
         self.graph: nx.MultiDiGraph[object] = nx.MultiDiGraph()
         self._reads: dict[Reference, Read] = {}
+        self.reads: list[Read] = []  # of any key, in the order that they run
         self.keys_read: set[str] = set()
 
     def readers(self, writer: Writer) -> list[Read]:
@@ -105,6 +110,7 @@ class DataGraph:
                 self._add_blind(BlindRead(part.node, f"might read its output, but {what}"), keys, reaching)
 
     def _add_read(self, read: Read) -> None:
+        self.reads.append(read)
         if read.writers:
             self._reads[read.reference] = read
         for writer in read.writers:

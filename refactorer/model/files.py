@@ -54,6 +54,7 @@ class PluginFile:
     directives: Directives
     mappers: list[Mapper]
     unknown_keys: list[UnknownKey]
+    errors: list[InputError]  # in fenced blocks, which do not stop the others
 
     @property
     def path(self) -> Path:
@@ -82,20 +83,28 @@ def load_file(snapshot: Snapshot, path: Path, named: bool = False) -> PluginFile
             raise
         return None
     file = read_file(document, named)
-    if named and not file.units:
+    if named and not file.units and not file.errors:
         raise InputError(
             path,
             "this is not a process, a compound action or a part of one; "
             "it needs `activities`, `slots`, `steps` or `output_mapper` at the top",
         )
-    return file if file.units else None
+    return file if file.units or file.errors else None
 
 
 def read_file(document: Document, named: bool = False) -> PluginFile:
     reader = Reader(document)
     roots = (root for root in document.roots if _has_platform_key(root) or (named and _is_plainly_ours(root)))
-    units = [unit for root in roots if (unit := _read_unit(reader, root))]
-    return PluginFile(document, units, Directives(document), reader.mappers, reader.unknown_keys)
+    errors = [error for text, error in document.broken_fences if _PLATFORM_KEY.search(text)]
+    units: list[Unit] = []
+    for root in roots:
+        try:
+            units += filter(None, [_read_unit(reader, root)])
+        except InputError as error:
+            if not document.is_markdown:
+                raise
+            errors.append(error)
+    return PluginFile(document, units, Directives(document), reader.mappers, reader.unknown_keys, errors)
 
 
 def _read_unit(reader: Reader, root: Node) -> Unit | None:

@@ -11,7 +11,7 @@ from refactorer.source.nodes import Mapping, Node, Scalar
 ACTION_KINDS = ("action_activity", "action")
 BLOCK_KINDS = (*ACTION_KINDS, "decision_policy", "content_activity", "exit")
 ACTIVITY_ONLY_KEYS = ("required_slots", "output_mapper", "confirmation_policy", "wait_execution")
-_ACTIVITY_KEYS = ("action_name", "input_mapper", "output_key", *ACTIVITY_ONLY_KEYS)
+ACTIVITY_KEYS = ("action_name", "input_mapper", "output_key", *ACTIVITY_ONLY_KEYS)
 _PROCESS_KEYS = ("name", "description", "slots", "activities")
 
 
@@ -127,7 +127,7 @@ def _read_activity(reader: Reader, item: Mapping, body: Mapping) -> Block:
         output_key=reader.text(body, "output_key"),
         confirmed=reader.boolean(body, "confirmation_policy", default=False),
         waits=reader.boolean(body, "wait_execution", default=True),
-        unknown_keys=reader.unknown(body, _ACTIVITY_KEYS),
+        unknown_keys=reader.unknown(body, ACTIVITY_KEYS),
     )
 
 

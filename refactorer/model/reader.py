@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from refactorer.errors import InputError, nearest
 from refactorer.expr.mappers import Mapper, opaque, read_expression, read_mapper, read_template
 from refactorer.source.document import Document
-from refactorer.source.nodes import Mapping, Node, Scalar, Sequence
+from refactorer.source.nodes import Mapping, Node, Scalar, Sequence, glued_key
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -30,6 +30,8 @@ class Reader:
         self.unknown_keys: list[UnknownKey] = []
 
     def wrong_type(self, node: Node, wanted: str, example: str) -> InputError:
+        if isinstance(node, Scalar) and (key := glued_key(node, starts_line=True)):
+            return self.document.error(node.start, f"`{key}:` has no space after it; write `{key}: ...`")
         subject = f"`{node.name}`" if node.key else "this item"
         found = {Mapping: "a mapping", Sequence: "a list"}.get(type(node), "a single value")
         found = "empty" if node.is_null else found

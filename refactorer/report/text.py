@@ -9,7 +9,7 @@ from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
 from refactorer.source.document import LINE_BREAK
 from refactorer.source.splices import apply_splices
-from refactorer.tokens.savings import Cost, Saving
+from refactorer.tokens.savings import NO_SAVING, Cost, Saving
 
 _SIGN_COLOURS = {" ": "dim", "-": "red", "+": "green"}
 _SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
@@ -88,6 +88,8 @@ def _outcome(fix: PlannedFix, terminal: Terminal) -> Iterator[str]:
 
 
 def _saving(saving: Saving) -> str:
+    if saving == NO_SAVING:
+        return "Changes nothing that the model reads."
     detail = f"{_amount(saving.before)} -> {_amount(saving.after)}, {_BASES[saving.basis]}"
     low, high = saving.saved_range
     if high < 0:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from refactorer.errors import InputError
+from refactorer.source.fences import MARKDOWN_SUFFIXES, Fence, yaml_fences
 from refactorer.source.nodes import Node, Scalar
 from refactorer.source.parser import YamlError, parse
 from refactorer.workspace.encoding import Encoding, decode
@@ -28,10 +29,23 @@ class Document:
         self.path = path
         self.text = text
         self.encoding = encoding or Encoding()
+        self.roots: list[Node] = []
+        self.broken_fences: list[tuple[str, InputError]] = []  # each with its text
+        self.is_markdown = path.name.lower().endswith(MARKDOWN_SUFFIXES)
+        self._regions: list[tuple[int, int]] = []
+        for fence in yaml_fences(text) if self.is_markdown else [Fence(0, len(text), True)]:
+            self._read(fence)
+
+    def _read(self, fence: Fence) -> None:
+        body = self.text[fence.start : fence.end]
         try:
-            self.roots = parse(text)
+            self.roots += parse(body, fence.start)
+            self._regions.append((fence.start, fence.end))
         except YamlError as error:
-            raise self.error(error.offset, error.message) from error
+            if not self.is_markdown:
+                raise self.error(error.offset, error.message) from error
+            if fence.is_marked:
+                self.broken_fences.append((body, self.error(error.offset, error.message)))
 
     @classmethod
     def from_bytes(cls, path: Path, data: bytes) -> "Document":
@@ -80,6 +94,8 @@ class Document:
             matches = _COMMENT.finditer(self.text, gap_start, start)
             found.extend(Comment(*match.span(), match[0]) for match in matches)
             gap_start = end
+        if self.is_markdown:
+            return [each for each in found if any(start <= each.start < end for start, end in self._regions)]
         return found
 
     def _scalar_bodies(self) -> set[tuple[int, int]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+GLUED_KEY = re.compile(r"([A-Za-z_]\w*(?:\(\))?):(?!//)[^\s:]")
 # Plain text that YAML 1.1 or 1.2 reads as something other than a string.
 RETYPED = re.compile(
     r"""|~|null|true|false|yes|no|on|off|=|<<|[-+]?\.(?:inf|nan)
@@ -68,6 +69,14 @@ class Scalar(Node):
     def is_typed(self) -> bool:
         """Whether YAML reads it as a number, boolean, date or null."""
         return not self.style and RETYPED.fullmatch(self.value) is not None
+
+
+def glued_key(scalar: Scalar, starts_line: bool) -> str | None:
+    """The key in `key:value`, where that stands in a key's place."""
+    match = (
+        GLUED_KEY.match(scalar.value) if not scalar.style and (starts_line or scalar.key is None) else None
+    )
+    return match[1] if match else None
 
 
 @dataclass(eq=False, slots=True, repr=False)

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
-from refactorer.source.nodes import Collection, Mapping, Node, Scalar, Sequence
+from refactorer.source.nodes import GLUED_KEY, Collection, Mapping, Node, Scalar, Sequence
 
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 100_000
@@ -40,8 +40,19 @@ class YamlError(Exception):
         self.message = message
 
 
-def parse(text: str) -> list[Node]:
-    """The root of each document in `text`."""
+def parse(text: str, start: int = 0) -> list[Node]:
+    """The root of each document in `text`, which begins at the offset `start` of its file."""
+    try:
+        roots = _parse(text)
+    except YamlError as error:
+        raise YamlError(start + error.offset, error.message) from error
+    nodes = (part for root in roots if start for node in root.walk() for part in (node, node.key) if part)
+    for node in nodes:
+        node.start, node.end, node.lead = node.start + start, node.end + start, node.lead + start
+    return roots
+
+
+def _parse(text: str) -> list[Node]:
     try:
         from ruamel.yaml.cyaml import CBaseLoader
 
@@ -51,12 +62,23 @@ def parse(text: str) -> list[Node]:
     try:
         return _Builder(text).build(YAML(typ="base", pure=True).parse(text))
     except MarkedYAMLError as error:
-        raise _explain(error) from error
+        raise _missing_space(text, error) or _explain(error) from error
     except ReaderError as error:
         message = f"YAML does not allow the control character U+{error.character:04X}; delete it"
         raise YamlError(error.position, message) from error
     except (YAMLError, AssertionError, ValueError, OverflowError) as error:
         raise YamlError(0, f"not valid YAML ({error}); correct it") from error
+
+
+def _missing_space(text: str, error: MarkedYAMLError) -> YamlError | None:
+    """The parser notices `key:value` only on the line after it."""
+    end = text.find("\n", error.problem_mark.index if error.problem_mark else 0)
+    before = text[: end if end >= 0 else None]
+    lines = [line for line in re.finditer(r"(?m)^[ \t]*(?:- +)?([^\s#].*)", before)][-3:]
+    for line in lines:
+        if key := GLUED_KEY.match(line[1]):
+            return YamlError(line.start(1), f"`{key[1]}:` has no space after it; write `{key[1]}: ...`")
+    return None
 
 
 def _explain(error: MarkedYAMLError) -> YamlError:

@@ -48,3 +48,6 @@ class Saving:
         """If every missing reply is small, and if every one is large."""
         ends = self.before.low - self.after.low, self.before.high - self.after.high
         return min(ends), max(ends)
+
+
+NO_SAVING = Saving(Cost(), Cost(), "counted")

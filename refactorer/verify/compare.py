@@ -20,7 +20,7 @@ _ASPECTS = {
     **dict.fromkeys(("description", "error message", "validation rule"), Aspect.wording),
     **dict.fromkeys(("fallback", "inference policy", "options"), Aspect.asking),
     "action confirmed": Aspect.confirmation,
-    "`progress_updates`": Aspect.progress,
+    **dict.fromkeys(("`progress_updates`", "key `progress_updates`"), Aspect.progress),
 }
 _LONGEST_SAMPLE = 200
 

@@ -12,6 +12,7 @@ from refactorer.source.document import Document
 from refactorer.source.intent import node_data
 from refactorer.source.nodes import Node
 from refactorer.verify.concrete import UNKNOWN, Bank, sampled
+from refactorer.verify.spellings import Spellings
 from refactorer.verify.symbolic import Frame, value_of
 from refactorer.verify.terms import Term, Terms
 from refactorer.verify.trace import Event, Place, Sight, Trace
@@ -31,6 +32,7 @@ class World:
     sample: Callable[[str, Document], Sample | None]
     # Actions whose mapper is only an instruction to the model, and is taken to let the reply through.
     passes_through: Collection[str] = ()
+    spellings: Spellings = field(default_factory=Spellings)
 
 
 @dataclass
@@ -66,16 +68,18 @@ class Machine:
 
     def outside(self, key: str) -> Term:
         """A slot or an input argument."""
-        return self.terms.make("input", key)
+        return self.terms.make("input", self.world.spellings.slots.get(key, key))
 
     def frame(self, state: State) -> Frame:
-        return Frame(self.terms, state.data, state.missing, self.clock, self.risks, state.names)
+        return Frame(
+            self.terms, state.data, state.missing, self.clock, self.world.spellings, self.risks, state.names
+        )
 
     def value(self, mapper: Mapper | None, state: State) -> Term:
         return value_of(mapper, self.frame(state))
 
     def sampled(self, mapper: Mapper | None, state: State, reply: Value = UNKNOWN) -> Value:
-        if not self.has_samples:
+        if not self.has_samples or self.world.spellings.paths or self.world.spellings.words:
             return UNKNOWN
         unknown = dict.fromkeys(("meta_info", "requestor", *state.names), UNKNOWN)
         return sampled(mapper, {**unknown, "data": state.samples, "response": reply})

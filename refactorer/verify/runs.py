@@ -47,7 +47,7 @@ class _ProcessRun:
         }
         state.outputs = frozenset(each.output_key or "" for each in self.process.activities()) - slots
         self._blocks(self.process.blocks, state)
-        for name in sorted(self.process.slots.keys() - self.asked):
+        for name in [name for name in self.process.slots if name not in self.asked]:
             # Nothing here requires it, so it might be collected at any time.
             self._ask(name, self.process.slots[name], state, "has the slot")
         if details := self.machine.unknown(self.process.unknown_keys, state):
@@ -58,7 +58,7 @@ class _ProcessRun:
         # A static resolver wraps the value that was chosen.
         return (
             self.terms.make(
-                "overlay", None, self.terms.record({"value": value}), self.terms.make("option", name)
+                "overlay", None, self.terms.record({"value": value}), self.terms.make("option", value.label)
             )
             if slot and slot.has_options
             else value
@@ -97,7 +97,7 @@ class _ProcessRun:
             "error message": terms.constant(message.value.strip() if message else None),
             **machine.unknown(slot.unknown_keys, state),
         }
-        machine.emit(state, kind, name, slot.node, details)
+        machine.emit(state, kind, machine.world.spellings.slots.get(name, name), slot.node, details)
         state.collected |= {name}
         state.data.pop(name, None)
         state.samples.pop(name, None)
@@ -126,7 +126,13 @@ class _ProcessRun:
     def _activity(self, activity: Activity, state: State, details: dict[str, Term]) -> None:
         machine, terms, action = self.machine, self.terms, activity.action_name
         if activity.confirmed:
-            covered = terms.record({action: arguments_of(machine, activity.input_mapper, state)})
+            covered = terms.record(
+                {
+                    machine.world.spellings.actions.get(action, action): arguments_of(
+                        machine, activity.input_mapper, state
+                    )
+                }
+            )
             machine.emit(state, "asks to confirm", "", activity.node, {"action confirmed": covered})
         if not activity.waits:
             details["waiting"] = terms.constant(False)

@@ -29,20 +29,21 @@ def call(
 ) -> tuple[Term, Value]:
     """The reply, and its sample. `details` are whatever else there is to the call."""
     arguments, sample = arguments_of(machine, inputs, state), machine.sampled(inputs, state)
+    spelled = machine.world.spellings.actions.get(action, action)
     callee = machine.world.compound_action(action, state.document)
     if callee and "waiting" not in details and action not in callers and len(callers) < _DEEPEST_CALL:
-        if details:
-            machine.emit(state, "starts", action, node, details)
+        if details.keys() - {"`progress_updates`"}:
+            machine.emit(state, "starts", spelled, node, details)
         inner = State(callee.document, state.events, partial(machine.terms.member, arguments))
         inner.data = arguments.fields if arguments.kind == "record" else {}
         inner.samples = dict(sample) if type(sample) is dict else Bank()
         return CompoundRun(machine, callee, callers).run(inner)
-    machine.emit(state, "calls", action, node, {"arguments": arguments, **details}).sample = (
+    machine.emit(state, "calls", spelled, node, {"arguments": arguments, **details}).sample = (
         sample if inputs else UNKNOWN
     )
     saved = machine.world.sample(action, state.document)
     machine.has_samples = machine.has_samples or saved is not None
-    return machine.terms.make("reply", (action, machine.clock)), saved.value if saved else UNKNOWN
+    return machine.terms.make("reply", (spelled, machine.clock)), saved.value if saved else UNKNOWN
 
 
 class CompoundRun:

@@ -9,6 +9,7 @@ from refactorer.expr.functions import FUNCTIONS
 from refactorer.expr.mappers import Mapper, Operator
 from refactorer.expr.templates import Part, Variable
 from refactorer.expr.tree import Expr
+from refactorer.verify.spellings import Spellings
 from refactorer.verify.terms import Term, Terms, unmapped
 
 _MIRRORED = {">": "<", ">=": "<="}
@@ -25,6 +26,7 @@ class Frame:
     data: Mapping[str, Term]
     missing: Callable[[str], Term]  # for a key that `data` lacks
     clock: Hashable  # changes with every event, as `$TIME()` does
+    spellings: Spellings
     risks: set[Term] | None  # gathers what is surely evaluated and might fail; None under a guard
     names: Mapping[str, Term] = field(default_factory=dict)
 
@@ -54,8 +56,12 @@ class Frame:
 def value_of(mapper: Mapper | None, frame: Frame) -> Term:
     terms = frame.terms
     match mapper:
-        case mappers.Expression(_, expr):
-            return _expression(expr, frame)
+        case mappers.Expression(text, expr):
+            return (
+                terms.constant(text.strip())
+                if text.strip() in frame.spellings.words
+                else _expression(expr, frame)
+            )
         case mappers.Fields(fields):
             return terms.record({key: value_of(value, frame) for key, value in fields.items()})
         case mappers.Items(items):
@@ -67,7 +73,8 @@ def value_of(mapper: Mapper | None, frame: Frame) -> Term:
         case mappers.Prose(text):
             return terms.constant(text.strip())
         case mappers.Unparsed(text):
-            return _opaque(mapper, frame) if text.strip() else terms.constant(text)
+            is_text = not text.strip() or (mapper.reads_as_prose)
+            return terms.constant(text.strip()) if is_text else _opaque(mapper, frame)
         case Operator():
             return _operator(mapper, frame)
     return terms.null
@@ -89,6 +96,8 @@ def _opaque(mapper: mappers.Unparsed, frame: Frame) -> Term:
 
 def _expression(expr: Expr, frame: Frame) -> Term:
     terms = frame.terms
+    if frame.spellings.paths and (found := tree.as_path(expr)) and found[0][0] not in frame.names:
+        expr, frame = tree.path_expr(frame.spellings.path(found[0])), replace(frame, spellings=Spellings())
     match expr:
         case tree.Member(tree.Name("data"), key) | tree.Index(tree.Name("data"), tree.Text(key)) if (
             "data" not in frame.names
@@ -196,7 +205,8 @@ def _template(parts: tuple[Part, ...], frame: Frame, depth: int) -> Term:
 
 def _tag(name: str, frame: Frame, depth: int) -> Term:
     terms = frame.terms
-    root, *steps = name.split(".")
+    written = tuple(name.split("."))
+    root, *steps = map(str, written if written[0] in frame.names else frame.spellings.path(written))
     if depth and root not in frame.names and root not in ("data", "meta_info", "response", "requestor"):
         return terms.make("local", name)
     value = (

@@ -26,6 +26,7 @@ class ActionSettings:
 @dataclass(frozen=True)
 class Settings:
     utc_offsets: tuple[float, float] = (-12, 14)
+    script_runtime: str = "apithon"
     actions: Mapping[str, ActionSettings] = field(default_factory=dict)
 
     def action(self, name: str) -> ActionSettings:

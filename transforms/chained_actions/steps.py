@@ -12,6 +12,7 @@ from refactorer.expr.values import type_name
 from refactorer.flow.processes import ProcessFlow
 from refactorer.model.process import ACTIVITY_ONLY_KEYS, Activity
 from refactorer.model.slots import Slot
+from refactorer.model.user import TEXT_ATTRIBUTES
 from refactorer.source.edits import Edit, Insert, Moved, Remove, Set
 
 from .members import Member
@@ -19,20 +20,6 @@ from .members import Member
 _ARGUMENT_TYPES = {
     name.lower(): name for name in ("string", "integer", "number", "boolean", "User", "Ticket")
 }
-_USER_TEXT_ATTRIBUTES = frozenset(
-    {
-        "first_name",
-        "last_name",
-        "full_name",
-        "email_addr",
-        "role",
-        "department",
-        "manager_email",
-        "employee_id",
-    }
-    | {"cost_center_id", "cost_center_name", "country_code", "location", "office", "timezone", "region"}
-    | {"city", "state"}
-)
 
 
 @dataclass(frozen=True)
@@ -132,7 +119,7 @@ class Steps:
                 slot.name, first
             )
             return Argument(name, source, _slot_type(slot), is_collected and slot.fallback is None)
-        if source[:2] == ("meta_info", "user") and len(source) == 3 and source[2] in _USER_TEXT_ATTRIBUTES:
+        if source[:2] == ("meta_info", "user") and len(source) == 3 and source[2] in TEXT_ATTRIBUTES:
             return Argument(name, source, "string", False)
         return Argument(name, source, self._sampled_type(source, reference), False)
 

@@ -353,10 +353,12 @@ def _leftover_cost(unsaid: list[str], key: Words, query: Query, field: Field, fo
         elif (
             word in _CONTRASTS
             or (word == key[-1] and not query.wanted)
-            or (key[-1] in _VAGUE_HEADS
-            and not query.wanted
-            and len(key) - len(unsaid) == 1
-            and key[-1] not in unsaid)
+            or (
+                key[-1] in _VAGUE_HEADS
+                and not query.wanted
+                and len(key) - len(unsaid) == 1
+                and key[-1] not in unsaid
+            )
         ):
             return None
         else:

@@ -217,8 +217,7 @@ def _representative(field: Field, query: Query, fields: Fields) -> Field:
     is_person = query.wanted == "person"
     if field.kind == "list" and not (
         is_person
-        or ("name" in children
-        and len(children) <= _MOST_IN_A_LABEL)
+        or ("name" in children and len(children) <= _MOST_IN_A_LABEL)
         or _NAMED_LISTS.intersection(own[-1:])
     ):
         return field

@@ -31,9 +31,8 @@ def _check_slot(context: Context, process: Process, slot: Slot) -> Iterator[Find
         )
         yield Finding(description, message, fix=fix)
     for reading, message in leftovers(extraction, process.slots):
-        start = reading.sentence.start
-        offset, _ = source_span(context.file.document, description, start, start)
-        yield Finding(description, message, "info", offset=offset)
+        span = source_span(context.file.document, description, reading.sentence.start, reading.sentence.end)
+        yield Finding(description, message, "info", span=span)
 
 
 RULE = Rule("rules-in-description", check, order=20)

@@ -57,11 +57,12 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     if topic.kind == "object" or topic.holds_several_in_text:
         return
     yield from _coded_values(topic, text, position)
-    if lone := phrase(
-        r"only (?:`([\w.-]+)`|\"([\w.-]+)\") is (?:currently )?(?:supported|allowed|accepted|valid)"
-    ).match(text, position):
-        if topic.kind == "text":
-            yield Predicate(lone.end(), (OneOf((lone[1] or lone[2],)),), None, True, True)
+    if topic.kind == "text" and (
+        lone := phrase(
+            r"only (?:`([\w.-]+)`|\"([\w.-]+)\") is (?:currently )?(?:supported|allowed|accepted|valid)"
+        ).match(text, position)
+    ):
+        yield Predicate(lone.end(), (OneOf((lone[1] or lone[2],)),), None, True, True)
     introduced = after(_INTRODUCTION, text, position)
     if introduced is None and re.search(r"(?i)\b(?:be|is)$", text[:position].rstrip()):
         introduced = after(":", text, position)
@@ -79,15 +80,11 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     if is_bare and (
         sizes[0] > max(sizes[1:])
         or (follows_a_comma and (max(sizes) > 1 or text != topic.opening))
-        or (not text[:position].strip()
-        and topic.text.startswith(text[:20]))
+        or (not text[:position].strip() and topic.text.startswith(text[:20]))
     ):
         return  # the words before the list have run into its first value
-    if (
-        after("(?:is|are) required|must|should", text, found.end)
-        or (re.search(r"[\w`'\"],\s*$", text[:position])
-        and is_bare
-        and topic.is_numeric)
+    if after("(?:is|are) required|must|should", text, found.end) or (
+        re.search(r"[\w`'\"],\s*$", text[:position]) and is_bare and topic.is_numeric
     ):
         return
     is_counted = (

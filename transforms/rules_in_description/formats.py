@@ -105,8 +105,7 @@ def _named_formats(topic: Topic, text: str, position: int) -> Iterator[Predicate
         pattern = (
             _TIMESTAMP
             if mentions("timestamp|date-?~time", topic.text)
-            or ("time" in topic.own_words
-            and "date" not in topic.meaning_words)
+            or ("time" in topic.own_words and "date" not in topic.meaning_words)
             else replace(ISO_DATE_OR_TIME, hint="")
         )
     elif match := phrase(r"e\.164").match(text, start):

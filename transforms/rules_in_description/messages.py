@@ -13,6 +13,8 @@ _ACRONYMS = frozenset({"id", "url", "po", "pto", "ip", "sku", "vat", "usd", "eur
 
 def error_message(topic: Topic, constraints: Sequence[Constraint], exceptions: Sequence[object]) -> str:
     label = " ".join(word.upper() if word in _ACRONYMS else word for word in words(topic.name)) or "value"
+    if label.endswith((" by", " on", " at", " from", " until")):
+        label = f"“{label}” {'date' if topic.is_about_time else 'value'}"
     size = _bounds(constraints, "count")
     each = [
         *(each.says for each in constraints if isinstance(each, Pattern)),

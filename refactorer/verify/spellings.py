@@ -1,0 +1,26 @@
+"""Names that a change is meant to respell. The run before it reads each in its new spelling."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from refactorer.expr.tree import DataPath
+
+
+@dataclass(frozen=True)
+class Spellings:
+    paths: Mapping[DataPath, DataPath] = field(default_factory=dict)
+    slots: Mapping[str, str] = field(default_factory=dict)  # and inputs
+    actions: Mapping[str, str] = field(default_factory=dict)
+    words: frozenset[str] = frozenset()  # bare, and meant as text
+
+    def __or__(self, other: "Spellings") -> "Spellings":
+        return Spellings(
+            {**self.paths, **other.paths},
+            {**self.slots, **other.slots},
+            {**self.actions, **other.actions},
+            self.words | other.words,
+        )
+
+    def path(self, path: DataPath) -> DataPath:
+        old = next((old for old in self.paths if path[: len(old)] == old), None)
+        return path if old is None else (*self.paths[old], *path[len(old) :])

@@ -1,0 +1,172 @@
+"""`legacy-syntax`: spellings that the platform's reference no longer gives."""
+
+import re
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Fix, Rule, Severity
+from refactorer.expr.mappers import (
+    INSTRUCTION_KEYS,
+    NEVER_TEXT,
+    Expression,
+    Mapper,
+    Operator,
+    Prose,
+    Unparsed,
+    expression,
+    walk_mapper,
+)
+from refactorer.expr.printer import print_expression
+from refactorer.expr.references import PLATFORM_ROOTS, references
+from refactorer.expr.rewriting import Redirect, redirect_edits
+from refactorer.expr.tree import DataPath, Text, path_expr
+from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.model.user import USER_ATTRIBUTES
+from refactorer.source.edits import Edit, Set
+from refactorer.source.nodes import Node, Scalar
+from refactorer.tokens.savings import NO_SAVING
+from refactorer.verify.spellings import Spellings
+
+from .compounds.inputs import compound_actions, inputs_of
+from .instructions_select_fields.instruction import read_instruction
+
+_USER = ("meta_info", "user")
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for mapper in context.file.mappers:
+        yield from _requestor(mapper)
+        for part in walk_mapper(mapper):
+            yield from _bare_render(part)
+            yield from _prose(context, part)
+    for action in compound_actions(context):
+        for step in walk_steps(action.steps):
+            yield from _input_mapper(step)
+            yield from _bare_words(context, action, step)
+
+
+def _finding(
+    node: Node,
+    message: str,
+    title: str,
+    edits: list[Edit],
+    risk: str = "",
+    spellings: Spellings | None = None,
+    severity: Severity = "warning",
+) -> Finding:
+    return Finding(
+        node,
+        message,
+        severity,
+        Fix(title, edits, NO_SAVING, unsafe_because=risk, spellings=spellings or Spellings()),
+    )
+
+
+def _requestor(mapper: Mapper) -> Iterator[Finding]:
+    reads = [each for each in references(mapper) if each.path[0] == "requestor" and not each.maybe_local]
+    for leaf in dict.fromkeys(each.leaf for each in reads if each.leaf.node):
+        assert leaf.node is not None
+        own = [each for each in reads if each.leaf is leaf]
+        known = [
+            each
+            for each in own
+            if len(each.path) > 1 and each.path[1] in USER_ATTRIBUTES and "meta_info" not in each.shadowed
+        ]
+        message = "`requestor` is the old name for `meta_info.user`."
+        if not known:
+            name = ".".join(map(str, own[0].path[:2]))
+            yield Finding(
+                leaf.node, f"{message} Not changed: `{name}` has no documented counterpart there.", "info"
+            )
+            continue
+        edits = redirect_edits(mapper, [Redirect(each, 1, expression(path_expr(_USER))) for each in known])
+        paths: dict[DataPath, DataPath] = {each.path[:2]: (*_USER, each.path[1]) for each in known}
+        risk = "the vendor's docs disagree on whether a compound action can read `meta_info`"
+        yield _finding(leaf.node, message, "Read `meta_info.user`", edits, risk, Spellings(paths=paths))
+
+
+def _bare_render(part: Mapper) -> Iterator[Finding]:
+    if isinstance(part, Operator) and part.lacks_brackets and part.body.node and (key := part.body.node.key):
+        message = "`RENDER:` without brackets may be taken for a plain key."
+        yield _finding(part.body.node, message, "Write `RENDER():`", [Set(key, "RENDER()")])
+
+
+def _prose(context: Context, part: Mapper) -> Iterator[Finding]:
+    node = part.node
+    is_prose = isinstance(part, Prose) or (isinstance(part, Unparsed) and part.reads_as_prose)
+    if not is_prose or not isinstance(node, Scalar) or node.borrowed:
+        return
+    text = node.value.strip()
+    if (
+        "{{" in text
+        or re.search(r"\bdata\.\w", text)
+        or (node.name in INSTRUCTION_KEYS and read_instruction(text).selections)
+    ):
+        return
+    is_tolerated = node.name in INSTRUCTION_KEYS and not any(compound_actions(context))
+    risk = "the vendor's own examples leave an activity's instructions unquoted" * is_tolerated
+    message = "This text has no DSL quotes, so the editor may refuse to save it."
+    edits: list[Edit] = [Set(node, print_expression(Text(text)))]
+    yield _finding(
+        node, message, "Quote it as DSL text", edits, risk, severity="info" if is_tolerated else "warning"
+    )
+
+
+def _input_mapper(step: Step) -> Iterator[Finding]:
+    node = step.body.entries.get("input_mapper") if step.body and step.kind in ("action", "script") else None
+    if step.body and node and node.key:
+        message = "A step's inputs go under `input_args`; `input_mapper` is an activity's key."
+        if "input_args" in step.body.entries:
+            yield Finding(node, f"{message} Not changed: this step has both. Merge them by hand.")
+        else:
+            yield _finding(node, message, "Write `input_args`", [Set(node.key, "input_args")])
+
+
+def _bare_words(context: Context, action: CompoundAction, step: Step) -> Iterator[Finding]:
+    """`status: open` looks `open` up. Whether the word is text or a key can only be guessed."""
+    scope = context.steps_flow(action).scopes[step]
+    for mapper in step.mappers.values():
+        bare = [
+            each
+            for each in references(mapper, scope.names)
+            if each.path[0] not in PLATFORM_ROOTS and not each.maybe_local
+        ]
+        inputs = inputs_of(context, action) if bare else None
+        keys = {*scope.reaching, *(inputs.names if inputs else ())}
+        for leaf in dict.fromkeys(each.leaf for each in bare):
+            if not isinstance(leaf, Expression) or leaf.node is None:
+                continue
+            own, word = [each for each in bare if each.leaf is leaf], leaf.text.strip()
+            if known := [each for each in own if each.path[0] in keys and "data" not in each.shadowed]:
+                edits = redirect_edits(
+                    mapper,
+                    [Redirect(each, 1, expression(path_expr(("data", each.path[0])))) for each in known],
+                )
+                message = (
+                    f"`{known[0].path[0]}` is read without `data.`, which the reference does not allow for."
+                )
+                spellings = Spellings(paths={each.path[:1]: ("data", each.path[0]) for each in known})
+                yield _finding(
+                    leaf.node,
+                    message,
+                    "Write `data.` before it",
+                    edits,
+                    "it may read nothing now",
+                    spellings,
+                    "info",
+                )
+            elif re.fullmatch(r"[A-Za-z][\w-]*", word) and leaf.node.name not in NEVER_TEXT:
+                message = f"`{word}` has no DSL quotes, so it is looked up rather than taken as text."
+                edits = [Set(leaf.node, print_expression(Text(word)))]
+                risk = f"`{word}` could be an input that is read without `data.`"
+                yield _finding(
+                    leaf.node,
+                    message,
+                    "Quote it as DSL text",
+                    edits,
+                    risk,
+                    Spellings(words=frozenset({word})),
+                    "info",
+                )
+
+
+RULE = Rule("legacy-syntax", check, order=45)

@@ -1,0 +1,28 @@
+"""`missing-return`: a compound action that neither returns nor notifies."""
+
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.model.compound import Step, walk_steps
+
+from .compounds.inputs import compound_actions
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for action in compound_actions(context):
+        steps = list(walk_steps(action.steps))
+        is_understood = bool(steps) and all(step.kind for step in steps)
+        if is_understood and not any(step.kind == "return" or _notifies(step) for step in steps):
+            yield Finding(
+                action.node,
+                f"`{action.name}` has no `return`, so nothing says what the model gets from it. End it with a "
+                "`return` whose `output_mapper` holds what the user should be told.",
+            )
+
+
+def _notifies(step: Step) -> bool:
+    name = step.action_name or ""
+    return step.kind == "notify" or (name.startswith("mw.") and "notif" in name)
+
+
+RULE = Rule("missing-return", check, order=90)

@@ -1,0 +1,65 @@
+"""`script-limits`: what APIthon forbids, and a last line that yields nothing."""
+
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.source.scalars import source_span
+
+from .compounds.scripts import script_steps
+
+_MOST_BYTES = 4096
+_UNLESS_PYTHON = 'If your tenant runs Python, set `script_runtime = "python"`.'
+
+
+def check(context: Context) -> Iterator[Finding]:
+    if context.settings.script_runtime == "python":
+        return
+    for _, _, code in script_steps(context):
+        for offset, problem in _problems(code.value):
+            start, _ = source_span(context.file.document, code, offset, offset)
+            yield Finding(code, problem, span=(start, context.file.document.line_end(start)))
+
+
+def _problems(code: str) -> Iterator[tuple[int, str]]:
+    import libcst as cst
+
+    from refactorer.flow.scripts import ScriptError, read_script
+
+    if (size := len(code.encode(errors="replace"))) > _MOST_BYTES:
+        yield (
+            0,
+            f"This script is {size:,} bytes, and APIthon allows {_MOST_BYTES:,}. Split it. {_UNLESS_PYTHON}",
+        )
+    try:
+        script = read_script(code)
+    except ScriptError as error:
+        advice = "Correct it" if "\n" in code.strip() else "Correct it; code of several lines needs `code: |`"
+        yield error.offset, f"This script cannot be checked: {error.message}. {advice}."
+        return
+    seen = set()
+    for node in script.nodes:
+        if isinstance(node, cst.Import | cst.ImportFrom | cst.ClassDef):
+            what = "classes" if isinstance(node, cst.ClassDef) else "imports"
+            yield script.span(node)[0], f"APIthon forbids {what}. Do without it. {_UNLESS_PYTHON}"
+        elif isinstance(node, cst.Name) and node.value.startswith("_") and node.value not in seen:
+            seen.add(node.value)
+            yield (
+                script.span(node)[0],
+                f"APIthon forbids `{node.value}`, like any name that starts with `_`. Rename it. {_UNLESS_PYTHON}",
+            )
+    last = script.last_statement
+    is_printed = isinstance(script.result, cst.Call) and getattr(script.result.func, "value", "") == "print"
+    if last and (
+        is_printed
+        or isinstance(
+            last,
+            cst.Assign | cst.AnnAssign | cst.AugAssign | cst.FunctionDef | cst.For | cst.While | cst.Pass,
+        )
+    ):
+        yield (
+            script.span(last)[0],
+            "A script's result is its last expression, and this yields nothing. End with the value on a line of its own.",
+        )
+
+
+RULE = Rule("script-limits", check, order=90)

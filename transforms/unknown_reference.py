@@ -1,0 +1,101 @@
+"""`unknown-reference`: an expression reads what nothing has written. Quiet wherever that cannot be known."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from refactorer.engine.rules import Context, Finding, Rule, Severity
+from refactorer.errors import did_you_mean, nearest
+from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.model.process import Block, Process, walk_blocks
+from refactorer.source.nodes import Scalar
+from refactorer.source.scalars import source_span
+
+from .compounds.inputs import compound_actions, inputs_of
+from .compounds.shapes import missing_key
+
+if TYPE_CHECKING:
+    from refactorer.flow.graph import Read
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for process in context.file.processes:
+        if process.blocks:
+            yield from _in_process(context, process)
+    for action in compound_actions(context):
+        yield from _in_compound_action(context, action)
+
+
+def _finding(context: Context, read: "Read", message: str, severity: Severity = "warning") -> Finding:
+    node, start = read.reference.leaf.node, read.reference.start
+    assert isinstance(node, Scalar)
+    return Finding(
+        node, message, severity, span=source_span(context.file.document, node, start, read.reference.ends[-1])
+    )
+
+
+def _in_process(context: Context, process: Process) -> Iterator[Finding]:
+    flow = context.flow(process)
+    outputs = {each.output_key: each for each in reversed(list(process.activities())) if each.output_key}
+    is_complete = bool(process.slots) and not process.is_fragment
+    required = {name for block in walk_blocks(process.blocks) for name in block.required_slots}
+    for read in flow.reads:
+        key, slot = read.key, process.slots.get(read.key)
+        if read.writers:
+            yield from _absent_field(context, read)
+        elif slot and key not in required and slot.fallback is None and isinstance(read.owner, Block):
+            message = f"The slot `{key}` is read but never required, so it may be empty. Add it to `required_slots` here."
+            yield _finding(context, read, message)
+        elif key in flow.slot_names:
+            continue
+        elif key in outputs and outputs[key] is not read.owner:
+            line = context.line_of(outputs[key].node)
+            message = f"`data.{key}` is read where the activity on line {line} cannot have written it yet. Move one of the two."
+            yield _finding(context, read, message, "error" if is_complete else "warning")
+        elif key not in outputs and (is_complete or nearest(key, flow.known_keys, 0.85)):
+            message = f"No slot or output is named `{key}`{did_you_mean(key, flow.known_keys)}. Correct it, or add the slot."
+            yield _finding(context, read, message, "error" if is_complete else "warning")
+    for block in walk_blocks(process.blocks) if is_complete else ():
+        for name in (name for name in block.required_slots if name not in process.slots):
+            message = f"`required_slots` names `{name}`, which is no slot{did_you_mean(name, process.slots)}. Correct it, or add the slot."
+            yield Finding(block.node, message, "error")
+
+
+def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Finding]:
+    flow, inputs = context.steps_flow(action), inputs_of(context, action)
+    steps = list(walk_steps(action.steps))
+    order = {step: position for position, step in enumerate(steps)}
+    first_writers = {step.output_key: step for step in reversed(steps) if step.output_key}
+    for read in flow.reads:
+        key, owner = read.key, read.owner
+        assert isinstance(owner, Step)
+        writer = first_writers.get(key)
+        if read.writers:
+            yield from _absent_field(context, read)
+        elif key in flow.scopes[owner].names or (inputs and key in inputs.names):
+            continue
+        elif (
+            writer
+            and order[writer] > order[owner]
+            and not any(loop.is_loop and writer in walk_steps([loop]) for loop in steps)
+        ):
+            line = context.line_of(writer.node)
+            yield _finding(
+                context,
+                read,
+                f"`data.{key}` is read before the step on line {line} writes it. Move one of the two.",
+            )
+        elif writer is None and inputs:
+            hint = did_you_mean(key, {*inputs.names, *first_writers})
+            message = f"No step writes `{key}`, and by {inputs.source} it is no input{hint}. Correct it, or add the input."
+            yield _finding(context, read, message, "error" if inputs.is_declared else "warning")
+
+
+def _absent_field(context: Context, read: "Read") -> Iterator[Finding]:
+    absent = [missing_key(context, writer, read.path) for writer in read.writers]
+    if all(absent) and (first := min(filter(None, absent), key=lambda each: (each[0], sorted(each[1])))):
+        step, keys = first
+        message = f"The output `{read.key}` has no `{step}`{did_you_mean(step, keys)}, so this is null. It has {', '.join(sorted(keys)) or 'no keys'}."
+        yield _finding(context, read, message)
+
+
+RULE = Rule("unknown-reference", check, order=90)
