@@ -17,4 +17,4 @@ def check(context: Context) -> Iterator[Finding]:
                 )
 
 
-RULE = Rule("async-output-read", check, order=90)
+RULE = Rule("async-output-read", check, order=90, can_fix=False)

@@ -71,4 +71,4 @@ def _record_fault(record: Value, is_raw: bool) -> str:
     )
 
 
-RULE = Rule("citation-shape", check, order=85)
+RULE = Rule("citation-shape", check, order=85, can_fix=False)

@@ -7,11 +7,9 @@ from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields
 from refactorer.model.compound import Step, walk_steps
 from refactorer.prose.words import listed
 
-from .compounds.inputs import compound_actions
-
 
 def check(context: Context) -> Iterator[Finding]:
-    for action in compound_actions(context):
+    for action in context.file.compound_actions:
         returns = [step for step in walk_steps(action.steps) if step.kind == "return"]
         if returns and context.steps_flow(action).runs_off_the_end:
             message = (
@@ -40,4 +38,4 @@ def _keys(step: Step) -> frozenset[str] | None:
     return frozenset(mapper.fields).difference(INSTRUCTION_KEYS) if isinstance(mapper, Fields) else None
 
 
-RULE = Rule("inconsistent-return", check, order=90)
+RULE = Rule("inconsistent-return", check, order=90, can_fix=False)

@@ -23,4 +23,4 @@ def check(context: Context) -> Iterator[Finding]:
             )
 
 
-RULE = Rule("invalid-directive", check, order=90)
+RULE = Rule("invalid-directive", check, order=90, can_fix=False)

@@ -50,4 +50,4 @@ def _is_another_rules(context: Context, part: Unparsed) -> bool:
     return bool(is_glued) or part.reads_as_prose
 
 
-RULE = Rule("invalid-expression", check, order=90)
+RULE = Rule("invalid-expression", check, order=90, can_fix=False)

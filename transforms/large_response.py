@@ -61,4 +61,4 @@ def _longest_text(value: Value) -> str:
     return compact_json(value) if isinstance(value, str) else ""
 
 
-RULE = Rule("large-response", check, order=85)
+RULE = Rule("large-response", check, order=85, can_fix=False)

@@ -20,13 +20,13 @@ from refactorer.expr.references import PLATFORM_ROOTS, references
 from refactorer.expr.rewriting import Redirect, redirect_edits
 from refactorer.expr.tree import DataPath, Text, path_expr
 from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.model.inputs import inputs_of
 from refactorer.model.user import USER_ATTRIBUTES
 from refactorer.source.edits import Edit, Set
 from refactorer.source.nodes import Node, Scalar
 from refactorer.tokens.savings import NO_SAVING
 from refactorer.verify.spellings import Spellings
 
-from .compounds.inputs import compound_actions, inputs_of
 from .instructions_select_fields.instruction import read_instruction
 
 _USER = ("meta_info", "user")
@@ -38,7 +38,7 @@ def check(context: Context) -> Iterator[Finding]:
         for part in walk_mapper(mapper):
             yield from _bare_render(part)
             yield from _prose(context, part)
-    for action in compound_actions(context):
+    for action in context.file.compound_actions:
         for step in walk_steps(action.steps):
             yield from _input_mapper(step)
             yield from _bare_words(context, action, step)
@@ -102,7 +102,7 @@ def _prose(context: Context, part: Mapper) -> Iterator[Finding]:
         or (node.name in INSTRUCTION_KEYS and read_instruction(text).selections)
     ):
         return
-    is_tolerated = node.name in INSTRUCTION_KEYS and not any(compound_actions(context))
+    is_tolerated = node.name in INSTRUCTION_KEYS and not context.file.compound_actions
     risk = "the vendor's own examples leave an activity's instructions unquoted" * is_tolerated
     message = "This text has no DSL quotes, so the editor may refuse to save it."
     edits: list[Edit] = [Set(node, print_expression(Text(text)))]
@@ -130,7 +130,7 @@ def _bare_words(context: Context, action: CompoundAction, step: Step) -> Iterato
             for each in references(mapper, scope.names)
             if each.path[0] not in PLATFORM_ROOTS and not each.maybe_local
         ]
-        inputs = inputs_of(context, action) if bare else None
+        inputs = inputs_of(action, context.catalog, context.settings) if bare else None
         keys = {*scope.reaching, *(inputs.names if inputs else ())}
         for leaf in dict.fromkeys(each.leaf for each in bare):
             if not isinstance(leaf, Expression) or leaf.node is None:

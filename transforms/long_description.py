@@ -20,4 +20,4 @@ def check(context: Context) -> Iterator[Finding]:
             )
 
 
-RULE = Rule("long-description", check, order=88)
+RULE = Rule("long-description", check, order=88, can_fix=False)

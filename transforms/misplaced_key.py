@@ -7,11 +7,9 @@ from refactorer.model.compound import STEP_KEYS, Step, walk_steps
 from refactorer.model.process import ACTIVITY_KEYS, Activity
 from refactorer.source.nodes import Mapping, Node
 
-from .compounds.inputs import compound_actions
-
 
 def check(context: Context) -> Iterator[Finding]:
-    for action in compound_actions(context):
+    for action in context.file.compound_actions:
         for step in walk_steps(action.steps):
             yield from _check(step, step.kind, STEP_KEYS.get(step.kind, ()))
     for process in context.file.processes:
@@ -41,4 +39,4 @@ def _finding(node: Node, cure: str) -> Finding:
     return Finding(node, f"`{node.name}` is at the wrong depth. {cure}.", "error")
 
 
-RULE = Rule("misplaced-key", check, order=90)
+RULE = Rule("misplaced-key", check, order=90, can_fix=False)

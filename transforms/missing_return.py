@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.model.compound import Step, walk_steps
 
-from .compounds.inputs import compound_actions
-
 
 def check(context: Context) -> Iterator[Finding]:
-    for action in compound_actions(context):
+    for action in context.file.compound_actions:
         steps = list(walk_steps(action.steps))
         is_understood = bool(steps) and all(step.kind for step in steps)
         if is_understood and not any(step.kind == "return" or _notifies(step) for step in steps):
@@ -25,4 +23,4 @@ def _notifies(step: Step) -> bool:
     return step.kind == "notify" or (name.startswith("mw.") and "notif" in name)
 
 
-RULE = Rule("missing-return", check, order=90)
+RULE = Rule("missing-return", check, order=90, can_fix=False)

@@ -22,4 +22,4 @@ def check(context: Context) -> Iterator[Finding]:
             yield Finding(node, message, "error", span=(node.start, node.start + len(key) + 1))
 
 
-RULE = Rule("missing-space", check, order=90)
+RULE = Rule("missing-space", check, order=90, can_fix=False)

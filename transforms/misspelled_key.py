@@ -14,4 +14,4 @@ def check(context: Context) -> Iterator[Finding]:
             yield Finding(key.node, message)
 
 
-RULE = Rule("misspelled-key", check, order=90)
+RULE = Rule("misspelled-key", check, order=90, can_fix=False)

@@ -3,25 +3,21 @@
 from collections.abc import Iterator
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule
-from refactorer.model.compound import walk_steps
+from refactorer.model.compound import placeholder_in, walk_steps
 from refactorer.prose.words import listed
 from refactorer.source.edits import Edit, Remove
-from refactorer.source.nodes import Mapping, Node, Scalar
+from refactorer.source.nodes import Mapping
 from refactorer.tokens.savings import NO_SAVING
 from refactorer.verify.differences import Aspect, intent
 
-from .compounds.inputs import compound_actions
-
-_PLACEHOLDERS = ("ON_PENDING_MESSAGE", "ON_COMPLETE_MESSAGE")
-
 
 def check(context: Context) -> Iterator[Finding]:
-    for step in (step for action in compound_actions(context) for step in walk_steps(action.steps)):
+    for step in (step for action in context.file.compound_actions for step in walk_steps(action.steps)):
         # It is found at the wrong depth too.
         holders = (each for each in (step.body, step.node) if isinstance(each, Mapping))
         for updates in (each.get("progress_updates") for each in holders):
             found = (
-                [child for child in updates.children if _placeholder(child)]
+                [child for child in updates.children if placeholder_in(child)]
                 if isinstance(updates, Mapping)
                 else []
             )
@@ -30,15 +26,10 @@ def check(context: Context) -> Iterator[Finding]:
                     Remove(each) for each in ([updates] if found == updates.children else found)
                 ]
                 fix = Fix("Remove the placeholder text", edits, NO_SAVING, intends=intent(Aspect.progress))
-                texts = listed([f"`{_placeholder(each)}`" for each in found])
+                texts = listed([f"`{placeholder_in(each)}`" for each in found])
                 yield Finding(
                     found[0], f"Users are shown the placeholder {texts} while this step runs.", fix=fix
                 )
-
-
-def _placeholder(node: Node) -> str:
-    text = node.value.strip("'\" \n") if isinstance(node, Scalar) else ""
-    return text if text in _PLACEHOLDERS else ""
 
 
 RULE = Rule("placeholder-progress", check, order=10)

@@ -41,4 +41,4 @@ def _writes_prose(step: Step) -> bool:
     return "structured" not in name and any(signs <= name for signs in _WRITES_PROSE)
 
 
-RULE = Rule("prose-result", check, order=85)
+RULE = Rule("prose-result", check, order=85, can_fix=False)

@@ -62,4 +62,4 @@ def _problems(code: str) -> Iterator[tuple[int, str]]:
         )
 
 
-RULE = Rule("script-limits", check, order=90)
+RULE = Rule("script-limits", check, order=90, can_fix=False)

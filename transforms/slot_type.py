@@ -34,4 +34,4 @@ def check(context: Context) -> Iterator[Finding]:
             yield Finding(slot.node, f"`{slot.name}` collects a number as text. {cure}.", "info")
 
 
-RULE = Rule("slot-type", check, order=88)
+RULE = Rule("slot-type", check, order=88, can_fix=False)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from refactorer.engine.rules import Context, Finding, Rule, Severity
 from refactorer.errors import did_you_mean, nearest
 from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.model.inputs import inputs_of
 from refactorer.model.process import Block, Process, walk_blocks
 from refactorer.source.nodes import Scalar
 from refactorer.source.scalars import source_span
 
-from .compounds.inputs import compound_actions, inputs_of
 from .compounds.shapes import missing_key
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def check(context: Context) -> Iterator[Finding]:
     for process in context.file.processes:
         if process.blocks:
             yield from _in_process(context, process)
-    for action in compound_actions(context):
+    for action in context.file.compound_actions:
         yield from _in_compound_action(context, action)
 
 
@@ -61,7 +61,7 @@ def _in_process(context: Context, process: Process) -> Iterator[Finding]:
 
 
 def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Finding]:
-    flow, inputs = context.steps_flow(action), inputs_of(context, action)
+    flow, inputs = context.steps_flow(action), inputs_of(action, context.catalog, context.settings)
     steps = list(walk_steps(action.steps))
     order = {step: position for position, step in enumerate(steps)}
     first_writers = {step.output_key: step for step in reversed(steps) if step.output_key}
@@ -98,4 +98,4 @@ def _absent_field(context: Context, read: "Read") -> Iterator[Finding]:
         yield _finding(context, read, message)
 
 
-RULE = Rule("unknown-reference", check, order=90)
+RULE = Rule("unknown-reference", check, order=90, can_fix=False)

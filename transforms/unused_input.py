@@ -7,15 +7,15 @@ from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.expr.mappers import Fields
 from refactorer.expr.references import references
 from refactorer.model.compound import CompoundAction
+from refactorer.model.inputs import inputs_of
 from refactorer.source.nodes import Scalar
 
-from .compounds.inputs import compound_actions, inputs_of
 from .compounds.scripts import script_of, script_steps
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for action in compound_actions(context):
-        inputs = inputs_of(context, action)
+    for action in context.file.compound_actions:
+        inputs = inputs_of(action, context.catalog, context.settings)
         for name in sorted(inputs.names if inputs else ()):
             if inputs and not _might_read(context, action, name):
                 message = f"`{action.name}` never reads `{name}`, an input by {inputs.source}. Remove it there and in each call."
@@ -46,4 +46,4 @@ def _might_read(context: Context, action: CompoundAction, name: str) -> bool:
     return any(path == ("data",) or path[0] == name for path in roots) or any(map(mention.search, values))
 
 
-RULE = Rule("unused-input", check, order=90)
+RULE = Rule("unused-input", check, order=90, can_fix=False)

@@ -1,16 +1,19 @@
 """The commands and their options. The engine is imported only once a command runs, so `--help` is quick."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from refactorer import __version__
-from refactorer.cli.request import FailOn, Format, ReportFormat, Request
+from refactorer.cli.request import FailOn, Format, GraphFormat, NameKind, RenameFormat, ReportFormat, Request
+from refactorer.errors import InputError
 
 app = typer.Typer(
     help="Free the context window of Moveworks Agent Studio plugins.\n\nStart with `refactor plan`.",
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -30,13 +33,21 @@ Ignore = Annotated[
     list[str] | None, typer.Option("--ignore", metavar="RULES", help="Skip these rules (comma-separated).")
 ]
 Unsafe = Annotated[bool, typer.Option("--unsafe", help="Include fixes that may change how a plugin behaves.")]
-OutputFormat = Annotated[Format, typer.Option("--format", help="A report, a patch for `git apply`, or JSON.")]
+OutputFormat = Annotated[
+    Format,
+    typer.Option(
+        "--format", help="A report, a patch for `git apply`, data for CI, or a checklist for the editor."
+    ),
+]
 Root = Annotated[
     str | None,
     typer.Option(
         "--root", metavar="PATH", help="Where a bare output_mapper finds its reply, such as `response`."
     ),
 ]
+
+
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -63,9 +74,14 @@ def plan(
     unsafe: Unsafe = False,
     output_format: OutputFormat = Format.text,
     root: Root = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Show each change, why, and what it saves. Writes nothing."""
-    _run(Request("plan", paths or [], select or [], ignore or [], unsafe, output_format, root))
+    _run(
+        Request(
+            "plan", paths or [], select or [], ignore or [], unsafe, output_format, root, no_cache=no_cache
+        )
+    )
 
 
 @app.command()
@@ -76,9 +92,23 @@ def apply(
     unsafe: Unsafe = False,
     output_format: OutputFormat = Format.text,
     root: Root = None,
+    interactive: Annotated[
+        bool, typer.Option("--interactive", "-i", help="Ask about each change, and each ambiguous field.")
+    ] = False,
 ) -> None:
     """Write exactly what `plan` shows."""
-    _run(Request("apply", paths or [], select or [], ignore or [], unsafe, output_format, root))
+    _run(
+        Request(
+            "apply",
+            paths or [],
+            select or [],
+            ignore or [],
+            unsafe,
+            output_format,
+            root,
+            interactive=interactive,
+        )
+    )
 
 
 @app.command()
@@ -90,9 +120,33 @@ def check(
     output_format: OutputFormat = Format.text,
     root: Root = None,
     fail_on: Annotated[FailOn, typer.Option(help="The lowest severity that exits with 1.")] = FailOn.warning,
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Findings to pass over. Default: refactor-baseline.json, if it is at the root.",
+        ),
+    ] = None,
+    write_baseline: Annotated[
+        bool, typer.Option("--write-baseline", help="Record today's findings in the baseline.")
+    ] = False,
+    no_cache: NoCache = False,
 ) -> None:
-    """List findings, for CI. Writes nothing."""
-    _run(Request("check", paths or [], select or [], ignore or [], unsafe, output_format, root, fail_on))
+    """List findings, for CI."""
+    request = Request("check", paths or [], select or [], ignore or [], unsafe, output_format, root, fail_on)
+    _run(replace(request, baseline=baseline, write_baseline=write_baseline, no_cache=no_cache))
+
+
+@app.command()
+def undo(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATHS]...", help="Those that `apply` was given.")
+    ] = None,
+) -> None:
+    """Restore the files of the last `apply` or `rename`."""
+    from refactorer.cli.housekeeping import undo
+
+    _finish(lambda: undo(paths or []))
 
 
 @app.command()
@@ -104,13 +158,112 @@ def verify(
     """Say whether two versions of a workspace behave the same."""
     from refactorer.cli.verify import verify
 
-    raise typer.Exit(verify(before, after, output_format == ReportFormat.json))
+    _finish(lambda: verify(before, after, output_format == ReportFormat.json))
+
+
+@app.command()
+def budget(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATHS]...", help="Files or folders. Default: this folder.")
+    ] = None,
+    turns: Annotated[int, typer.Option(min=1, max=1000, help="How long a conversation to reckon with.")] = 20,
+    max_tokens: Annotated[
+        int | None,
+        typer.Option(min=0, help="Exit with 1 if a plugin puts more than this in the window today."),
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page to send to a colleague.")
+    ] = None,
+    output_format: Annotated[ReportFormat, typer.Option("--format")] = ReportFormat.text,
+    select: Select = None,
+    ignore: Ignore = None,
+    unsafe: Unsafe = False,
+) -> None:
+    """Show what fills the context window, today and after the plan."""
+    from refactorer.cli.budget import budget
+
+    request = Request("budget", paths or [], select or [], ignore or [], unsafe, Format(output_format.value))
+    _finish(lambda: budget(request, turns, max_tokens, html))
+
+
+@app.command()
+def graph(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A process or a compound action.")],
+    output_format: Annotated[GraphFormat, typer.Option("--format")] = GraphFormat.mermaid,
+) -> None:
+    """Draw the data flow, with slots, chains and token weights."""
+    from refactorer.cli.budget import graph
+
+    _finish(lambda: graph(file, output_format == GraphFormat.svg))
+
+
+@app.command()
+def rename(
+    old: Annotated[
+        str, typer.Argument(metavar="OLD", help="A slot, an output key, an input, an action, or a path.")
+    ],
+    new: Annotated[str, typer.Argument(metavar="NEW")],
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATHS]...", help="Where to rename. Default: this folder.")
+    ] = None,
+    write: Annotated[
+        bool, typer.Option("--write", help="Write the change, rather than only show it.")
+    ] = False,
+    kind: Annotated[NameKind | None, typer.Option(help="What OLD is, if it is more than one thing.")] = None,
+    output_format: Annotated[RenameFormat, typer.Option("--format")] = RenameFormat.text,
+) -> None:
+    """Rename something in every expression, template, script and caller."""
+    from refactorer.cli.rename import rename
+
+    _finish(lambda: rename(old, new, paths or [], kind, write, output_format))
+
+
+@app.command()
+def explain(
+    rule: Annotated[str | None, typer.Argument(metavar="[RULE]", help="Default: list them all.")] = None,
+) -> None:
+    """Say what a rule does, why, and how safe its fix is."""
+    from refactorer.cli.housekeeping import explain
+
+    _finish(lambda: explain(rule))
+
+
+@app.command()
+def init(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[FOLDER]", help="Default: this folder.", show_default=False)
+    ] = Path(),
+    actions: Annotated[
+        str, typer.Option(metavar="A,B,C", help="The plugin's actions, in order.")
+    ] = "find_record,update_record",
+) -> None:
+    """Write a starter plugin, its schema and a samples folder."""
+    from refactorer.cli.housekeeping import init
+
+    _finish(lambda: init(folder, actions))
+
+
+@app.command()
+def lsp(stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True) -> None:
+    """Run the language server, for an editor."""
+    from refactorer.lsp.server import create_server
+
+    create_server().start_io()
 
 
 def _run(request: Request) -> None:
     from refactorer.cli.run import run
 
-    raise typer.Exit(run(request))
+    _finish(lambda: run(request))
+
+
+def _finish(command: Callable[[], int]) -> None:
+    try:
+        raise typer.Exit(command())
+    except InputError as error:
+        from refactorer.cli.streams import fail
+
+        raise typer.Exit(fail(error)) from error
 
 
 def main() -> None:

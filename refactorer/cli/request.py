@@ -12,11 +12,32 @@ class Format(StrEnum):
     text = "text"
     diff = "diff"
     json = "json"
+    sarif = "sarif"
+    github = "github"
+    markdown = "markdown"
+    steps = "steps"
 
 
 class ReportFormat(StrEnum):
     text = "text"
     json = "json"
+
+
+class RenameFormat(StrEnum):
+    text = "text"
+    diff = "diff"
+    json = "json"
+
+
+class GraphFormat(StrEnum):
+    mermaid = "mermaid"
+    svg = "svg"
+
+
+class NameKind(StrEnum):
+    key = "key"
+    action = "action"
+    path = "path"
 
 
 class FailOn(StrEnum):
@@ -27,14 +48,18 @@ class FailOn(StrEnum):
 
 @dataclass(frozen=True)
 class Request:
-    command: Literal["plan", "apply", "check"]
+    command: Literal["plan", "apply", "check", "budget"]
     paths: list[str]
     select: list[str]
     ignore: list[str]
     unsafe: bool
-    format: Format
-    root: str | None
+    format: Format = Format.text
+    root: str | None = None
     fail_on: FailOn = FailOn.warning
+    interactive: bool = False
+    baseline: str | None = None
+    write_baseline: bool = False
+    no_cache: bool = False
 
     @property
     def reads_standard_input(self) -> bool:

@@ -1,10 +1,34 @@
 """Writing to the console."""
 
+import os
+import sys
+from collections.abc import Iterable
 from typing import TextIO
+
+from refactorer.errors import InputError
+from refactorer.report.paths import error_line
+from refactorer.report.terminal import Terminal
+
+
+def encoded(stream: TextIO, output: str | bytes) -> bytes:
+    """Line ends are kept, and no character stops a narrow console."""
+    return output if isinstance(output, bytes) else output.encode(stream.encoding, "backslashreplace")
 
 
 def emit(stream: TextIO, output: str | bytes) -> None:
-    """As bytes, so that line ends are kept and no character stops a narrow console."""
-    data = output if isinstance(output, bytes) else output.encode(stream.encoding, "backslashreplace")
-    stream.buffer.write(data)
-    stream.buffer.flush()
+    try:
+        stream.buffer.write(encoded(stream, output))
+        stream.buffer.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def error_text(errors: Iterable[InputError]) -> str:
+    terminal = Terminal.of(sys.stderr)
+    return "".join(terminal.paint(error_line(error), "red") + "\n" for error in errors)
+
+
+def fail(error: InputError) -> int:
+    emit(sys.stderr, error_text([error]))
+    return 2

@@ -1,152 +1,151 @@
 """The fix loop: runs the rules on one file until none has more to change."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from refactorer.engine.candidates import Candidate, Result, largest_working, prepared, tried, without_overlaps
 from refactorer.engine.plan import Entry, PlannedFix
-from refactorer.engine.rules import Context, Finding, Fix, Rule
-from refactorer.engine.verification import Undetermined, check_change
+from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
-from refactorer.model.files import PluginFile, read_file
+from refactorer.model.files import PluginFile
 from refactorer.source.edits import EditError
 from refactorer.source.nodes import Node
-from refactorer.source.rewrite import Patch, prepare, rewrite
-from refactorer.source.splices import Splice, in_order, offset_before
+from refactorer.source.splices import Splice, offset_before
 
 _MAX_PASSES = 1000
 
-
-@dataclass(frozen=True)
-class _Candidate:
-    finding: Finding
-    fix: Fix
-    patch: Patch
-    is_verified: bool = True
-
-
-@dataclass(frozen=True)
-class _Result:
-    splices: Sequence[Splice]
-    file: PluginFile
-    created: list[PluginFile]
+# Is shown a finding's fixes, one entry for each, and gives the position of the one to make, if any.
+Chooser = Callable[[Sequence[Entry]], int | None]
 
 
 class Fixer:
     def __init__(
-        self, file: PluginFile, context_for: Callable[[PluginFile, Callable[[Node], int]], Context]
+        self,
+        file: PluginFile,
+        context_for: Callable[[PluginFile, Callable[[Node], int]], Context],
+        chooser: Chooser | None = None,
     ) -> None:
         self.original = file.document
         self.created: list[PluginFile] = []
         self.needed: list[Path] = []  # the compound actions that the fixed text calls anew
         self._context_for = context_for
+        self._chooser = chooser
+        self._choices: dict[tuple[str, int, int, int], int | None] = {}
         self._history: list[Sequence[Splice]] = []
         self.context = context_for(file, self._line_of)
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
         """The fixes made, then what the final text still has wrong."""
+        fixing = [rule for rule in rules if rule.can_fix]
         fixed: list[Entry] = []
         left: dict[str, list[Entry]] = {}  # for each rule that has seen the current text
-        seen: set[int] = set()
-        while len(seen) < _MAX_PASSES and hash(self.context.file.document.text) not in seen:
-            seen.add(hash(self.context.file.document.text))
-            for rule in rules:
-                while rule.name not in left:
-                    made, remaining = self._run_rule(rule)
-                    fixed += made
-                    if made:
-                        left.clear()
-                        break
-                    left[rule.name] = remaining
-            if len(left) == len(rules):
-                return fixed + [entry for entries in left.values() for entry in entries]
-        raise InputError(
-            self.original.path, "the fixes never settle, which is a bug in refactor; please report it"
-        )
+        texts = {hash(self.original.text)}
+        position = 0
+        while len(left) < len(fixing):
+            rule = fixing[position % len(fixing)]
+            made, left[rule.name] = self._run_rule(rule)
+            if not made:
+                position += 1
+                continue
+            fixed += made
+            left.clear()
+            if hash(self.context.file.document.text) in texts or len(texts) > _MAX_PASSES:
+                raise InputError(
+                    self.original.path, "the fixes never settle, which is a bug in refactor; please report it"
+                )
+            texts.add(hash(self.context.file.document.text))
+        checked = [
+            self._entry(rule, each) for rule in rules if not rule.can_fix for each in self._findings(rule)
+        ]
+        return [*fixed, *(entry for entries in left.values() for entry in entries), *checked]
+
+    def each_alone(self, rules: Sequence[Rule]) -> list[Entry]:
+        """An entry for each fix that could be made to this text, unsafe ones and alternatives too."""
+        entries = []
+        for rule in rules:
+            for finding in self._findings(rule):
+                entries += [self._offer(rule, each) for each in self._working_fixes(finding)]
+            self.context.names.end_pass(())
+        return entries
+
+    def _findings(self, rule: Rule) -> list[Finding]:
+        directives = self.context.file.directives
+        return [each for each in rule.check(self.context) if not directives.ignores(rule.name, each.node)]
+
+    def _working_fixes(self, finding: Finding) -> list[Candidate]:
+        working = []
+        for fix in filter(None, (finding.fix, *finding.alternatives())):
+            try:
+                working.append(tried(self.context, prepared(self.context, finding, fix)))
+            except EditError:
+                continue
+        return working
 
     def _run_rule(self, rule: Rule) -> tuple[list[Entry], list[Entry]]:
         context = self.context
-        findings = [f for f in rule.check(context) if not context.file.directives.ignores(rule.name, f.node)]
         remaining: list[Entry] = []
-        wanted: list[_Candidate] = []
-        for finding in findings:
-            if finding.fix is None:
-                remaining.append(self._entry(rule, finding))
-                continue
+        wanted: list[Candidate] = []
+        for finding in self._findings(rule):
             try:
-                candidate = self._candidate(finding, finding.fix)
-                if finding.fix.unsafe_because and not context.options.unsafe:
-                    try:
-                        self._try([candidate])
-                    except Undetermined as doubt:
-                        candidate = _unverified(candidate, doubt)
-                    remaining.append(self._entry(rule, finding, self._planned(candidate, included=False)))
+                if chosen := self._chosen(rule, finding):
+                    wanted.append(chosen)
+                elif finding.fix is None:
+                    remaining.append(self._entry(rule, finding))
+                elif self._chooser or (finding.fix.unsafe_because and not context.options.unsafe):
+                    remaining.append(
+                        self._offer(rule, tried(context, prepared(context, finding, finding.fix)))
+                    )
                 else:
-                    wanted.append(candidate)
+                    wanted.append(prepared(context, finding, finding.fix))
             except EditError as error:
                 remaining.append(self._refusal(rule, finding, error))
+        count = len(self.created)
         made = self._apply(rule, wanted, remaining)
-        context.names.withdraw_offers()
+        context.names.end_pass(file.path.stem for file in self.created[count:])
         return made, remaining
 
-    def _candidate(self, finding: Finding, fix: Fix) -> _Candidate:
-        if fix.new_files and not self.context.options.can_create_files:
-            raise EditError("the fix needs a new file; save this text and run refactor on that")
-        return _Candidate(finding, fix, prepare(self.context.file.document, fix.edits, fix.new_files))
+    def _chosen(self, rule: Rule, finding: Finding) -> Candidate | None:
+        """What the user picks. A finding is put to them once, however many passes meet it."""
+        fixes = self._working_fixes(finding) if self._chooser else []
+        fixes = [each for each in fixes if self.context.options.unsafe or not each.fix.unsafe_because]
+        if not (self._chooser and fixes):
+            return None
+        offers = [self._offer(rule, each) for each in fixes]
+        key = rule.name, offers[0].line, offers[0].column, len(offers)
+        if key not in self._choices:
+            self._choices[key] = self._chooser(offers)
+        choice = self._choices[key]
+        return None if choice is None else fixes[choice]
 
-    def _apply(self, rule: Rule, wanted: list[_Candidate], remaining: list[Entry]) -> list[Entry]:
+    def _apply(self, rule: Rule, wanted: list[Candidate], remaining: list[Entry]) -> list[Entry]:
         """Makes as many of the fixes as fit together. Those that overlap wait for the next pass."""
-        while batch := _without_overlaps(wanted):
-            failures: dict[int, EditError] = {}
-            batch, result = self._largest_working(batch, failures)
+        while batch := without_overlaps(wanted):
+            batch, result = largest_working(self.context, batch)
             if result is not None:
                 made = [self._entry(rule, each.finding, self._planned(each, included=True)) for each in batch]
                 self.needed += [path for each in batch for path in each.fix.calls]
                 self._advance(result)
                 return made
-            failed = [(each, failures[id(each)]) for each in wanted if id(each) in failures]
-            wanted = [each for each in wanted if id(each) not in failures]
-            for candidate, error in failed:
-                if not isinstance(error, Undetermined):
+            failed = without_overlaps(wanted)
+            wanted = [each for each in wanted if each not in failed]
+            for candidate in failed:
+                try:
+                    doubtful = tried(self.context, candidate)
+                except EditError as error:
                     remaining.append(self._refusal(rule, candidate.finding, error))
-                elif self.context.options.unsafe:
-                    wanted.append(_unverified(candidate, error))
+                    continue
+                if self.context.options.unsafe:
+                    wanted.append(doubtful)
                 else:
-                    planned = self._planned(_unverified(candidate, error), included=False)
-                    remaining.append(self._entry(rule, candidate.finding, planned))
+                    remaining.append(self._offer(rule, doubtful))
         return []
 
-    def _largest_working(
-        self, batch: list[_Candidate], failures: dict[int, EditError]
-    ) -> tuple[list[_Candidate], _Result | None]:
-        """Bisects a failing batch down to a part that works."""
-        try:
-            return batch, self._try(batch)
-        except EditError as error:
-            if len(batch) == 1:
-                failures[id(batch[0])] = error
-                return [], None
-        middle = len(batch) // 2
-        working, result = self._largest_working(batch[:middle], failures)
-        return (working, result) if result else self._largest_working(batch[middle:], failures)
-
-    def _try(self, batch: list[_Candidate]) -> _Result:
-        rewritten = rewrite(self.context.file.document, [candidate.patch for candidate in batch])
-        created = [read_file(document, named=True) for document in rewritten.created]
-        result = _Result(rewritten.splices, read_file(rewritten.document, named=True), created)
-        try:
-            check_change(self.context, result.file, created, [each.fix for each in batch])
-        except Undetermined:
-            if len(batch) > 1 or batch[0].is_verified:
-                raise
-        return result
-
-    def _advance(self, result: _Result) -> None:
+    def _advance(self, result: Result) -> None:
         self._history.append(result.splices)
-        self.created += result.created
-        for file in result.created:
-            self.context.names.record(file)
+        if result.created:
+            self.created += result.created
+            self.context.catalog.set_drafts(self.created)
         self.context = self._context_for(result.file, self._line_of)
 
     def _position(self, offset: int) -> tuple[int, int]:
@@ -168,10 +167,13 @@ class Fixer:
         last = max(first, self._position(end))
         return Entry(rule.name, self.original.path, *first, finding.severity, finding.message, fix, *last)
 
+    def _offer(self, rule: Rule, candidate: Candidate) -> Entry:
+        return self._entry(rule, candidate.finding, self._planned(candidate, included=False))
+
     def _refusal(self, rule: Rule, finding: Finding, error: EditError) -> Entry:
         return self._entry(rule, replace(finding, message=f"{finding.message} Not fixed: {error}."))
 
-    def _planned(self, candidate: _Candidate, included: bool) -> PlannedFix:
+    def _planned(self, candidate: Candidate, included: bool) -> PlannedFix:
         fix, patch = candidate.fix, candidate.patch
         return PlannedFix(
             title=fix.title,
@@ -184,22 +186,3 @@ class Fixer:
             splices=patch.splices,
             new_texts=patch.new_texts,
         )
-
-
-def _unverified(candidate: _Candidate, doubt: Undetermined) -> _Candidate:
-    reasons = filter(None, (candidate.fix.unsafe_because, str(doubt)))
-    return replace(
-        candidate, fix=replace(candidate.fix, unsafe_because="; ".join(reasons)), is_verified=False
-    )
-
-
-def _without_overlaps(candidates: Iterable[_Candidate]) -> list[_Candidate]:
-    chosen: list[_Candidate] = []
-    taken: list[Splice] = []
-    for candidate in candidates:
-        together = in_order([*taken, *candidate.patch.splices])
-        is_new = all(candidate.patch.new_texts.keys().isdisjoint(other.patch.new_texts) for other in chosen)
-        if is_new and all(left.end <= right.start for left, right in pairwise(together)):
-            chosen.append(candidate)
-            taken = together
-    return chosen

@@ -1,16 +1,14 @@
 """Allots the names of new compound actions, against the whole workspace."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from refactorer.model.catalog import Catalog
-from refactorer.model.files import PluginFile
 from refactorer.source.edits import Draft
-from refactorer.source.intent import draft_data, node_data
-
-FOLDER = "compound_actions"
+from refactorer.source.intent import Data, draft_data, node_data
 
 
 @dataclass(frozen=True)
@@ -20,54 +18,126 @@ class Allotment:
     exists: bool = False  # the very same compound action is already there
 
 
-class NameAllotter:
-    def __init__(self, catalog: Catalog) -> None:
+@dataclass(frozen=True)
+class _Wish:
+    folder: Path
+    preferred: str
+    is_fixed: bool
+    content: bytes  # a digest
+    inputs: frozenset[str]  # the header lines that declare the input arguments
+
+    def is_met_by(self, name: str, other: "_Wish") -> bool:
+        is_same = (self.folder, self.content) == (other.folder, other.content) and other.inputs >= self.inputs
+        return is_same and (name == self.preferred or not self.is_fixed)
+
+
+@dataclass
+class Dealings:
+    """What one file asked for and got, pass by pass, with the names that each pass went on to use."""
+
+    passes: list[tuple[list[tuple[_Wish, Allotment | None]], list[str]]] = field(default_factory=list)
+
+
+class NameRegister:
+    """The names that are settled. Files add to it in path order."""
+
+    def __init__(self, catalog: Catalog, folder_name: str) -> None:
         self.catalog = catalog
-        self._offered: dict[str, tuple[Path, str]] = {}  # each name with its folder and content
-        self._by_content: dict[Path, dict[str, list[PluginFile]]] = {}
+        self.folder_name = folder_name
+        self._used: set[str] = set()
+        self._by_content: dict[Path, dict[bytes, list[tuple[str, _Wish]]]] = {}
+        self._stems: dict[Path, set[str]] = {}
+
+    def settle(self, dealings: Dealings) -> bool:
+        """False, and nothing is settled, if the file would now get other names than it did."""
+        replay = NameAllotter(self)
+        for answers, used in dealings.passes:
+            if any(replay.grant(wish) != answer for wish, answer in answers):
+                return False
+            replay.end_pass(used)
+        for name, wish in replay.created.items():
+            self._used.add(name.casefold())
+            self.twins(wish).append((name, wish))
+        return True
+
+    def is_taken(self, name: str, folder: Path) -> bool:
+        if folder not in self._stems:
+            self._stems[folder] = {
+                name.rpartition(".")[0].casefold() for name in self.catalog.snapshot.listing(folder).files
+            }
+        return (
+            name.casefold() in self._used
+            or name.casefold() in self._stems[folder]
+            or self.catalog.is_taken(name)
+        )
+
+    def twins(self, wish: _Wish) -> list[tuple[str, _Wish]]:
+        """The files in its folder that have the same steps."""
+        folder = wish.folder
+        if folder not in self._by_content:
+            index = self._by_content[folder] = {}
+            names = (name for name in self.catalog.snapshot.listing(folder).files if name.endswith(".yaml"))
+            for file in filter(None, (self.catalog.file(folder / name) for name in names)):
+                if len(file.document.roots) == 1:
+                    comments = frozenset(
+                        comment.text.removeprefix("# ") for comment in file.document.comments
+                    )
+                    met = _Wish(
+                        folder, file.path.stem, False, _digest(node_data(file.document.roots[0])), comments
+                    )
+                    index.setdefault(met.content, []).append((file.path.stem, met))
+        return self._by_content[folder].setdefault(wish.content, [])
+
+
+class NameAllotter:
+    """Gives names to one file's fixes. A name that a pass does not use is free again after it."""
+
+    def __init__(self, register: NameRegister) -> None:
+        self.register = register
+        self.dealings = Dealings()
+        self.created: dict[str, _Wish] = {}
+        self._offered: dict[str, _Wish] = {}
+        self._answers: list[tuple[_Wish, Allotment | None]] = []
 
     def allot(
         self, caller: Path, preferred: str, content: Draft, inputs: Sequence[str], is_fixed: bool = False
     ) -> Allotment | None:
-        """A name like `preferred`, or that of an identical file. None if `preferred` `is_fixed` and taken.
+        """A name like `preferred`, or that of an identical file. None if `preferred` `is_fixed` and taken."""
+        folder = caller.parent / self.register.folder_name
+        return self.grant(_Wish(folder, preferred, is_fixed, _digest(draft_data(content)), frozenset(inputs)))
 
-        `inputs` are the header lines that declare the input arguments.
-        """
-        folder, signature = caller.parent / FOLDER, repr(draft_data(content))
-        for twin in self._files_in(folder).get(signature, ()):
-            comments = {comment.text.removeprefix("# ") for comment in twin.document.comments}
-            if comments.issuperset(inputs) and (twin.path.stem == preferred or not is_fixed):
-                return Allotment(twin.path.stem, twin.path, exists=True)
-        present = {Path(name).stem.casefold() for name in self.catalog.snapshot.listing(folder).files}
-        offer = folder, signature + repr(inputs)
-        for name, other in self._offered.items():
-            if other == offer and (name == preferred or not is_fixed):
-                return Allotment(name, folder / f"{name}.yaml")
-        taken = present | {name.casefold() for name in self._offered}
-        for number in (1,) if is_fixed else count(1):
-            name = preferred if number == 1 else f"{preferred}_{number}"
-            if name.casefold() not in taken and not self.catalog.is_taken(name):
-                self._offered[name] = offer
-                return Allotment(name, folder / f"{name}.yaml")
+    def grant(self, wish: _Wish) -> Allotment | None:
+        answer = self._twin(wish) or self._new(wish)
+        self._answers.append((wish, answer))
+        return answer
+
+    def end_pass(self, used: Iterable[str]) -> None:
+        names = [name for name in used if name in self._offered]
+        self.created.update((name, self._offered[name]) for name in names)
+        if self._answers:
+            self.dealings.passes.append((self._answers, names))
+        self._answers, self._offered = [], {}
+
+    def _twin(self, wish: _Wish) -> Allotment | None:
+        for exists, others in (
+            (True, self.register.twins(wish)),
+            (True, self.created.items()),
+            (False, self._offered.items()),
+        ):
+            for name, other in others:
+                if wish.is_met_by(name, other):
+                    return Allotment(name, wish.folder / f"{name}.yaml", exists)
         return None
 
-    def record(self, created: PluginFile) -> None:
-        self.catalog.record(created)
-        self._add(self._files_in(created.path.parent), created)
+    def _new(self, wish: _Wish) -> Allotment | None:
+        own = {name.casefold() for name in (*self.created, *self._offered)}
+        for number in (1,) if wish.is_fixed else count(1):
+            name = wish.preferred if number == 1 else f"{wish.preferred}_{number}"
+            if name.casefold() not in own and not self.register.is_taken(name, wish.folder):
+                self._offered[name] = wish
+                return Allotment(name, wish.folder / f"{name}.yaml")
+        return None
 
-    def withdraw_offers(self) -> None:
-        """Frees the names of fixes that were not applied. The others are recorded by now."""
-        self._offered.clear()
 
-    def _files_in(self, folder: Path) -> dict[str, list[PluginFile]]:
-        if folder not in self._by_content:
-            self._by_content[folder] = {}
-            for name in self.catalog.snapshot.listing(folder).files:
-                if name.endswith(".yaml") and (file := self.catalog.file(folder / name)):
-                    self._add(self._by_content[folder], file)
-        return self._by_content[folder]
-
-    @staticmethod
-    def _add(index: dict[str, list[PluginFile]], file: PluginFile) -> None:
-        if len(file.document.roots) == 1:
-            index.setdefault(repr(node_data(file.document.roots[0])), []).append(file)
+def _digest(data: Data) -> bytes:
+    return hashlib.blake2b(ascii(data).encode(), digest_size=16).digest()

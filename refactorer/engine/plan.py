@@ -37,13 +37,21 @@ class Entry:
     end_line: int
     end_column: int
 
+    @property
+    def place(self) -> tuple[str, Path, int, int]:
+        return self.rule, self.path, self.line, self.column
+
 
 @dataclass(frozen=True)
 class FileChange:
     path: Path
     before: bytes | None  # None for a new file
-    after: bytes
+    after: bytes | None  # None for one that is removed
     needs: Sequence[Path] = ()  # files that it calls: the new ones must be written first
+
+    @property
+    def status(self) -> str:
+        return "created" if self.before is None else "removed" if self.after is None else "changed"
 
 
 @dataclass
@@ -53,3 +61,6 @@ class Plan:
     changes: list[FileChange] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
     files_read: int = 0
+
+    def included(self) -> list[tuple[Entry, PlannedFix]]:
+        return [(entry, entry.fix) for entry in self.entries if entry.fix and entry.fix.included]

@@ -1,18 +1,22 @@
 """What a rule is given, and what it gives back."""
 
+import inspect
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from refactorer.engine.names import NameAllotter
+from refactorer.errors import InputError
 from refactorer.expr.tree import DataPath
 from refactorer.model.catalog import Catalog
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Process
+from refactorer.model.replies import reply_of
 from refactorer.model.samples import Sample, Samples
 from refactorer.source.edits import Edit
 from refactorer.source.nodes import Node
@@ -50,6 +54,7 @@ class Finding:
     severity: Severity = "warning"
     fix: Fix | None = None
     span: tuple[int, int] | None = None  # a more exact place than the first line of `node`
+    alternatives: Callable[[], Sequence[Fix]] = tuple  # fixes between which only a person can choose
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,7 @@ class Options:
     unsafe: bool = False
     fragment_root: DataPath | None = None  # where a bare `output_mapper` finds its sample
     can_create_files: bool = True
+    uses_all_cores: bool = True
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,7 @@ class Context:
     catalog: Catalog
     names: NameAllotter
     line_of: Callable[[Node], int]  # in the file as the builder has it, before any fix
+    rules_run: frozenset[str]
     _flows: dict[Process, "ProcessFlow"] = field(default_factory=dict)
     _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict)
 
@@ -88,7 +95,7 @@ class Context:
         return self._steps_flows[action]
 
     def sample(self, action_name: str) -> Sample | None:
-        return self.samples.find(action_name, self.file.path)
+        return reply_of(action_name, self.file.path, self.catalog, self.samples)
 
 
 @dataclass(frozen=True)
@@ -97,9 +104,36 @@ class Rule:
     check: Callable[[Context], Iterable[Finding]]
     order: int = 50  # lower runs first; each rule sees the text that the one before left
     checks_new_files: bool = True
+    can_fix: bool = True  # one that cannot runs once, on the text that the others leave
+
+    @property
+    def page(self) -> str:
+        """Its manual: the docstring of the module that defines it."""
+        return inspect.cleandoc(
+            sys.modules[self.check.__module__].__doc__ or f"`{self.name}`: a rule with no manual."
+        )
+
+    @property
+    def summary(self) -> str:
+        sentence = " ".join(self.page.split("\n\n")[0].removeprefix(f"`{self.name}`:").split())
+        return sentence[:1].upper() + sentence[1:]
+
+
+def _load(point: EntryPoint) -> Rule:
+    try:
+        rule = point.load()
+    except Exception as error:
+        problem = f"cannot be loaded ({error!r})"
+    else:
+        if isinstance(rule, Rule):
+            return rule
+        problem = "is not made with `refactorer.authoring.rule`"
+    raise InputError(
+        Path(point.module), f"the installed rule `{point.name}` {problem}; mend or uninstall its package"
+    )
 
 
 @cache
 def installed_rules() -> dict[str, Rule]:
-    rules: list[Rule] = [point.load() for point in entry_points(group="refactorer.rules")]
+    rules = list(map(_load, entry_points(group="refactorer.rules")))
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: (rule.order, rule.name))}

@@ -1,36 +1,28 @@
-"""Writes a plan. A file is replaced whole or not at all, and only after the new files that it calls."""
+"""Writes a plan. A fix is all or nothing, and a file is written only after the new files that it calls."""
 
 import contextlib
 import os
-import shutil
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from refactorer.engine import journal
+from refactorer.engine.disk import check_inside, current_bytes, locked_records, overwrite, put, sweep
 from refactorer.engine.plan import FileChange, Plan
 from refactorer.errors import InputError
 
 
-def write_plan(plan: Plan) -> None:
-    """A change that cannot be written leaves `plan.changes` for `plan.errors`."""
-    new_files = {change.path: change for change in plan.changes if change.before is None}
+def write_plan(plan: Plan, as_one: bool = False) -> None:
+    """What cannot be written leaves `plan.changes` for `plan.errors`. `as_one` writes all of it or none."""
+    groups = [sorted(plan.changes, key=_order)] if as_one and plan.changes else _groups(plan.changes)
+    groups = [group for group in groups if _is_writable(group, plan)]
     written: dict[Path, FileChange] = {}
-    failed: set[Path] = set()
-    for change in (change for change in plan.changes if change.before is not None):
-        created: list[FileChange] = []
-        try:
-            _check_writable(change, plan.root)
-            for path in sorted((new_files.keys() & change.needs) - written.keys()):
-                _create(new_files[path], plan.root)
-                created.append(new_files[path])
-            _replace(change)
-        except (OSError, InputError) as error:
-            _remove(each.path for each in created)
-            failed.add(change.path)
-            plan.errors.append(error if isinstance(error, InputError) else _explain(change.path, error))
-        else:
-            written.update((each.path, each) for each in (*created, change))
+    try:
+        if groups:
+            _write_groups(groups, plan, written)
+    except (OSError, InputError) as error:
+        plan.errors.append(_explain(plan.root, error))
+    failed = {change.path for change in plan.changes} - written.keys()
     plan.changes = [change for change in plan.changes if change.path in written]
     plan.entries = [
         replace(entry, fix=replace(entry.fix, included=False))
@@ -40,55 +32,86 @@ def write_plan(plan: Plan) -> None:
     ]
 
 
-def _explain(path: Path, error: OSError) -> InputError:
-    return InputError(
-        path, f"left as it was, since writing failed ({error.strerror}); mend that and run again"
-    )
+def _order(change: FileChange) -> tuple[bool, bool]:
+    """New files first, and deletions last."""
+    return change.before is not None, change.after is None
 
 
-def _check_inside(path: Path, root: Path) -> None:
-    if not path.resolve().is_relative_to(root.resolve()):
-        raise InputError(
-            path, "not written, since a link leads out of the workspace; run refactor where it leads"
-        )
+def _groups(changes: Sequence[FileChange]) -> list[list[FileChange]]:
+    new = {change.path: change for change in changes if change.before is None}
+    changed = (change for change in changes if change.before is not None)
+    return [[*(new[path] for path in sorted(new.keys() & each.needs)), each] for each in changed]
 
 
-def _check_writable(change: FileChange, root: Path) -> None:
-    _check_inside(change.path, root)
-    if not change.path.stat().st_mode & 0o222 or not os.access(change.path, os.W_OK):
-        raise InputError(change.path, "left as it was, since it is read-only; make it writable and run again")
-    if change.path.read_bytes() != change.before:
-        raise InputError(change.path, "left as it is, since it changed while refactor ran; run again")
-
-
-def _create(change: FileChange, root: Path) -> None:
-    _check_inside(change.path, root)
-    change.path.parent.mkdir(exist_ok=True)
-    # Mode `x` never overwrites, even a file that appeared a moment ago.
-    with change.path.open("xb") as file:
+def _is_writable(group: Sequence[FileChange], plan: Plan) -> bool:
+    for change in group:
         try:
-            file.write(change.after)
-            file.flush()
-        except BaseException:
-            _remove([change.path])
-            raise
+            check_inside(change.path, plan.root)
+            is_locked = change.before is not None and not (
+                change.path.stat().st_mode & 0o222 and os.access(change.path, os.W_OK)
+            )
+            if is_locked:
+                raise InputError(
+                    change.path, "left as it was, since it is read-only; make it writable and run again"
+                )
+        except (OSError, InputError) as error:
+            plan.errors.append(_explain(change.path, error))
+            return False
+    return True
 
 
-def _replace(change: FileChange) -> None:
-    target = change.path.resolve()
-    descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=".refactor-", suffix=".tmp")
+def _write_groups(
+    groups: Sequence[Sequence[FileChange]], plan: Plan, written: dict[Path, FileChange]
+) -> None:
+    intended = {change.path: change for group in groups for change in group}
+    with locked_records(plan.root) as records:
+        earlier = current_bytes(records / journal.FILE_NAME)
+        for folder in {path.parent for path in intended}:
+            sweep(folder)
+        journal.save(records, plan.root, list(intended.values()))
+        for group in groups:
+            pending = [change for change in group if change.path not in written]
+            try:
+                _write_all(pending)
+            except (OSError, InputError) as error:
+                plan.errors.append(_explain(group[-1].path, error))
+            else:
+                written.update((change.path, change) for change in pending)
+        # The record may name more than was written; undo passes over a file that is as it was.
+        with contextlib.suppress(OSError):
+            if written and len(written) < len(intended):
+                journal.save(records, plan.root, list(written.values()))
+            elif not written:
+                overwrite(records / journal.FILE_NAME, earlier or b"")
+
+
+def _write_all(changes: Sequence[FileChange]) -> None:
+    begun: list[FileChange] = []
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(change.after)
-        shutil.copymode(target, temporary)
-        os.replace(temporary, target)
+        for change in changes:
+            if current_bytes(change.path) != change.before:
+                raise InputError(change.path, "left as it is, since it changed while refactor ran; run again")
+            begun.append(change)
+            put(change.path, change.after, change.before)
     except BaseException:
-        os.unlink(temporary)
+        _take_back(begun)
         raise
 
 
-def _remove(paths: Iterable[Path]) -> None:
-    for path in paths:
-        with contextlib.suppress(OSError):
-            path.unlink()
-            path.parent.rmdir()  # fails unless we leave it empty
+def _take_back(changes: Sequence[FileChange]) -> None:
+    """Stops at the first failure, so that no file is left calling one that has gone."""
+    with contextlib.suppress(OSError, InputError):
+        for change in reversed(changes):
+            if current_bytes(change.path) == change.after:
+                put(change.path, change.before, change.after)
+            if change.before is None:
+                with contextlib.suppress(OSError):
+                    change.path.parent.rmdir()  # fails unless we leave it empty
+
+
+def _explain(path: Path, error: OSError | InputError) -> InputError:
+    if isinstance(error, InputError):
+        return error
+    return InputError(
+        path, f"left as it was, since writing failed ({error.strerror}); mend that and run again"
+    )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from refactorer.expr.mappers import Expression, Mapper
+from refactorer.expr.tree import Boolean
 from refactorer.flow.graph import DataGraph, Reaching, merged
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 
@@ -53,7 +55,11 @@ class CompoundFlow(DataGraph):
                 self._follow(branch.steps, inner)
                 for branch, inner in zip(step.branches, self._branch_scopes(step, scope), strict=True)
             ]
-            live = [end for end in ends if end is not None]
+            # A case whose condition is plainly true leaves nothing to those after it.
+            always = next(
+                (index for index, branch in enumerate(step.branches) if _is_true(branch.condition)), len(ends)
+            )
+            live = [end for end in ends[: always + 1] if end is not None]
             return merged(live) if live else None
         return {**scope.reaching, **own}
 
@@ -67,3 +73,7 @@ class CompoundFlow(DataGraph):
             if each.output_key
         )
         return [scope, StepScope(merged([scope.reaching, *tried]), scope.names | {"error_data"})]
+
+
+def _is_true(condition: Mapper | None) -> bool:
+    return isinstance(condition, Expression) and condition.tree == Boolean(True)

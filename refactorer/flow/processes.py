@@ -54,6 +54,11 @@ class ProcessFlow(DataGraph):
         """All that `data` can hold."""
         return self.slot_names | {each.output_key for each in self.process.activities() if each.output_key}
 
+    def blocks_before(self, block: Block) -> set[object]:
+        """Those that may have run when it does."""
+        order = nx.subgraph_view(self.graph, filter_edge=lambda *edge: edge[-1] == "next")
+        return set(nx.ancestors(order, block))
+
     def is_collected_before(self, slot_name: str, block: Block) -> bool:
         return slot_name in self._collected[block]
 

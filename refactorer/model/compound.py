@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from refactorer.expr.mappers import Mapper, opaque
+from refactorer.expr.mappers import Fields, Mapper, opaque
 from refactorer.model.reader import Reader, UnknownKey
 from refactorer.source.document import Document
-from refactorer.source.nodes import Mapping, Node
+from refactorer.source.nodes import Mapping, Node, Scalar
 
 _LOOP_KEYS = ("each", "index", "index_key", "in", "output_key", "steps")
 STEP_KEYS = {
@@ -78,6 +78,12 @@ def walk_steps(steps: list[Step]) -> Iterator[Step]:
             yield from walk_steps(branch.steps)
 
 
+def placeholder_in(node: Node) -> str:
+    """The editor's placeholder for a progress message, if that is all that the node holds."""
+    text = node.value.strip("'\" \n") if isinstance(node, Scalar) else ""
+    return text if text in ("ON_PENDING_MESSAGE", "ON_COMPLETE_MESSAGE") else ""
+
+
 def read_compound_action(reader: Reader, root: Node) -> CompoundAction:
     steps = root.get("steps") if isinstance(root, Mapping) and "steps" in root.entries else root
     return CompoundAction(reader.document, root, reader.document.path.stem, _read_steps(reader, steps))
@@ -106,7 +112,10 @@ def _read_fields(reader: Reader, step: Step, body: Mapping, known: tuple[str, ..
     step.output_key = reader.text(body, "output_key")
     for key in known:
         node = body.get(key)
-        if node and key in _OPAQUE_KEYS:
+        if key == "progress_updates" and isinstance(node, Mapping):
+            if shown := {each.name: opaque(each) for each in node.children if not placeholder_in(each)}:
+                step.mappers[key] = Fields(shown, node=node)
+        elif node and key in _OPAQUE_KEYS:
             step.mappers[key] = opaque(node)
         elif key in _MAPPER_KEYS and (mapper := reader.mapper(node)):
             step.mappers["input_args" if key == "input_mapper" else key] = mapper

@@ -45,6 +45,7 @@ class Directives:
             for comment in comments
         }
         self.all = self._among(comments)
+        self.used: set[tuple[Directive, str]] = set()  # each `ignore` with a rule that it has silenced
 
     def within(self, node: Node) -> list[Directive]:
         """Those directly above the node, or anywhere in its lines."""
@@ -57,13 +58,16 @@ class Directives:
 
     def ignores(self, rule: str, node: Node) -> bool:
         """Whether an `ignore` is on the first line of the node or of one around it, or directly above."""
-        return bool(self.all) and any(
-            directive.kind == "ignore" and not directive.problem and rule in (directive.rules or (rule,))
-            for part in node.lineage()
+        found = [
+            (directive, rule)
+            for part in (node.lineage() if self.all else ())
             # A block root starts on its first child's line, where a directive is meant for that child.
             if part.parent is not None or part is node
             for directive in self._on(part)
-        )
+            if directive.kind == "ignore" and not directive.problem and rule in (directive.rules or (rule,))
+        ]
+        self.used.update(found)
+        return bool(found)
 
     def _on(self, node: Node) -> list[Directive]:
         beside = self.document.comments_between(node.lead, self.document.line_end(node.lead))

@@ -61,6 +61,10 @@ class PluginFile:
         return self.document.path
 
     @property
+    def compound_actions(self) -> list[CompoundAction]:
+        return [unit for unit in self.units if isinstance(unit, CompoundAction)]
+
+    @property
     def processes(self) -> list[Process]:
         return [unit for unit in self.units if isinstance(unit, Process)]
 

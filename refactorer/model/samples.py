@@ -13,8 +13,8 @@ from refactorer.source.parser import MAX_DEPTH
 from refactorer.workspace.encoding import decode
 from refactorer.workspace.snapshot import Snapshot
 
-FOLDER = "samples"
 _SCHEMA_SUFFIX = ".schema.json"
+_MOST_KEPT = 500
 _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
 
 
@@ -28,10 +28,13 @@ class Sample:
 class Samples:
     """A broken sample is added to `errors` and then counts as missing."""
 
-    def __init__(self, snapshot: Snapshot, errors: list[InputError]) -> None:
+    def __init__(self, snapshot: Snapshot, errors: list[InputError], folder_name: str = "samples") -> None:
         self.snapshot = snapshot
         self.errors = errors
-        self._loaded: dict[Path, Sample | None] = {}
+        self.folder_name = folder_name
+        self._found: dict[tuple[str, Path], Path | None] = {}
+        self._names: dict[Path, frozenset[str]] = {}
+        self._loaded: dict[Path, Sample | InputError] = {}
 
     def find(self, name: str, beside: Path) -> Sample | None:
         """A saved reply, or else one made from the action's JSON Schema."""
@@ -42,25 +45,39 @@ class Samples:
 
     def _find(self, file_name: str, beside: Path) -> Sample | None:
         """Looks beside the file, then in each parent folder up to the root."""
-        if not _FILE_NAME.fullmatch(file_name):
-            return None
         try:
-            for folder in beside.parents:
-                if file_name in self.snapshot.listing(folder / FOLDER).files:
-                    return self._load(folder / FOLDER / file_name)
-                if folder == self.snapshot.root:
-                    break
+            if (file_name, beside) not in self._found:
+                self._found[file_name, beside] = self._locate(file_name, beside)
+            path = self._found[file_name, beside]
+            return self._load(path) if path else None
         except InputError as error:
             self.errors.append(error)
+            return None
+
+    def _locate(self, file_name: str, beside: Path) -> Path | None:
+        for folder in beside.parents if _FILE_NAME.fullmatch(file_name) else ():
+            if folder not in self._names:
+                self._names[folder] = frozenset(self.snapshot.listing(folder / self.folder_name).files)
+            if file_name in self._names[folder]:
+                return folder / self.folder_name / file_name
+            if folder == self.snapshot.root:
+                break
         return None
 
-    def _load(self, path: Path) -> Sample | None:
+    def _load(self, path: Path) -> Sample:
         if path not in self._loaded:
-            self._loaded[path] = None
+            if len(self._loaded) >= _MOST_KEPT:
+                del self._loaded[next(iter(self._loaded))]
             is_schema = path.name.endswith(_SCHEMA_SUFFIX)
-            value = example_of(path, cache(self._read)) if is_schema else self._read(path)
-            self._loaded[path] = Sample(path, value, is_schema)
-        return self._loaded[path]
+            try:
+                value = example_of(path, cache(self._read)) if is_schema else self._read(path)
+                self._loaded[path] = Sample(path, value, is_schema)
+            except InputError as error:
+                self._loaded[path] = error
+        loaded = self._loaded[path]
+        if isinstance(loaded, InputError):
+            raise loaded.with_traceback(None)
+        return loaded
 
     def _read(self, path: Path) -> Value:
         data = self.snapshot.read(path)

@@ -20,7 +20,7 @@ _CURRENCIES = {
 
 _DIGITS = re.compile(
     r"""\s*(?<![\w.])`?(?:(?P<sign>-)|\+)?(?P<before>[$€£]|(?:usd|eur|gbp)\s)?
-    (?P<digits>[0-9]{1,15}(?:[.,][0-9]{1,9}){0,5})(?:\s?(?P<scale>k|(?-i:M)|thousand|million)\b)?`?(?![0-9]|[.,:/][0-9])
+    (?P<digits>[0-9]{1,15}(?:[.,'][0-9]{1,9}){0,5})(?:\s?(?P<scale>k|(?-i:M)|thousand|million)\b)?`?(?![0-9]|[.,:/][0-9])
     (?:\s?(?P<unit>[$€£%]|(?:usd|eur|gbp|dollars?|euros?|percent)\b))?""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -62,6 +62,7 @@ def _quantity(amount: Decimal, match: re.Match[str], symbol: str | None) -> Quan
 
 
 def _amount(digits: str, is_money: bool) -> Decimal | None:
+    digits = digits.replace("'", ",")
     if re.fullmatch(r"[1-9][0-9]{0,2}(\.[0-9]{3})+", digits):
         # `10.000` is ten, or ten thousand. Money has no third decimal, and nothing has two points.
         return Decimal(digits.replace(".", "")) if is_money or digits.count(".") > 1 else None

@@ -10,19 +10,24 @@ FORMAT_VERSION = 1
 
 
 def render(plan: Plan) -> str:
-    report = {
+    return json.dumps(as_data(plan), indent=2) + "\n"
+
+
+def as_data(plan: Plan) -> dict[str, Any]:
+    changes = sorted(plan.changes, key=lambda change: change.before is None)
+    return {
         "version": FORMAT_VERSION,
         "findings": [_finding(entry) for entry in plan.entries],
-        "files": [
-            {"path": shown(change.path), "status": "created" if change.before is None else "changed"}
-            for change in sorted(plan.changes, key=lambda change: change.before is None)
-        ],
-        "errors": [
-            {"path": shown(error.path), "line": error.line, "column": error.column, "message": error.message}
-            for error in plan.errors
-        ],
+        "files": [{"path": shown(change.path), "status": change.status} for change in changes],
+        "errors": errors_of(plan),
     }
-    return json.dumps(report, indent=2) + "\n"
+
+
+def errors_of(plan: Plan) -> list[dict[str, Any]]:
+    return [
+        {"path": shown(each.path), "line": each.line, "column": each.column, "message": each.message}
+        for each in plan.errors
+    ]
 
 
 def _finding(entry: Entry) -> dict[str, Any]:

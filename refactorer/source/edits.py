@@ -88,7 +88,13 @@ class RemoveComment:
     start: int = 0
 
 
-Edit: TypeAlias = Set | Substitute | Insert | Remove | RemoveComment
+@dataclass(frozen=True)
+class EditComment:
+    comment: Comment
+    text: str
+
+
+Edit: TypeAlias = Set | Substitute | Insert | Remove | RemoveComment | EditComment
 
 
 class EditError(Exception):

@@ -9,6 +9,7 @@ from refactorer.source.edits import (
     Bare,
     Draft,
     Edit,
+    EditComment,
     Inline,
     Insert,
     Moved,
@@ -42,6 +43,8 @@ class EditIndex:
                     self.inserts[edit.node].append(edit)
                 case Remove():
                     self.removals[edit.node] = edit
+                case EditComment():
+                    self.cut_comments[edit.comment] = edit.text
                 case RemoveComment():
                     self.cut_comments[edit.comment] = edit.comment.text[: edit.start].rstrip()
 

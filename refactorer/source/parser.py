@@ -62,7 +62,7 @@ def _parse(text: str) -> list[Node]:
     try:
         return _Builder(text).build(YAML(typ="base", pure=True).parse(text))
     except MarkedYAMLError as error:
-        raise _missing_space(text, error) or _explain(error) from error
+        raise _missing_space(text, error) or _explain(text, error) from error
     except ReaderError as error:
         message = f"YAML does not allow the control character U+{error.character:04X}; delete it"
         raise YamlError(error.position, message) from error
@@ -74,18 +74,20 @@ def _missing_space(text: str, error: MarkedYAMLError) -> YamlError | None:
     """The parser notices `key:value` only on the line after it."""
     end = text.find("\n", error.problem_mark.index if error.problem_mark else 0)
     before = text[: end if end >= 0 else None]
-    lines = [line for line in re.finditer(r"(?m)^[ \t]*(?:- +)?([^\s#].*)", before)][-3:]
+    lines = list(re.finditer(r"(?m)^[ \t]*(?:- +)?([^\s#].*)", before))[-3:]
     for line in lines:
         if key := GLUED_KEY.match(line[1]):
             return YamlError(line.start(1), f"`{key[1]}:` has no space after it; write `{key[1]}: ...`")
     return None
 
 
-def _explain(error: MarkedYAMLError) -> YamlError:
+def _explain(text: str, error: MarkedYAMLError) -> YamlError:
     problem = str(error.problem)
     opened_earlier = "end of stream" in problem or "could not find expected" in problem
     mark = (opened_earlier and error.context_mark) or error.problem_mark
     advice = next((advice for sign, advice in _ADVICE if sign in problem), "check the indentation and quotes")
+    if mark and re.search(r": [|>][-+]?[ \t\r]*\n\s*$", text[max(mark.index - 200, 0) : mark.index]):
+        advice = "indent this text deeper than its key"
     return YamlError(mark.index if mark else 0, f"not valid YAML ({problem}); {advice}")
 
 

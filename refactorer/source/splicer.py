@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from refactorer.source.document import LINE_BREAK, Comment, Document
-from refactorer.source.edits import Bare, Edit, EditError, Moved, RemoveComment, Wrapped
+from refactorer.source.edits import Bare, Edit, EditComment, EditError, Moved, RemoveComment, Wrapped
 from refactorer.source.emitter import Emitter, escape, is_plain_safe
 from refactorer.source.intent import EditIndex, node_data
 from refactorer.source.nodes import Collection, Mapping, Node, Scalar
@@ -17,7 +17,7 @@ from refactorer.source.style import Style
 def to_splices(document: Document, style: Style, edits: Iterable[Edit]) -> list[Splice]:
     # A borrowed node has no text here. Its edit holds only if the original gets the same one,
     # which reading the result back will show.
-    own = (edit for edit in edits if isinstance(edit, RemoveComment) or not edit.node.borrowed)
+    own = (edit for edit in edits if isinstance(edit, RemoveComment | EditComment) or not edit.node.borrowed)
     splices = _Splicer(document, style, EditIndex(own)).splices()
     if any(left.end > right.start for left, right in pairwise(splices)):
         raise EditError("two edits overlap")
@@ -67,7 +67,7 @@ class _Splicer:
             found.extend(self._restructure(collection))
         for comment, left in self.edits.cut_comments.items():
             if not any(splice.start <= comment.start < splice.end for splice in found):
-                cut = Splice(comment.start + len(left), comment.end, "")
+                cut = Splice(comment.start, comment.end, left)
                 found.append(cut if left else self._comment_removal(comment, found))
         return in_order(found)
 

@@ -31,10 +31,10 @@ class Outcome:
         return Verdict.undetermined if self.errors else verdict
 
 
-def world_of(catalog: Catalog, samples: Samples) -> World:
+def world_of(catalog: Catalog, samples: Samples | None = None) -> World:
     return World(
         lambda name, caller: catalog.compound_action(name, caller.path),
-        lambda name, caller: samples.reply(name, caller.path),
+        lambda name, caller: samples.reply(name, caller.path) if samples else None,
     )
 
 

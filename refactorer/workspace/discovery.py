@@ -1,17 +1,37 @@
 """Finds the YAML files under a folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from refactorer.errors import InputError
+from refactorer.workspace.encoding import decode_loosely
 from refactorer.workspace.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 YAML_SUFFIXES = (".yaml", ".yml")
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
 
+_Filters: TypeAlias = "tuple[tuple[Path, GitIgnoreSpec], ...]"  # the later ones overrule the earlier
 
-def yaml_files(snapshot: Snapshot, folder: Path, errors: list[InputError]) -> Iterator[Path]:
-    """Skips hidden folders, dependencies and virtual environments."""
+
+def yaml_files(
+    snapshot: Snapshot, folder: Path, errors: list[InputError], exclude: Sequence[str] = ()
+) -> Iterator[Path]:
+    """Skips hidden folders, dependencies, virtual environments, and what git or `exclude` ignores."""
+    outer = [each for each in reversed(folder.parents) if each.is_relative_to(snapshot.root)]
+    ignored = tuple(found for each in outer for found in _gitignore(snapshot, each))
+    # A folder that is asked for by name is read even if it is ignored.
+    ignored = () if _is_left_out(folder, ignored, "/") else ignored
+    excluded = _filter(snapshot.root, exclude)
+    return _walk(snapshot, folder, errors, ignored, () if _is_left_out(folder, excluded, "/") else excluded)
+
+
+def _walk(
+    snapshot: Snapshot, folder: Path, errors: list[InputError], ignored: _Filters, excluded: _Filters
+) -> Iterator[Path]:
     try:
         listing = snapshot.listing(folder)
     except InputError as error:
@@ -19,10 +39,46 @@ def yaml_files(snapshot: Snapshot, folder: Path, errors: list[InputError]) -> It
         return
     if "pyvenv.cfg" in listing.files:
         return
+    if ".gitignore" in listing.files:
+        ignored += _gitignore(snapshot, folder)
     for name in listing.files:
         # macOS leaves `._name` companions of metadata in archives and on foreign disks.
-        if name.lower().endswith(YAML_SUFFIXES) and not name.startswith("._"):
+        is_yaml = name.lower().endswith(YAML_SUFFIXES) and not name.startswith("._")
+        if is_yaml and not (_is_left_out(folder / name, ignored) or _is_left_out(folder / name, excluded)):
             yield folder / name
     for name in listing.folders:
-        if not name.startswith(".") and name not in _SKIPPED_FOLDERS:
-            yield from yaml_files(snapshot, folder / name, errors)
+        is_skipped = name.startswith(".") or name in _SKIPPED_FOLDERS
+        if not (
+            is_skipped
+            or _is_left_out(folder / name, ignored, "/")
+            or _is_left_out(folder / name, excluded, "/")
+        ):
+            yield from _walk(snapshot, folder / name, errors, ignored, excluded)
+
+
+def _gitignore(snapshot: Snapshot, folder: Path) -> _Filters:
+    try:
+        return _filter(folder, decode_loosely(snapshot.read(folder / ".gitignore") or b"").splitlines())
+    except InputError:
+        return ()
+
+
+def _filter(folder: Path, patterns: Sequence[str]) -> _Filters:
+    if not patterns:
+        return ()
+    from pathspec import GitIgnoreSpec
+
+    def is_valid(pattern: str) -> bool:
+        try:
+            GitIgnoreSpec.from_lines([pattern])
+        except ValueError:
+            return False  # git passes over it too
+        return True
+
+    return ((folder, GitIgnoreSpec.from_lines(filter(is_valid, patterns))),)
+
+
+def _is_left_out(path: Path, filters: _Filters, suffix: str = "") -> bool:
+    inside = ((base, spec) for base, spec in reversed(filters) if base != path and path.is_relative_to(base))
+    verdicts = (spec.check_file(path.relative_to(base).as_posix() + suffix).include for base, spec in inside)
+    return next((verdict for verdict in verdicts if verdict is not None), False)

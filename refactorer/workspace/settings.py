@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,13 @@ class ActionSettings:
 class Settings:
     utc_offsets: tuple[float, float] = (-12, 14)
     script_runtime: str = "apithon"
+    select: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    samples_dir: str = "samples"
+    compound_actions_dir: str = "compound_actions"
+    baseline: str | None = None  # from the root
+    source: "SettingsFile | None" = None
     actions: Mapping[str, ActionSettings] = field(default_factory=dict)
 
     def action(self, name: str) -> ActionSettings:
@@ -51,14 +58,14 @@ def open_workspace(paths: Sequence[Path], working_directory: Path) -> tuple[Snap
 def _settings_in(snapshot: Snapshot, folder: Path) -> Settings | None:
     own = folder / "refactor.toml"
     if (data := snapshot.read(own)) is not None:
-        return _SettingsFile(own, data).read(())
+        return SettingsFile(own, data).read(())
     shared = folder / "pyproject.toml"
     if (data := snapshot.read(shared)) is not None and _PYPROJECT_TABLE.search(decode_loosely(data)):
-        return _SettingsFile(shared, data).read(("tool", "refactor"))
+        return SettingsFile(shared, data).read(("tool", "refactor"))
     return None
 
 
-class _SettingsFile:
+class SettingsFile:
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
         self.text, _ = decode(path, data)
@@ -67,13 +74,24 @@ class _SettingsFile:
         table = self._parse()
         for key in table_path:
             table = table.get(key, {})
-        self._check_keys(table, ("utc_offsets", "actions"))
+        self._check_keys(table, [each.name for each in fields(Settings) if each.name != "source"])
+        if table.get("script_runtime", "apithon") not in ("apithon", "python"):
+            raise self.error("script_runtime", '`script_runtime` must be "apithon" or "python"')
         actions = table.get("actions", {})
         if not isinstance(actions, dict):
-            raise self._error("actions", "`actions` must be a table; write `[actions.<name>]`")
+            raise self.error("actions", "`actions` must be a table; write `[actions.<name>]`")
         return Settings(
             utc_offsets=self._offsets(table.get("utc_offsets", list(Settings.utc_offsets))),
             actions=self._actions(actions),
+            script_runtime=table.get("script_runtime", "apithon"),
+            select=self._names(table, "select"),
+            ignore=self._names(table, "ignore") or (),
+            exclude=self._names(table, "exclude") or (),
+            samples_dir=self._inner_path(table, "samples_dir") or Settings.samples_dir,
+            compound_actions_dir=self._inner_path(table, "compound_actions_dir")
+            or Settings.compound_actions_dir,
+            baseline=self._inner_path(table, "baseline"),
+            source=self,
         )
 
     def _parse(self) -> dict[str, Any]:
@@ -92,20 +110,20 @@ class _SettingsFile:
             and all(type(hours) in (int, float) and -12 <= hours <= 14 for hours in value)
         ):
             return min(value), max(value)
-        raise self._error("utc_offsets", "`utc_offsets` must list hours from -12 to 14, such as [-8, 1]")
+        raise self.error("utc_offsets", "`utc_offsets` must list hours from -12 to 14, such as [-8, 1]")
 
     def _actions(self, tables: dict[str, Any], prefix: str = "") -> dict[str, ActionSettings]:
         actions = {}
         for name, table in tables.items():
             if not isinstance(table, dict):
-                raise self._error(name, f"`actions.{name}` must be a table; write `[actions.{name}]`")
+                raise self.error(name, f"`actions.{name}` must be a table; write `[actions.{name}]`")
             # TOML reads `[actions.mw.get_user]` as a table inside a table.
             if table and all(isinstance(value, dict) for value in table.values()):
                 actions.update(self._actions(table, f"{prefix}{name}."))
                 continue
             self._check_keys(table, ("keep", "inputs", "writes"))
             if not isinstance(table.get("writes", False), bool):
-                raise self._error("writes", "`writes` must be true or false, without quotes")
+                raise self.error("writes", "`writes` must be true or false, without quotes")
             actions[prefix + name] = ActionSettings(
                 self._names(table, "keep"), self._names(table, "inputs"), table.get("writes")
             )
@@ -119,15 +137,23 @@ class _SettingsFile:
             return (value,)
         if isinstance(value, list) and all(isinstance(name, str) for name in value):
             return tuple(value)
-        raise self._error(key, f'`{key}` must be a list of text, such as ["id", "status"]')
+        raise self.error(key, f'`{key}` must be a list of text, written like ["one", "two"]')
+
+    def _inner_path(self, table: dict[str, Any], key: str) -> str | None:
+        value = table.get(key)
+        if value is None or (
+            isinstance(value, str) and value and not re.search(r"^[/\\~]|\.\.|[:\0]", value)
+        ):
+            return value
+        raise self.error(key, f"`{key}` must be a relative path with no `..` in it")
 
     def _check_keys(self, table: dict[str, Any], known: Sequence[str]) -> None:
         for key in table:
             if key not in known:
                 choices = ", ".join(known)
-                raise self._error(key, f"unknown setting `{key}`{did_you_mean(key, known)}; use {choices}")
+                raise self.error(key, f"unknown setting `{key}`{did_you_mean(key, known)}; use {choices}")
 
-    def _error(self, key: str, message: str) -> InputError:
+    def error(self, key: str, message: str) -> InputError:
         # tomllib keeps no positions, so point at the key's first use.
         use = re.search(rf"(?m)^[^#\n]*?(?<!\w)({re.escape(key)})[\"']?[ \t]*[=\].]", self.text)
         lines = self.text[: use.start(1) if use else 0].split("\n")

@@ -22,6 +22,13 @@ class DiskRecord:
 
     reads: dict[Path, bytes | None] = field(default_factory=dict)
     listings: dict[Path, Listing] = field(default_factory=dict)
+    is_inconsistent: bool = False  # a file changed between two workers' reads
+
+    def take_in(self, other: "DiskRecord") -> None:
+        for path, data in other.reads.items():
+            self.is_inconsistent |= self.reads.setdefault(path, data) != data
+        for path, listing in other.listings.items():
+            self.is_inconsistent |= self.listings.setdefault(path, listing) != listing
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,9 @@ from refactorer.flow.processes import ProcessFlow
 from refactorer.model.compound import walk_steps
 from refactorer.model.directives import Directive
 from refactorer.model.process import Activity
+from refactorer.model.replies import PRICING_TIME
 from refactorer.model.samples import Sample
 from refactorer.prose.words import words
-
-from ..outputs.sites import PRICING_TIME
 
 _READING_VERBS = frozenset({"get", "find", "fetch", "list", "lookup", "look", "search", "check"})
 _WRITING_VERBS = frozenset(

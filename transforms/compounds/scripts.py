@@ -7,8 +7,6 @@ from refactorer.engine.rules import Context
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.source.nodes import Scalar
 
-from .inputs import compound_actions
-
 if TYPE_CHECKING:
     from refactorer.flow.scripts import Script
 
@@ -31,5 +29,5 @@ def script_of(step: Step) -> "Script | None":
 
 
 def script_steps(context: Context) -> Iterator[tuple[CompoundAction, Step, Scalar]]:
-    for action in compound_actions(context):
+    for action in context.file.compound_actions:
         yield from ((action, step, code) for step in walk_steps(action.steps) if (code := code_of(step)))

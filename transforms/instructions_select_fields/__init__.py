@@ -1,19 +1,25 @@
 """`instructions-select-fields`: fields that an instruction asks the model to pick are mapped directly."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice, product
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule
 from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, literal_text
-from refactorer.expr.projection import EACH
+from refactorer.expr.projection import EACH, print_field_path
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
+from refactorer.prose.words import listed
 
 from ..outputs.sites import Site, shown_parts, sites
-from .choice import NotASelection, choose
+from .choice import NotASelection, Unsettled, choose
 from .fix import selection_fix
 from .instruction import read_instruction
+from .resolution import Match
 
 _MESSAGE = "This instruction has the model pick the fields, so it reads the whole reply and may pick differently each time."
+_MOST_ALTERNATIVES = 16
 _LONGEST_INSTRUCTION = 5_000
 
 
@@ -35,18 +41,22 @@ def _check_site(site: Site) -> Iterator[Finding]:
             if not text or len(text) > _LONGEST_INSTRUCTION or field.node is None:
                 continue
             try:
-                if fix := _fix(site, (*keys, key), holder, text):
+                if fix := _fix(site, (*keys, key), holder, text, {}):
                     yield Finding(field.node, _MESSAGE, fix=fix)
             except CannotRewrite as reason:
-                yield Finding(field.node, f"{_MESSAGE} Not mapped: {reason}.")
+                questions = reason.questions if isinstance(reason, Unsettled) else ()
+                alternatives = partial(
+                    _one_for_each_answer, partial(_fix, site, (*keys, key), holder, text), questions
+                )
+                yield Finding(field.node, f"{_MESSAGE} Not mapped: {reason}.", alternatives=alternatives)
 
 
-def _fix(site: Site, keys: DataPath, holder: Fields, text: str) -> Fix | None:
+def _fix(site: Site, keys: DataPath, holder: Fields, text: str, picks: Mapping[str, DataPath]) -> Fix | None:
     siblings = {name: each for name, each in holder.fields.items() if name not in INSTRUCTION_KEYS}
     wrong_guesses: set[int] = set()
     while (instruction := read_instruction(text, wrong_guesses)).selections:
         try:
-            choices = choose(site, instruction, siblings)
+            choices = choose(site, instruction, siblings, picks)
         except NotASelection as guess:
             wrong_guesses.add(guess.origin)
             continue
@@ -56,6 +66,25 @@ def _fix(site: Site, keys: DataPath, holder: Fields, text: str) -> Fix | None:
             )
         return selection_fix(site, keys, holder, instruction, choices)
     return None
+
+
+def _one_for_each_answer(
+    fix_with: Callable[[Mapping[str, DataPath]], Fix | None], questions: Sequence[Match]
+) -> list[Fix]:
+    fixes = []
+    for answers in (
+        islice(product(*(each.candidates for each in questions)), _MOST_ALTERNATIVES) if questions else ()
+    ):
+        pairs = list(zip(questions, answers, strict=True))
+        try:
+            fix = fix_with({question.words: answer.path for question, answer in pairs})
+        except CannotRewrite:
+            continue
+        taken = listed(
+            [f"“{question.words}” as `{print_field_path(answer.path)}`" for question, answer in pairs]
+        )
+        fixes += [replace(fix, title=f"{fix.title}, with {taken}")] if fix else []
+    return fixes
 
 
 RULE = Rule("instructions-select-fields", check, order=40)

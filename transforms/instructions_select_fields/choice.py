@@ -1,7 +1,7 @@
 """Settles which fields of which reply an instruction, or the `keep` beside it, asks for."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from refactorer.errors import did_you_mean
 from refactorer.expr.mappers import Mapper
@@ -36,6 +36,12 @@ class NotASelection(Exception):
         self.origin = selection.origin
 
 
+class Unsettled(CannotRewrite):
+    def __init__(self, message: str, questions: Sequence[Match]) -> None:
+        super().__init__(message)
+        self.questions = questions
+
+
 @dataclass(frozen=True)
 class Choice:
     reply: Reply
@@ -44,7 +50,9 @@ class Choice:
     explanations: Sequence[str] = ()  # how each name was read
 
 
-def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper]) -> list[Choice]:
+def choose(
+    site: Site, instruction: Instruction, siblings: Mapping[str, Mapper], picks: Mapping[str, DataPath]
+) -> list[Choice]:
     """Raises `CannotRewrite` with what the builder can do, or `NotASelection`."""
     replies = _replies_in_view(site, siblings)
     sampled = {
@@ -53,11 +61,12 @@ def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper])
     if not replies or 0 not in sampled:
         if guess := next((each for each in instruction.selections if each.is_guess), None):
             raise NotASelection(guess)
-        raise CannotRewrite(_no_sample(replies))
+        raise CannotRewrite(_no_sample(replies, site.context.settings.samples_dir))
     if site.keep:
         return _kept(site, replies, sampled)
     found: dict[int, list[Match]] = {index: [] for index in sampled}
     problems = []
+    open_questions: list[Match] = []
     for selection in instruction.selections:
         answers = {index: resolve(selection, fields) for index, fields in sampled.items()}
         nearest = list(_nearest_answers(answers, selection.excludes))
@@ -68,15 +77,22 @@ def choose(site: Site, instruction: Instruction, siblings: Mapping[str, Mapper])
                 match, siblings
             ):
                 continue  # the mapper gives it already, under that name
+            if match.words in picks:
+                match = replace(
+                    match, candidates=[each for each in match.candidates if each.path == picks[match.words]]
+                )
             if match.field:
                 found[index].append(match)
             else:
                 problems.append(_problem(match))
+                open_questions.append(match)
     for index, fields in sampled.items():
         if found[index] and not problems:
             problems += _needs_of_the_rest(instruction, fields, found[index])
     if problems:
-        raise CannotRewrite(f"{'; '.join(problems)}. Name the fields with `# refactor: keep ...` above it")
+        raise Unsettled(
+            f"{'; '.join(problems)}. Name the fields with `# refactor: keep ...` above it", open_questions
+        )
     return [
         Choice(
             replies[index],
@@ -105,10 +121,10 @@ def _replies_in_view(site: Site, siblings: Mapping[str, Mapper]) -> list[Reply]:
     return sorted(site.replies, key=lambda reply: reply not in passed)
 
 
-def _no_sample(replies: Sequence[Reply]) -> str:
+def _no_sample(replies: Sequence[Reply], folder: str) -> str:
     if not replies:
         return "no single action's reply reaches it, so there is no sample to find them in. Map them by hand"
-    return f"there is no sample to find them in. Save a reply from the Test button as `samples/{replies[0].action}.json`"
+    return f"there is no sample to find them in. Save a reply from the Test button as `{folder}/{replies[0].action}.json`"
 
 
 def _nearest_answers(answers: Mapping[int, list[Match]], excludes: bool) -> Iterator[tuple[int, Match]]:

@@ -20,11 +20,11 @@ from refactorer.expr.tree import DataPath, Text
 from refactorer.model.process import Activity
 from refactorer.prose.words import counted, listed
 from refactorer.source.edits import Edit, Insert, Remove, Set
+from refactorer.tokens.assumed import assumed_cost
 from refactorer.tokens.counting import PREVIEW_THRESHOLD, count_output, count_text
 from refactorer.tokens.savings import ASSUMED_REPLY, Cost, Saving
 from refactorer.verify.differences import Aspect, intent
 
-from ..outputs.pricing import assumed_cost
 from ..outputs.readers import LaterRead
 from ..outputs.replacing import with_parts
 from ..outputs.sites import Site, plain_path, shown_parts

@@ -125,7 +125,8 @@ class _SentenceReader:
             )
             if scope and mentions("i|we|need|want|show|list|give", scope[1]):
                 continue
-            scope = None if scope and "'s " in scope[1] else scope
+            if (scope and "'s " in scope[1]) or (not scope and after("for|under", opening, 0)):
+                continue  # it holds only for some, or names a field of its own
             is_style = bool(opening) and (not scope or phrase(FORMAT_TAIL).match(opening) is not None)
             may_be_bare = (
                 is_bare or bool(scope and not is_style) or (is_style and text[start + len(opening)] == ":")
@@ -172,13 +173,13 @@ class _SentenceReader:
         text = self.text
         starters = rf"{phrases.LEAD_IN}(?:{phrases.SELECTING})|(?:its|their|the|just|only)"
         if scope := phrase(
-            rf"(?:{SCOPE}) ((?:[\w'-]+ ){{0,4}}?[\w'-]+)(?=~[,:]| (?:{starters})\b)[,:]?"
+            rf"(?:{SCOPE}) ((?:[\w'-]+ ){{0,4}}?[\w'-]+)(?=~[,:]| (?<!\s(?:in|on|of)\s)(?:{starters})\b)[,:]?"
         ).match(text, position):
             selection.scope, position, may_be_bare = scope[1], scope.end(), True
         if passive := phrase(
-            r"([\w ]{1,30}?) (?:should|must|are to) be (?:shown|listed|displayed) with(?: only| just)?"
+            r"(?!you\b)([\w ]{1,30}?) (?:should|must|are to) (?:be (?:shown|listed|displayed) with|show|list)(?: only| just)?"
         ).match(text, position):
-            selection.scope = passive[1]
+            selection.scope = passive[1] if mentions("each|every|with", passive[0]) else ""
             return passive.end(), ""
         if manner := phrase(rf"(?!only|simply)(\w{{3,}}ly) (?=(?:{phrases.SELECTING})\b)").match(
             text, position
@@ -248,6 +249,15 @@ class _SentenceReader:
         if not (behind := text[position:].strip()) or phrase(NOTHING_ELSE).fullmatch(behind):
             return
         count = len(self.selections)
+        if (
+            after(f"the|its|their|{phrases.QUESTION}", text, position)
+            and not opens_style(text, position)
+            and self.selections[-1].scope
+        ):
+            found = read_items(text, position)  # the list goes on after its scope
+            if found.items and found.end == len(text):
+                self.selections[-1].items += found.items
+                return
         if self._clause(position, "", may_be_bare=False):
             self.selections[count].adds_only = False
             return
@@ -294,7 +304,7 @@ def _past_preamble(text: str, position: int, selection: Selection) -> tuple[int,
     announced = after(phrases.ANNOUNCEMENT, text, position)
     if colon < 0 or (not announced and "," in text[position:colon]):
         if each := phrase(
-            r"(?:each|every|all(?: the)?|the) ((?:\w+ )?\w+) (?:with|by|showing) (?:only |just )?(?=its|their)"
+            r"(?:each|every|all(?: the)?) ((?:\w+ )?\w+) (?:with|by|showing) (?:only |just )?(?=its|their)"
         ).match(text, position):
             selection.scope = each[1]
             return each.end(), ""

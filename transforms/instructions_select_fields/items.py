@@ -9,7 +9,7 @@ from refactorer.prose.sentences import masked
 from .phrases import ENOUGH, FORMAT_TAIL, LAYOUT_WORD, QUESTION, SCOPE, SOURCE, opens_style
 
 _JOINT = re.compile(
-    r"\s*(?:[,;]\s*(?:(?:and|plus|&|along with|as well as|then)\s+(?:also\s+)?)?|\s(?:and(?: also)?|plus|&|\+|/|\||along with|together with|"
+    r"\s*(?:[,;]\s*(?:(?:and|plus|&|along with|as well as|followed by|then)\s+(?:also\s+)?)?|\s(?:and(?: also)?|plus|&|\+|/|\||along with|together with|"
     r"as well as|but|followed by|alongside|next to|with(?=\s+(?:its|their|the)\b))\s|\s[-–—]+\s|—)\s*",
     re.IGNORECASE,
 )
@@ -61,7 +61,13 @@ def read_items(text: str, position: int, excludes: bool = False) -> ItemList:
         found.end = end
         goes_on = following is not None and not _ends_list(text, following.end())
         has_look = end < stop and not phrase(_ENDING).match(outline, end)
-        if has_look and goes_on and not mentions(r"(?:in|as) an?(?: \w+)?$", text[end:stop]):
+        look = phrase(FORMAT_TAIL).match(outline, end)
+        if (
+            has_look
+            and goes_on
+            and not (look and look.end() > stop)
+            and not mentions(r"(?:in|as) an?(?: \w+)?$", text[end:stop])
+        ):
             found.styled.append(text[position:stop])
         elif end < stop:
             following = None

@@ -3,7 +3,7 @@
 from refactorer.prose.patterns import after, phrase
 
 AUDIENCE = (
-    r"(?:to )?(?:the (?:user|employee|requester|customer|manager|agent|caller)(?= (?:the|only|just|their|its|each|wh\w+|how|if|about|everything)\b|~:)"
+    r"(?:to )?(?:the (?:help desk|on-call|(?!(?:date|time|day|person|reason|name|id)\b)\w+)(?= (?:the|only|just|their|its|wh(?!ich)\w+|how|everything)\b)"
     r"|the user|them|me|us|users|people)(?!'s)"
 )
 SELECTING = (
@@ -13,7 +13,7 @@ SELECTING = (
     r"|(?:respond|reply|answer|come back) (?:only |back )?(?:with|using)|stick to|focus (?:only )?on|(?:send|read|write) (?:back|out)"
     r"|(?:(?:do not|don't|never) (?:show|include|return|display) anything|show nothing|(?:hide|omit) everything) (?:except(?: for)?|but|other than|apart from|besides)"
     r"|(?:limit|restrict|trim|keep|narrow|cut|boil) (?:it|this|the \w+|your \w+) (?:down )?to|cares? (?:only )?about|(?:is|are) interested in"
-    r"|(?:let|inform) (?:them|me|the \w+) (?:know|see|of|about)|summari[sz]e (?:[\w']+ ){1,3}?(?:with|using|by)"
+    r"|(?:let|inform) (?:the )?\w+ (?:know|see|of|about)|remind (?:them|the \w+) of|offer(?= the user the)|summari[sz]e (?:[\w']+ ){1,3}?(?:with|using|by)"
 )
 # These as often open advice on style, so they select only if what follows turns out to name fields.
 MAYBE_SELECTING = (
@@ -23,10 +23,10 @@ LEAD_IN = (
     r"(?:(?:please|pls|just|only|simply|then|also|always|and|now|first|next|finally|all|we|i|they|you|the user|users|should|"
     r"must|can|could|would|will|really|like to|i'd|we'd|they'd|they'll|need to|want to|it|it's enough to|to|"
     r"make sure (?:to|you)|be sure to|remember to|(?:the|your) (?:\w+ )??(?:response|reply|answer|summary|output|message|card)|"
-    r"(?:the )?\w+(?= (?:only |just |really )?(?:needs|wants|cares|should see|need|want|care)\b))\b(?!'),?~)*"
+    r"(?:the )?\w+(?= (?:only |just |really )?(?:needs|wants|cares|should (?:see|get)|need|want|care)\b))\b(?!'),?~)*"
 )
 LABEL = (
-    r"(?:the )?(?:only )?(?:\w+ )?(?:fields?|columns?|details|attributes|things?|info)(?: (?:to|i|we|they|that|of) \w+(?: \w+)?| needed| wanted)?"
+    r"what to (?:show|include|return|display)~:|(?:the )?(?:only )?(?:\w+ )?(?:fields?|columns?|details|attributes|things?|info)(?: (?:to|i|we|they|that|of) \w+(?: \w+)?| needed| wanted)?"
     r"(?: worth \w+)?(?: (?:are|is)~:?|~:| [-–—])|(?:needed|required|wanted|only|just|output|summary)~:|only|just|nothing but"
 )
 ANNOUNCEMENT = (
@@ -34,7 +34,7 @@ ANNOUNCEMENT = (
     r"|(?:the )?(?:fields?|keys|columns?)(?=~:| [\w`\"']+(?:,| and))|(?:two|three|four|five) (?:fields|things)|is|are"
 )
 SOURCE = r"(?:from|in|of) (?:the|this) (?:api )?(?:response|reply|results?|output|payload|data|json)"
-SCOPE = r"(?:for|of|on|from|about|under) (?:each|every|all)(?: of)?(?: the)?|per"
+SCOPE = r"(?:for|of|on|from|about|under) (?:each|every|all)(?: of)?(?: the)?|per(?!-)"
 EVERYTHING = (
     r"(?:everything|all|every|the (?:whole|full|entire|complete))(?: else)?(?P<what>(?: [\w']+){0,7}?),?~"
     r"(?:(?:but|and|just) (?:just )?(?:leave out|omit|hide|skip|drop|exclude)|except(?: for)?|but(?: not)?|apart from|other than|besides|"

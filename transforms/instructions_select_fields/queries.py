@@ -15,7 +15,7 @@ Wanted = Literal["", "time", "flag", "person", "count", "amount", "thing"]
 _FILLERS = frozenset(
     terms(
         "the a an its their his her our my your this that each every it they them he she we you i is are was were be been "
-        "being has have had does do did will would got get gets currently current still already now s m re ve originally exactly of for to on "
+        "being has have had does do did will would got get gets currently current still already now s m re ve should everyone originally exactly of for to on "
         "in at by with from there field just also actual exact associated corresponding respective overall or not yet so far ever affected related linked relevant main please one any up can there's"
     )
 )
@@ -88,7 +88,13 @@ def _queries(text: str) -> Iterator[Query]:
     for opening, wanted, heads in _QUESTIONS:
         if match := phrase(opening).match(text):
             rest = text[match.end() :]
-            yield from _question(content_words(rest), rest, wanted, heads or (match[0].split()[-1],))
+            yield from _question(
+                content_words(rest),
+                rest,
+                wanted,
+                heads or (match[0].split()[-1],),
+                "which" in match[0].lower(),
+            )
             return
     hints: Words = ()
     if clause := re.search(_RELATIVE_CLAUSE, text, re.IGNORECASE):
@@ -113,7 +119,9 @@ def _queries(text: str) -> Iterator[Query]:
         yield Query(literal, hints=hints, cost=-0.1)
 
 
-def _question(words: Words, rest: str, wanted: Wanted, heads: tuple[str, ...]) -> Iterator[Query]:
+def _question(
+    words: Words, rest: str, wanted: Wanted, heads: tuple[str, ...], is_which: bool
+) -> Iterator[Query]:
     if wanted == "person":
         words = next(((role,) for ending, role in _WHO_ENDINGS if re.search(ending, rest.strip())), words)
     if wanted == "count" and not words:
@@ -136,7 +144,7 @@ def _question(words: Words, rest: str, wanted: Wanted, heads: tuple[str, ...]) -
             cost=0.45,
             unless_known=terms(subject[1]),
         )
-    if wanted == "thing" and len(words) > 1:
+    if wanted == "thing" and len(words) > 1 and is_which:
         yield Query(words[:1], wanted, words[1:], 0.4)  # "which channel it came through"
     if wanted == "count" and len(words) > 1:
         # "How many minutes it lasts": the verb only hints.

@@ -9,7 +9,7 @@ from refactorer.expr.tree import DataPath
 
 from .fields import ENVELOPES, Field, Fields
 from .queries import Query
-from .vocabulary import Words, stem, stems, substitutes
+from .vocabulary import Words, is_akin, stem, stems, substitutes
 
 _MOST_WORDINGS = 200
 _WORST = 1.05
@@ -50,7 +50,7 @@ _OF_KIND = {
     "url": frozenset({"url", "link", "address"}),
     "email": frozenset({"address", "email"}),
     "flag": frozenset({"flag", "enabled", "marked", "set", "turned"}),
-    "text": frozenset({"name", "text", "code", "value", "number", "label", "level", "message"}),
+    "text": frozenset({"address", "name", "text", "code", "value", "number", "label", "level", "message"}),
     "object": frozenset({"money", "amount", "info", "detail"}),
     "list": frozenset({"list"}),
 }
@@ -150,9 +150,9 @@ def rank(query: Query, focus: Focus) -> dict[Field, float]:
     ):
         return costs
     for words, wording_cost in _wordings(query, focus.fields):
-        wanted = frozenset(stems(words))
+        wanted = {known for known in focus.fields.vocabulary for word in words if is_akin(known, word)}
         for field in focus.fields.named:
-            if wanted.isdisjoint(stems(field.keys[-1])) or (query.counts is not None and EACH in field.path):
+            if wanted.isdisjoint(field.keys[-1]) or (query.counts is not None and EACH in field.path):
                 continue
             cost = _cost(words, query, field, focus, wording_cost)
             if cost is not None:
@@ -176,7 +176,7 @@ def _wordings(query: Query, fields: Fields) -> list[tuple[Words, float]]:
         rest = words[:position] + words[position + 1 :]
         if stem(word) not in known and not query.is_owned and not _NEED_THEIR_MODIFIER.issuperset(rest):
             for wording, cost in _wordings(replace(query, words=rest, is_owned=True), fields):
-                wordings.setdefault(wording, cost + 0.6)
+                wordings.setdefault(wording, cost + 0.7)
     return list(wordings.items())
 
 
@@ -279,9 +279,7 @@ def _kind_words(field: Field, fields: Fields) -> frozenset[str]:
 
 
 def _among(word: str, others: "list[str] | set[str] | frozenset[str]") -> str | None:
-    return (
-        word if word in others else min((each for each in others if stem(each) == stem(word)), default=None)
-    )
+    return word if word in others else min((each for each in others if is_akin(each, word)), default=None)
 
 
 def _kind_cost(query: Query, field: Field, fields: Fields) -> float | None:

@@ -77,6 +77,13 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
         match = _exact(item.text, focus) or _best(
             item.text, readings(selection.items, position), focus, selection.excludes
         )
+        if (
+            not match.candidates
+            and len(selection.items) > 1
+            and not position
+            and set(content_words(item.text)) <= focus.words
+        ):
+            continue  # "the orders with their totals"
         previous = matches[-1].field if matches and leans_on_neighbour(item) else None
         beside = [
             each
@@ -109,7 +116,10 @@ def _unless_repeated(match: Match, matches: Sequence[Match]) -> Match:
 
 
 def _focus(scope: str, fields: Fields) -> Focus | None:
-    words = content_words(re.split(r"(?i) (?:in|of|on|from|that|returned|found)\b", f" {scope}")[0])
+    head, *rest = re.split(r"(?i) (?:in|of|on|from|that|returned|found)\b", f" {scope}")
+    words = content_words(head)
+    if rest and set(words) <= _ANY_RECORD and not set(content_words(rest[0])) <= _ANY_RECORD:
+        words = content_words(rest[0])  # "every entry in the history"
     record = Focus(fields, fields.record, is_stated=bool(words))
     if not words:
         return record
@@ -165,15 +175,19 @@ def _exact(text: str, focus: Focus) -> Match | None:
 def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) -> Match:
     for queries in tiers:
         costs: dict[Field, float] = {}
-        for query in queries:
-            found = rank(query, focus)
+        ranks = [rank(query, focus) for query in queries]
+        least = {field: min(each.get(field, 9.0) for each in ranks) for found in ranks for field in found}
+        for query, found in zip(queries, ranks, strict=True):
             for field, cost in found.items():
-                if cost > _EXACT and any(
-                    each.path[:-1] == field.path and found[each] < cost + _MARGIN for each in found
-                ):
+                if any(each.path[:-1] == field.path and least[each] < cost + _MARGIN for each in least):
                     continue  # "room" is `location.room` rather than `location`
                 shown = field if is_left_out else _representative(field, query, focus.fields)
-                if cost <= _WORST and field.path != focus.record[: len(field.path)]:
+                is_vague = (
+                    query.wanted == "person"
+                    and shown.kind in ("object", "list")
+                    and focus.fields.weights[shown.path] > 1
+                )
+                if cost <= _WORST and not is_vague and field.path != focus.record[: len(field.path)]:
                     costs[shown] = min(costs.get(shown, cost), cost)
         if costs:
             ranked = sorted(costs, key=lambda field: (costs[field], len(field.path)))
@@ -193,6 +207,13 @@ def _is_same(best: Field, other: Field) -> bool:
     if other.path[: len(best.path)] == best.path or best.path[: len(other.path)] == other.path:
         return True
     is_telling = best.kind in ("text", "email", "url") and len(str(best.example)) > 3
+    if (
+        is_telling
+        and best.values == other.values
+        and best.keys[-1][-1] == other.keys[-1][-1]
+        and best.keys[-1][0] == other.keys[-2:][0][0]
+    ):
+        return True  # `org_name` and `org.name`
     is_one_name = (
         set(best.keys[-1]) <= set(other.keys[-1]) and other.path[: len(best.path) - 1] == best.path[:-1]
     )
@@ -212,6 +233,8 @@ def _representative(field: Field, query: Query, fields: Fields) -> Field:
     own = field.keys[-1]
     holder = (*field.path, EACH) if field.kind == "list" else field.path
     children = {" ".join(child.keys[-1]): child for child in fields.children.get(holder, ())}
+    if "amount" in children and len(children) > 3 and query.wanted == "amount":
+        return children["amount"]
     if any("currency" in key for key in children) or (own[-1:] == ("address",) and "name" not in children):
         return field
     is_person = query.wanted == "person"

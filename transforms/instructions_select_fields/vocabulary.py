@@ -56,6 +56,8 @@ destination, dest
 source, src
 environment, env
 version, ver
+revision, rev
+estimated arrival, estimated delivery, eta
 timestamp, ts
 last four, last 4
 expiry, expiration, expire, exp
@@ -74,6 +76,12 @@ approver: approved by
 manager, supervisor, boss: manager, supervisor, reports to
 member, people: user, member
 rollback: backout
+went out, sent, go out: send, sent
+saw: seen
+dial in: call in
+remaining balance, outstanding balance: balance
+destination: to
+job title: text
 seat, license: quantity
 happened, occurred: occurred, created, published, timestamp
 application: applied
@@ -219,6 +227,14 @@ def terms(text: str) -> Words:
     """Singular words, with those that APIs run together (`duedate`) taken apart."""
     parts = (_RUN_TOGETHER.fullmatch(word) or (word, word, "") for word in nouns(text))
     return tuple(word for part in parts for word in (part[1], part[2]) if word)
+
+
+def is_akin(one: str, other: str) -> bool:
+    """Forms of one word, also where the stemmer parts them: `settled` and `settlement`."""
+    short, long = sorted((stem(one), stem(other)), key=len)
+    return short == long or (
+        len(short) > 4 and long.startswith(short) and long[len(short) :] in ("ement", "eri", "at", "ion")
+    )
 
 
 def stems(words: Words) -> Words:

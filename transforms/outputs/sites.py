@@ -19,13 +19,11 @@ from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.directives import Directive
 from refactorer.model.files import MapperFragment
 from refactorer.model.process import Activity, Process
+from refactorer.model.replies import PRICING_TIME
 from refactorer.model.samples import Sample
 from refactorer.source.nodes import Mapping, Node
 
 from .readers import LaterRead, reads_of_activity, reads_of_callers
-
-# `$TIME()` only has to give a number of the usual length for an output to be priced.
-PRICING_TIME = 1_800_000_000
 
 
 @dataclass(frozen=True)

@@ -24,25 +24,35 @@ _COMPARISONS: tuple[tuple[str, Side, bool, bool], ...] = (
     (rf"{_LESS} than or equal to|equal to or {_LESS} than|<=|≤|not? {_MORE} th[ae]n", "max", False, True),
     (rf"{_MORE} than or equal to|equal to or {_MORE} than|>=|≥|not? {_LESS} th[ae]n", "min", False, True),
     (
-        "fit (?:with)?in|at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?",
+        "fit(?: (?:with)?in)?|(?<=holds\\s)(?=[0-9])|at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?",
         "max",
         False,
         True,
     ),
     ("not (?:exceeding|to exceed|over|above)|tops out at|capped at", "max", False, True),
-    ("at least|not (?:under|below)", "min", False, True),
-    (rf"{_LEAD_IN}(?:max(?:imum)?|highest|largest|(?:upper )?limit){_OF_WHAT}", "max", False, True),
-    (rf"{_LEAD_IN}(?:min(?:imum)?|lowest|smallest|lower limit){_OF_WHAT}", "min", False, True),
+    ("at~least|not (?:under|below)", "min", False, True),
+    (
+        rf"{_LEAD_IN}(?:max(?:imum)?|highest|largest(?: order)?|cap|ceiling|(?:upper )?limit){_OF_WHAT}",
+        "max",
+        False,
+        True,
+    ),
+    (
+        rf"{_LEAD_IN}(?:min(?:imum)?|lowest|smallest(?: order)?|floor(?= [0-9]+ ?/)|lower limit){_OF_WHAT}",
+        "min",
+        False,
+        True,
+    ),
     (rf"{_LESS} than|under|below|<", "max", True, False),
-    (rf"{_MORE} than|beyond|over|above|exceeds?|exceeding|>", "min", True, False),
+    (rf"{_MORE} th[ae]n|beyond|(?:go )?past|overpass|over|above|exceeds?|exceeding|>", "min", True, False),
 )
 _AFTERWORDS: tuple[tuple[str, Side], ...] = (
     (
-        rf"(?:per (?:batch|request|order))?,?~(?:max(?:imum)?|tops|at (?:the )?most|limit)|or (?:{_LESS}|below|under|earlier)|is the (?:most|max(?:imum)?|limit)(?: (?:we|\w+ can) \w+(?: up)?)?",
+        rf"(?:per (?:batch|request|order))?,?~(?:max(?:imum)?|tops|at (?:the )?most|limit)|or (?:{_LESS}|below|under|earlier)|is the (?:most|max(?:imum)?|limit|ceiling|cap|longest|highest|largest)(?: (?:we|\w+ can) \w+(?: up)?)?",
         "max",
     ),
     (
-        rf"\+|,?~(?:min(?:imum)?|at least)|or (?:{_MORE}|above|over|later)|is the (?:least|fewest|min(?:imum)?)(?: (?:we|\w+ can) \w+(?: up)?)?",
+        rf"\+|,?~(?:(?:at )?min(?:imum)?|at (?:the very )?least)|or (?:{_MORE}|above|over|later)|is the (?:least|fewest|min(?:imum)?|shortest|lowest|smallest)(?: (?:we|\w+ can) \w+(?: up)?)?",
         "min",
     ),
 )
@@ -63,7 +73,7 @@ _SIGNS: tuple[tuple[str, tuple[Constraint, ...], tuple[Constraint, ...] | None],
     ("negative", (Bound("value", "max", 0, strict=True),), (Bound("value", "min", 0),)),
 )
 _COUNT_NOUNS = frozenset(
-    {"string", "url", "item", "entry", "element", "value", "selection", "option", "choice"}
+    {"identifier", "string", "url", "item", "entry", "element", "value", "selection", "option", "choice"}
 )
 _PEOPLE = frozenset(
     {"people", "person", "user", "name", "recipient", "id", "key", "address", "email", "attendee"}
@@ -165,11 +175,11 @@ class _BoundReader:
 
     def ranges(self, position: int) -> Iterator[Predicate]:
         opening = phrase(_RANGE_OPENING).match(self.text, position)
-        joiners = r"to|through|up to(?: and including)?|[-–]|\.\." + (
+        joiners = r"to|until|through|up to(?: and including)?|[-–]|\.\." + (
             "|and" if opening and opening["between"] else ""
         )
         for low in self._amounts(opening.end() if opening else position):
-            middle = after(joiners, self.text, skip(r"\(inclusive\)", self.text, low.end))
+            middle = after(joiners, self.text, skip(r"\(inclusive\)|\([0-9]+ \w+\)", self.text, low.end))
             for high in self._amounts(middle) if middle else ():
                 symbol = low.quantity.symbol or high.quantity.symbol
                 first = _Amount(replace(low.quantity, symbol=symbol), low.unit or high.unit, low.end)
@@ -187,12 +197,13 @@ class _BoundReader:
                 yield from self._digits(str(amount.quantity.value), amount, amount)
             low, high = self._bound(amount, "min"), self._bound(amount, "max")
             is_exact = mentions("exactly", self.text[position:start])
-            if low and high and low.measure == "count" and mentions("only", self.text[position:start]):
+            if low and high and low.measure != "value" and mentions("only", self.text[position:start]):
                 yield Predicate(amount.end, (high,), None, True, False)
             elif (
                 low
                 and high
                 and low.measure == "length"
+                and amount.unit
                 and not is_exact
                 and self.topic.meaning_words & _FREE_TEXT
             ):
@@ -306,6 +317,11 @@ class _BoundReader:
                 f"{self.text[amount.end :].replace('characters', 'char')}"
             )
             is not None
+        )
+        shares_unit |= (
+            mentions("characters|chars", self.text)
+            and not topic.is_list
+            and not mentions("digits?|lines?|words?", self.text)
         )
         if unit == "character" or (
             (self.measure == "length" or shares_unit) and not unit and topic.kind == "text"

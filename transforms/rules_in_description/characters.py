@@ -34,7 +34,7 @@ _CLASSES = (
     ("commas?", ",", "commas"),
     ("colons?", ":", "colons"),
     ("apostrophes?", "'", "apostrophes"),
-    ("(?:forward )?slash(?:es)?", "/", "slashes"),
+    ("(?:an? )?(?:forward )?slash(?:es)?", "/", "slashes"),
     ("plus(?: signs?)?", "+", "plus signs"),
     ("(?:the |an )?@ (?:signs?|symbols?)", "@", "@ signs"),
     ("ampersands?", "&", "ampersands"),

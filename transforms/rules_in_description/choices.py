@@ -17,8 +17,9 @@ _INTRODUCTION = (
     rf"(?:(?:choose|pick|select|use) )?(?:exactly )?one(?: of(?: (?:the following|these))?(?: {_THESE})?~:?|~:)|(?:choose|pick|select) from~:?|(?<=choose\s)from"
     rf"|(?:the )?(?:only |two |three |four )?(?:{_VALID} )?{_THESE}(?: (?:are|is)~:?|~:)(?:~(?:one of|only))?|{_VALID} are(?: only)?(?: the values)?|{_VALID}~:|enum~:|limited to|restricted to"
 )
+_CLOSES_A_LIST = r"nothing else|no others?(?: \w+)?|that'?s it|the whole list|anything else|other \w+ are invalid|any other \w+|somewhere else"
 _QUOTED = r"`[\"']?([^`\"']{1,60})[\"']?`|\"([^\"]{1,60})\"|'([^']{1,60})'"
-_WORD = r"(?!(?:or|and)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
+_WORD = r"(?!(?:or|and|nothing|thats|that)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
 _GLOSS = r"\((?:the )?default\)|\([^()]{1,80}\)"
 _BULLET = r"(?:[-*•]|(?<![^\n])[0-9][.)])(?=\s)"
 _JOINT = rf"(?P<last>,?~(?:or|and))|[,|]|{_BULLET}|/(?=\s)"
@@ -51,6 +52,8 @@ class _List:
 
 def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     if topic.kind == "boolean":
+        if end := after("only true is (?:accepted|allowed|valid)", text, position):
+            yield Predicate(end, (OneOf((True,)),), None, True, True)
         if match := phrase("(true)|false").match(text, position):
             yield Predicate(match.end(), (OneOf((bool(match[1]),)),), (OneOf((not match[1],)),))
         return
@@ -91,7 +94,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
         phrase(r"(?:only|exactly) (?:\w+ )?(?:two|three|four|five|[2-9]) \w+~:~$").search(text[:position])
         is not None
     )
-    if is_counted:
+    if is_counted or (mentions(_CLOSES_A_LIST, topic.text) and (found.joint != "," or len(found.values) > 2)):
         yield Predicate(found.end, (choice,), None, True, True)
     elif closed := after(r"only|,?~(?:and )?nothing else", text, found.end):
         yield Predicate(closed, (choice,), None, True, True)
@@ -173,13 +176,17 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
     position = closer or skip(_BULLET, text, position)
     values: list[str] = []
     quoted: list[bool] = []
-    joint, has_glosses = "", False
+    joint, has_glosses, last_end = "", False, position
     while True:
         item = _read_value(text, position, is_introduced)
+        if item is None and len(values) > 1 and after(_CLOSES_A_LIST + "|that is|don't|so", text, position):
+            position = last_end
+            break
         if item is None:
             return None  # the list goes on with something that is not a value
         value, is_quoted, position = item
         values.append(value)
+        last_end = position
         quoted.append(is_quoted)
         gloss = phrase(_GLOSS).match(text, position)
         following = phrase(_JOINT).match(text, gloss.end() if gloss else position)

@@ -16,6 +16,8 @@ from .policy import IS_NULL, PolicyWriter, conjuncts, lets_in
 from .topic import Topic
 from .witnesses import Witness, described_witnesses, loophole, mended_beyond, process_witnesses
 
+# Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
+_ANY_ISO_DATE = replace(ISO_DATE_OR_TIME, says=ISO_DATE.says, hint=ISO_DATE.hint, good=ISO_DATE.good)
 _SOUNDS_LIKE_A_RULE = (
     r"must|cannot|can't|can only|may not|should(?:n't)?|has to|needs to|at (?:least|most)|no (?:more|less|later|earlier) than"
     r"|max(?:imum)?~:?~[0-9]+|min(?:imum)?~:?~[0-9]+|not allowed|one of|between [$€£]?[0-9]+"
@@ -66,7 +68,11 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     if ISO_DATE in formats and ISO_DATE_OR_TIME in formats and not topic.has_time_of_day:
         formats = [ISO_DATE]
     assumed = (
-        None if formats or topic.is_unix_time else ISO_DATE_OR_TIME if topic.has_time_of_day else ISO_DATE
+        None
+        if formats or topic.is_unix_time
+        else ISO_DATE_OR_TIME
+        if topic.has_time_of_day
+        else _ANY_ISO_DATE
     )
     time_format = formats[0] if formats else assumed
     writer = PolicyWriter(topic, utc_offsets, time_format.time_kind if time_format else "unix")

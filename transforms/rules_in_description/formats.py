@@ -68,7 +68,7 @@ _IPV4 = Pattern(
 _HEX_COLOUR = Pattern("^#?[0-9A-Fa-f]{3,8}$", "be a hex colour such as #1A73E8", "#1A73E8", "blue")
 _FORMAT_OPENING = (
     r"(?:(?:given|entered|written|provided|specified|expressed|formatted|format(?= as)|supplied) )?(?:(?:in|as|using|follow|match|of) )?"
-    r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid|24-?~h(?:ou)?r?) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be)|~:)?)?"
+    r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid|24-?~h(?:our|r)?) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be)|~:)?)?"
 )
 _FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|timestamp|time|string|phone number))*(?: format)?"
 _LAYOUT = (
@@ -189,10 +189,14 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
 
 def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     opening = phrase(
-        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by)|(?:carry|have|has|with) the prefix)|end(?:s|ing)? (?:with|in))(?: (?:the prefix|the letters?|an?))?|(?:format~:~)?(?P<letter>the letters?)|"
+        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by)|(?:carry|have|has|with) the prefix)|end(?:s|ing)? (?:with|in))(?: (?:the prefix|the letters?|an?))?|(?:format~:~)?(?P<letter>the letters?|composed of)|"
     ).match(text, position)
     literal = phrase(_LITERAL).match(text, opening.end()) if opening else None
-    if opening is None or literal is None or topic.text.isupper():
+    if (
+        opening is None
+        or literal is None
+        or (topic.text.isupper() and not mentions(r"with [A-Z]{2,5}-?[.,]?$", text))
+    ):
         return
     affix = next(group for group in literal.groups() if group).strip('"')
     has_verb = bool(opening[0].strip()) and not opening["letter"]
@@ -228,7 +232,7 @@ def _prefix_and_digits(prefix: str, text: str, position: int) -> Iterator[Predic
         pattern = Pattern(
             f"^{escaped(prefix)}[0-9]{repeat}$", f"be {prefix} followed by {digits}", good, prefix
         )
-        yield Predicate(end, (pattern,), None, False, True)
+        yield Predicate(end, (pattern,), None, True, True)
 
 
 def _given_regex(topic: Topic, text: str, position: int) -> Iterator[Predicate]:

@@ -5,6 +5,7 @@ Word order is free here, but every word must still be one that leaves the rule a
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from refactorer.prose.patterns import after, mentions, phrase
 from refactorer.prose.sentences import masked
@@ -28,22 +29,24 @@ _PLAIN = _vocabulary(
     specify specified provide provided give given enter entered set pass passed choose chosen pick select selected
     use used supply supplied submit submitted send sent list listed add added include contain hold ask request requested
     order book sell take accept allow support permit let optional property parameter field type ok fine time once per
-    call batch reply response got subject accepting name write type answer something work carry over utf 8 encoded occur event which exactly character scheduling written formatted format expressed measured relative current"""
+    call batch process taking allowing made composed exist run numbered know stock reply response got subject accepting name write type answer something work carry over utf 8 encoded occur event which exactly character scheduling written formatted format expressed measured relative current"""
 )
-_DENYING = _vocabulary("not no never cannot won wont don dont doesn doesnt isn mustn shouldn nothing")
+_DENYING = _vocabulary(
+    "not no never cannot won wont don dont doesn doesnt isn mustn shouldn shouldnt cant arent isnt nothing"
+)
 _REQUIRING = (
-    r"must|shall|should|needs?|requires?|required|obligatory|mandatory|ha(?:s|ve) to|got to|subject to|only|always|ensure|make sure|expected"
+    r"must|shall|should|needs?|requires?|required|obligatory|mandatory|is to be|ha(?:s|ve) to|got to|subject to|only|always|ensure|make sure|expected"
     r"|specify|provide|enter"
 )
 _PERMITTING = (
-    r"can|may|valid|allowed|allowable|acceptable|accepted|permitted|possible|supported|range|is|are|'s|accepts?|allows?|"
-    r"works|supports?|takes?|permits?|lets?|pick|choose|select|keep"
+    r"can|may|knows|stocks|has|valid|allowed|allowable|acceptable|accepted|permitted|possible|supported|range|is|are|'s|accepts?|allows?|"
+    r"works|holds|numbered|run|accepting|allowing|supports?|takes?|permits?|lets?|pick|choose|select|keep"
 )
 # Whoever or whatever does these, it is this slot's value that they do it to.
 _GATEKEEPER = (
     r"(?:the |our )?(?!\w*(?:manager|admin|contractor|employee|director|intern|staff|member|lead|plan|tier|room|page|"
-    r"account|approv|finance|some|most|many))(?:[\w-]+ ){1,2}?(?=(?:currently |only |just )*(?:accepts|is accepting|allows|supports|takes|permits|lets|requires|"
-    r"won't (?:let|accept|take|allow)|(?:does not|doesn't|cannot|can't) (?:accept|take|allow|support)|rejects|refuses)\b)"
+    r"account|approv|finance|some|most|many))(?:[\w-]+ ){1,2}?(?=(?:currently |only |just )*(?:has(?= [0-9\"A-Z])|accepts|is (?:not )?(?:accepting|allowing|taking)|books|knows|stocks|holds|can fit|allows|supports|takes|permits|lets|requires|"
+    r"won't (?:let|accept|take|allow|process)|(?:does not|doesn't|cannot|can't) (?:accept|take|allow|support)|rejects|refuses)\b)"
 )
 _REFUSED = (
     r"(?:is|are|will be|must be|should be|has to be|gets?|=) (?:rejected|refused|declined|invalid|forbidden|prohibited|a no|an error|"
@@ -51,7 +54,7 @@ _REFUSED = (
     r"|(?:will )?(?:fails?|(?:returns?|results? in|causes?) an error)|won't (?:work|fit)"
 )
 _REFUSING = (
-    r"reject\w*|refuse\w*|declin\w+|invalid|re-?(?:ask|prompt)|(?:ask|prompt|demand)\w* (?:\w+ ){0,3}?(?:again|newly|one more time|once more|"
+    r"turn down|reject\w*|refuse\w*|declin\w+|invalid|re-?(?:ask|prompt)|(?:ask|prompt|demand)\w* (?:\w+ ){0,3}?(?:again|newly|one more time|once more|"
     r"for (?:another|more|a (?:new|different|valid|shorter|longer|later|earlier|smaller|correct))|to (?:try again|correct|fix|re-?enter|shorten|trim))"
     r"|(?:do not|don'?t|never) (?:accept|allow|support|even try)|not (?:accepted|allowed|valid|permitted|supported)|for correction|say no|tell them no"
 )
@@ -62,7 +65,7 @@ _ABOUT_REFUSING = (
         """if when otherwise else other another outside out wrong invalid incorrect reject rejected refuse refused decline declined
     prompt again newly more new different correct correction fix try even then or what something answer input giving fit work
     meet match follow rule beyond sooner later earlier longer shorter less fewer higher lower than politely revert demand
-    name say tell version shorten trim too revert explain why detail rep employee requester"""
+    name say tell version shorten trim too revert look run over count somewhere case pick looks revised figure employee turn down explain why detail rep employee requester"""
     )
 )
 _WHAT_THE_ACTION_DOES = _vocabulary("return returned show display match default when if or")
@@ -72,8 +75,10 @@ _DESCRIBES = r"(?!per\b)(?:\w+ing|used|to(?= [a-z])|that|which|with the|of the|f
 # "A list of up to 8 ...", "An integer between ..."
 _NAMES_THE_VALUE = r"(?:an? |the )?(?:(?:\w+ ){1,2}?(?:of|with|that contains|containing)|integer|number|whole number|string)~$"
 _OR_ELSE = r"or (?:else )?(?:it|the \w+) (?:won'?t \w+|will (?:not \w+|fail|reject it)|(?:bounces|rejects|refuses) it|fails|is rejected)$"
-_HEDGING = r"if|when|unless|for|about|around|roughly|ideally|prefer\w*|usually|aim|try|probably|followed|or|without|avoid|match|same|your|last|first|ends?|starts?"
-_BEFORE_A_LIST = r"(?:is|are|be|'s|supports?|accepts?|allows?|takes?|only|from|have)~$"
+_HEDGING = r"if|when|unless|for|about|around|roughly|ideally|prefer\w*|usually|aim|try|probably|followed|or|without|avoid|between|than|from|match|same|your|last|first|ends?|starts?"
+_BEFORE_A_LIST = (
+    r"(?:is|are|be|'s|supports?|accepts?|allows?|takes?|only|from|have|has|knows|stocks|run in)~$"
+)
 _WORD_START = re.compile(r"(?<![\w'’.$€£`\"-])\S|(?<=\s)[-.`\"']")
 _LONGEST_LEAD = 90
 
@@ -115,7 +120,7 @@ def loose_rule(grammar: Grammar, start: int, ends: list[int], is_opening: bool) 
 def is_refusal(grammar: Grammar, words: str) -> bool:
     """Whether they only say to turn down what the rules elsewhere do not allow."""
     is_vague = mentions(
-        "otherwise|else|other|outside|wrong|invalid|incorrect|not|n't|doesn't|less|sooner|later|longer|shorter|more",
+        "otherwise|else|other|earlier|over|different|false|outside|wrong|invalid|incorrect|not|n't|doesn't|less|sooner|later|longer|shorter|more",
         words,
     )
     return is_vague and _is_plain_refusal(grammar, words)
@@ -144,6 +149,12 @@ def _read(grammar: Grammar, lead: str, predicate: Predicate, end: int, is_openin
         )
     ):
         return None
+    if (
+        mentions("used to|was|were|had", lead)
+        or mentions("each|every", tail)
+        or _is_stray_sign(text[: predicate.end], lead)
+    ):
+        return None
     refused = phrase(_REFUSED).match(tail)
     is_supposed = after("if", lead, 0) is not None
     if is_supposed:
@@ -151,7 +162,7 @@ def _read(grammar: Grammar, lead: str, predicate: Predicate, end: int, is_openin
         if tail.strip() or not _is_plain_refusal(grammar, outcome):
             return None
         lead, end = lead[after("if", lead, 0) :], len(text)
-    before, behind = set(nouns(lead)), set() if refused else set(nouns(tail))
+    before, behind = _respelled(set(nouns(lead))), set() if refused else _respelled(set(nouns(tail)))
     known = _PLAIN | topic.subject_words
     # The first sentence cannot vouch for its own words.
     wider = known if text == topic.opening else known | topic.meaning_words - _WHAT_THE_ACTION_DOES
@@ -198,6 +209,9 @@ def _affirmed(lead: str, tail: str, predicate: Predicate, denials: int) -> tuple
     if denials or mentions(r"includes?|such|like", lead):
         return None
     is_list = any(isinstance(each, OneOf) for each in predicate.holds)
+    lead = (
+        f"{lead} {'can' * mentions('holds|knows|stocks|books|has', lead)}".rstrip() if not is_list else lead
+    )
     if is_list and (
         mentions(r"required|specified|provided|set|given", tail) or not phrase(_BEFORE_A_LIST).search(lead)
     ):
@@ -206,7 +220,33 @@ def _affirmed(lead: str, tail: str, predicate: Predicate, denials: int) -> tuple
         return predicate.holds
     if mentions(_PERMITTING, lead) or mentions(_PERMITTING, tail):
         return predicate.holds if predicate.is_exhaustive else None
-    return predicate.holds if predicate.stands_alone and not is_list else None
+    is_circumstance = mentions("with|at|for|from", lead) and any(
+        getattr(each, "measure", "") == "value" for each in predicate.holds
+    )
+    return (
+        predicate.holds
+        if predicate.stands_alone and not is_list and not (is_circumstance and tail.strip())
+        else None
+    )
+
+
+def _is_stray_sign(text: str, lead: str) -> bool:
+    """In "should cache negative replies", the word is about something else."""
+    return phrase("(?:positive|negative)$").search(text) is not None and not phrase(
+        "(?:^|be|is|an?|not)~$"
+    ).search(lead)
+
+
+def _respelled(words: set[str]) -> set[str]:
+    """With slips such as `vaild` mended."""
+    return {word if word in _PLAIN or len(word) < 5 else _mended(word) for word in words}
+
+
+@lru_cache(maxsize=4096)
+def _mended(word: str) -> str:
+    return next(
+        (known for known in sorted(_PLAIN) if known[0] == word[0] and sorted(known) == sorted(word)), word
+    )
 
 
 def _is_unmistakable(predicate: Predicate) -> bool:

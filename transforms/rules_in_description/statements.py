@@ -105,7 +105,7 @@ class Grammar:
     def statements(self, position: int) -> Iterator[Statement]:
         """Every reading that starts here, however far it gets."""
         position = skip(
-            r"(?:note|important|validation|rules?|constraints?)~:|note that|please|also|currently,?",
+            r"(?:note|important|validation|rules?|constraints?)~:|note that|kindly (?:ensure|note)(?: that)?|please|also|currently,?",
             self.text,
             position,
         )
@@ -149,7 +149,7 @@ class Grammar:
 
     def _subjects(self, position: int) -> Iterator[_Subject]:
         yield _Subject(position)
-        if end := after("it|this|they|these|which|that", self.text, position):
+        if end := after("the same|it|this|they|these|which|that", self.text, position):
             yield _Subject(end, is_pronoun=True)
         determiner = phrase(_DETERMINER).match(self.text, position)
         end = determiner.end() if determiner else position

@@ -34,7 +34,7 @@ _AROUND_TODAY: tuple[tuple[str, TimeBound, TimeBound | None, bool], ...] = (
     ),
     (rf"not? (?:later than|after) {_TODAY}", _NOT_FUTURE, None, True),
     (
-        r"tomorrow (?:or later|onwards?|at the earliest)|the earliest (?:\w+ ){0,3}?is tomorrow",
+        r"tomorrow (?:or later|onwards?|at the earliest)|the earliest (?:\w+ ){0,3}?is tomorrow|tomorrow is the (?:earliest|soonest)(?: (?:possible|we can \w+))?",
         TimeBound("min", 1),
         None,
         True,
@@ -43,9 +43,11 @@ _AROUND_TODAY: tuple[tuple[str, TimeBound, TimeBound | None, bool], ...] = (
     (rf"(?:before|earlier than|prior to) {_NOW}", _NOT_FUTURE, _NOT_PAST, False),
     (rf"(?:after|later than|greater than) {_TODAY}", TimeBound("min", 1), _NOT_FUTURE, False),
     (rf"(?:before|earlier than|prior to) {_TODAY}", TimeBound("max", -1), _NOT_PAST, False),
+    ("yesterday (?:or earlier|at the latest|is the latest(?: possible)?)", TimeBound("max", -1), None, True),
     (_PAST, _NOT_FUTURE, _NOT_PAST, False),
     (_FUTURE, _NOT_PAST, _NOT_FUTURE, False),
 )
+_DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _FIXED_DATE = (
     r"(?:(?P<min>on or after|not? (?:earlier than|before))|on or before|not? (?:later than|after)) "
     r"`?(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2})`?"
@@ -96,6 +98,15 @@ def time_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicat
             False,
             True,
         )
+    span = phrase(rf"(?:between|from) ({_DAY}) (?:and|to) ({_DAY})").match(text, position)
+    if span and not topic.is_unix_time and all(map(_is_a_date, span.groups())):
+        yield Predicate(
+            span.end(),
+            (TimeBound("min", 0, date=span[1]), TimeBound("max", 0, date=span[2])),
+            None,
+            True,
+            True,
+        )
     yield from _windows(text, position)
     yield from _distances(text, position)
     yield from _stretches(text, position)
@@ -121,7 +132,7 @@ def _windows(text: str, position: int) -> Iterator[Predicate]:
 
 def _distances(text: str, position: int) -> Iterator[Predicate]:
     opening = phrase(
-        rf"(?P<most>{_AT_MOST})|(?P<least>at least|not? less than|(?:a )?minimum of)"
+        rf"(?P<most>{_AT_MOST})|(?P<least>at least|not? less than|(?:a )?minimum(?: of)?)"
         r"|(?P<over>more than|over|exceed|further than|beyond|later than)|(?P<older>older than)"
         r"|(?P<newer>not? older than)|(?P<under>less than|fewer than)|"
     ).match(text, position)

@@ -23,7 +23,7 @@ _LOOPHOLE = (
     r"|(?:is|are) (?:fine|ok|okay)|still (?:accept|take|allow)\w*|not (?:exhaustive|complete|limited)|open enum|```|alternatively"
     r"|(?:other|custom|additional|more|new) (?:values|formats|options) (?:are (?:allowed|accepted|possible)|may|can)|free[-\s]?(?:text|form)"
 )
-_HARMLESS_LOOPHOLE = r"(?:today|decimals?|zero|both ends|half \w+|fractions)(?: itself)? (?:is|are) (?:fine|ok|okay)|(?:a )?free[-\s]?(?:text|form)(?= \w)"
+_HARMLESS_LOOPHOLE = r"(?:today|same-day|decimals?|zero|both ends|half \w+|fractions|nicknames|scans)(?: itself)? (?:is|are) (?:fine|ok|okay)|(?:a )?free[-\s]?(?:text|form)(?= \w)"
 _CUE = (
     r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
     r"|use|except|the word|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|or|(?:a )?value of"

@@ -29,7 +29,7 @@ def advice_on(site: Site, part: RawPart, is_chained: bool) -> Finding | None:
     if sample is None or not values:
         if is_chained:
             return None
-        cure = f"Say what it needs with `# refactor: keep id, ...`, or save `samples/{action}.json` for a suggestion"
+        cure = f"Say what it needs with `# refactor: keep id, ...`, or save `{site.context.settings.samples_dir}/{action}.json` for a suggestion"
         return Finding(node, f"{what} reaches the model. {cure}.", "info")
     paths, saved = suggested_keep(values[0], _read(site, part))
     size = count_output(values[0])

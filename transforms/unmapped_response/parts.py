@@ -40,4 +40,5 @@ def _is_structure(site: Site, source: DataPath, reply: Reply, is_whole_output: b
         return True
     # Without a sample, only the name shows a list or a record.
     last = (words(str(source[-1])) or ("",))[-1]
-    return reply.sample is None and (last in _CONTAINERS or singular(last) != last)
+    is_a_number = not {"number", "count", "total", "num"}.isdisjoint(words(str(source[-1])))
+    return reply.sample is None and not is_a_number and (last in _CONTAINERS or singular(last) != last)

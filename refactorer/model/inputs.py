@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from refactorer.engine.rules import Context
 from refactorer.expr.mappers import Fields, Mapper
+from refactorer.model.catalog import Catalog
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Activity, Process
 from refactorer.source.document import Comment, Document
+from refactorer.workspace.settings import Settings
 
 _HEADING = re.compile(r"#\s*input arguments\b", re.IGNORECASE)
-DECLARATION = re.compile(r"#\s+(?:- )?([A-Za-z_]\w*)\s*[:(]")
+_DECLARATION = re.compile(r"#\s+(?:- )?([A-Za-z_]\w*)\s*[:(]")
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,7 @@ class Inputs:
     is_declared: bool  # callers may leave out an optional one
 
 
-def compound_actions(context: Context) -> Iterator[CompoundAction]:
-    return (unit for unit in context.file.units if isinstance(unit, CompoundAction))
-
-
-def header_declarations(document: Document) -> list[Comment] | None:
+def _header_declarations(document: Document) -> list[Comment] | None:
     """The lines under "# Input arguments". None if there is no such heading."""
     header = document.comments_between(0, document.roots[0].start)
     start = next((index for index, each in enumerate(header) if _HEADING.match(each.text)), None)
@@ -34,24 +31,22 @@ def header_declarations(document: Document) -> list[Comment] | None:
         return None
     declared = []
     for comment in header[start + 1 :]:
-        if not DECLARATION.match(comment.text) or not comment.text.startswith(("#  ", "# -")):
+        if not _DECLARATION.match(comment.text) or not comment.text.startswith(("#  ", "# -")):
             break
         declared.append(comment)
     return declared
 
 
-def inputs_of(context: Context, action: CompoundAction) -> Inputs | None:
-    if (names := context.settings.action(action.name).inputs) is not None:
+def inputs_of(action: CompoundAction, catalog: Catalog, settings: Settings) -> Inputs | None:
+    if (names := settings.action(action.name).inputs) is not None:
         return Inputs(frozenset(names), "the settings", True)
-    if len(context.file.units) > 1:
+    if len(action.document.roots) > 1:
         return None
-    if (header := header_declarations(action.document)) is not None:
-        declared = (DECLARATION.match(comment.text) for comment in header)
+    if (header := _header_declarations(action.document)) is not None:
+        declared = (_DECLARATION.match(comment.text) for comment in header)
         return Inputs(frozenset(match[1] for match in declared if match), "its header", True)
     passed = [
-        arguments(call)
-        for file in context.catalog.callers(action.name)
-        for call in calls_in(file, action.name)
+        _arguments(call) for file in catalog.callers(action.name) for call in _calls_in(file, action.name)
     ]
     if not passed or not all(isinstance(each, Fields | None) for each in passed):
         return None
@@ -62,7 +57,7 @@ def inputs_of(context: Context, action: CompoundAction) -> Inputs | None:
     )
 
 
-def calls_in(file: PluginFile, name: str) -> Iterator[Activity | Step]:
+def _calls_in(file: PluginFile, name: str) -> Iterator[Activity | Step]:
     for unit in file.units:
         if isinstance(unit, Process):
             yield from (each for each in unit.activities() if each.action_name == name)
@@ -70,5 +65,5 @@ def calls_in(file: PluginFile, name: str) -> Iterator[Activity | Step]:
             yield from (each for each in walk_steps(unit.steps) if each.action_name == name)
 
 
-def arguments(call: Activity | Step) -> Mapper | None:
+def _arguments(call: Activity | Step) -> Mapper | None:
     return call.input_mapper if isinstance(call, Activity) else call.mappers.get("input_args")

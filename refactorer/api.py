@@ -1,0 +1,159 @@
+"""The public API for running refactor. All that it names keeps working in every later release."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from refactorer.engine.applying import apply_plan
+from refactorer.engine.plan import Entry, Plan
+from refactorer.engine.planner import make_plan
+from refactorer.engine.rules import Options
+from refactorer.engine.selection import chosen_rules
+from refactorer.errors import InputError
+from refactorer.report import patch, steps
+from refactorer.verify.workspaces import compare_workspaces
+from refactorer.workspace.settings import open_workspace
+
+__all__ = ["Error", "File", "Finding", "Fix", "Report", "Verification", "apply", "plan", "verify"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fix:
+    title: str
+    safety: str  # "safe" or "unsafe"
+    included: bool  # whether `apply` writes it
+    tokens_saved: int
+    basis: str  # "counted", "sampled" or "assumed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    rule: str
+    path: Path
+    line: int
+    column: int
+    severity: str  # "error", "warning" or "info"
+    message: str
+    fix: Fix | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class File:
+    path: Path
+    before: bytes | None  # None for a new file
+    after: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Error:
+    path: Path
+    line: int
+    column: int
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    findings: tuple[Finding, ...]
+    files: tuple[File, ...]
+    errors: tuple[Error, ...]
+    diff: bytes  # for `git apply`, from the working directory
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    verdict: str  # "same", "different" or "cannot determine"
+    differences: tuple[str, ...]  # in the flow
+    changes: tuple[str, ...]  # to policies, and to what the model sees
+    errors: tuple[Error, ...]
+
+
+def plan(
+    *paths: str | os.PathLike[str],
+    select: Sequence[str] | None = None,
+    ignore: Sequence[str] = (),
+    unsafe: bool = False,
+) -> Report:
+    """As `refactor plan`. Bad input is in `errors`; an unknown rule's name raises `ValueError`."""
+    return _run(paths, select, ignore, unsafe, writes=False)
+
+
+def apply(
+    *paths: str | os.PathLike[str],
+    select: Sequence[str] | None = None,
+    ignore: Sequence[str] = (),
+    unsafe: bool = False,
+) -> Report:
+    """As `refactor apply`. The report's `files` are those that were written."""
+    return _run(paths, select, ignore, unsafe, writes=True)
+
+
+def verify(before: str | os.PathLike[str], after: str | os.PathLike[str]) -> Verification:
+    """As `refactor verify`, for two folders or two files."""
+    outcome = compare_workspaces(Path(os.path.abspath(before)), Path(os.path.abspath(after)))
+    return Verification(
+        verdict=outcome.verdict.value,
+        differences=tuple(each.message for each in outcome.differences if each.changes_flow),
+        changes=tuple(each.message for each in outcome.differences if not each.changes_flow),
+        errors=_errors(outcome.errors),
+    )
+
+
+def _run(
+    names: Iterable[str | os.PathLike[str]],
+    select: Sequence[str] | None,
+    ignore: Sequence[str],
+    unsafe: bool,
+    writes: bool,
+) -> Report:
+    paths = [Path(os.path.abspath(name)) for name in names] or [Path.cwd()]
+    try:
+        snapshot, settings = open_workspace(paths, Path.cwd())
+        # Forking a host program is not ours to do.
+        result = make_plan(
+            snapshot,
+            settings,
+            paths,
+            chosen_rules(settings, select, ignore),
+            Options(unsafe, uses_all_cores=False),
+        )
+        if writes:
+            apply_plan(result, lambda written: steps.render(written, snapshot))
+    except InputError as error:
+        result = Plan(Path.cwd(), errors=[error])
+    files = (File(path=each.path, before=each.before, after=each.after or b"") for each in result.changes)
+    return Report(
+        findings=tuple(map(_finding, result.entries)),
+        files=tuple(files),
+        errors=_errors(result.errors),
+        diff=patch.render(result),
+    )
+
+
+def _finding(entry: Entry) -> Finding:
+    fix = None
+    if planned := entry.fix:
+        safety = "unsafe" if planned.unsafe_because else "safe"
+        fix = Fix(
+            title=planned.title,
+            safety=safety,
+            included=planned.included,
+            tokens_saved=planned.saving.saved,
+            basis=planned.saving.basis,
+        )
+    return Finding(
+        rule=entry.rule,
+        path=entry.path,
+        line=entry.line,
+        column=entry.column,
+        severity=entry.severity,
+        message=entry.message,
+        fix=fix,
+    )
+
+
+def _errors(errors: Iterable[InputError]) -> tuple[Error, ...]:
+    return tuple(
+        Error(path=each.path, line=each.line, column=each.column, message=each.message) for each in errors
+    )

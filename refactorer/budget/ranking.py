@@ -1,0 +1,56 @@
+"""Each plugin's budget today and after the plan, the one that can save the most first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from refactorer.budget.conversation import Conversation, conversation
+from refactorer.budget.outputs import Scales
+from refactorer.engine.plan import Plan
+from refactorer.model.catalog import Catalog
+from refactorer.model.compound import CompoundAction
+from refactorer.model.files import PluginFile, Unit
+from refactorer.model.samples import Samples
+from refactorer.workspace.settings import Settings
+from refactorer.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Budget:
+    name: str
+    file: PluginFile
+    unit: Unit
+    today: Conversation
+    after: Conversation
+
+    @property
+    def saved(self) -> int:
+        """On each turn, once every output has arrived."""
+        return self.today.held_at_the_end.middle - self.after.held_at_the_end.middle
+
+
+def scales_for(snapshot: Snapshot, settings: Settings) -> Scales:
+    return Scales(Catalog(snapshot), Samples(snapshot, [], settings.samples_dir))
+
+
+def budgets(snapshot: Snapshot, settings: Settings, paths: Sequence[Path], plan: Plan) -> list[Budget]:
+    today, after = scales_for(snapshot, settings), scales_for(snapshot, settings)
+    after.catalog.take_in({change.path: change.after for change in plan.changes if change.after})
+    broken = {error.path for error in plan.errors}
+    listed = set(paths)
+    found = [
+        budget for path in paths if path not in broken for budget in _of_file(path, today, after, listed)
+    ]
+    return sorted(found, key=lambda each: (-each.saved, -each.today.held_at_the_end.middle, each.file.path))
+
+
+def _of_file(path: Path, today: Scales, after: Scales, listed: set[Path]) -> Iterator[Budget]:
+    old, new = today.catalog.file(path), after.catalog.file(path)
+    for before, now in zip(old.units, new.units, strict=True) if old and new else ():
+        # A compound action is counted where it is called.
+        callers = today.catalog.called_actions.get(path.stem.casefold(), ())
+        if old and not (
+            isinstance(before, CompoundAction) and any(each in listed and each != path for each in callers)
+        ):
+            name = getattr(before, "name", None) or path.stem
+            yield Budget(name, old, before, conversation(before, path, today), conversation(now, path, after))

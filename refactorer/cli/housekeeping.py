@@ -1,0 +1,101 @@
+"""Carries out `undo`, `init` and `explain`."""
+
+import re
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import typer
+
+from refactorer.cli.run import absolute
+from refactorer.cli.streams import emit, error_text
+from refactorer.errors import InputError
+from refactorer.report.paths import shown
+from refactorer.report.terminal import Terminal
+from refactorer.workspace.settings import open_workspace
+
+
+def undo(names: list[str]) -> int:
+    from refactorer.engine.undo import undo
+
+    snapshot, _ = open_workspace(absolute(names), Path.cwd())
+    result = undo(snapshot.root)
+    terminal = Terminal.of(sys.stdout)
+    lines = [
+        terminal.paint(f"{'removed' if each.before is None else 'restored'} {shown(each.path)}")
+        for each in result.files
+    ]
+    emit(sys.stdout, "".join(f"{line}\n" for line in lines) or "Nothing to undo.\n" * (not result.errors))
+    emit(sys.stderr, error_text(result.errors))
+    return 2 * bool(result.errors)
+
+
+def init(folder: Path, actions: str) -> int:
+    names = [name.strip() for name in actions.split(",") if name.strip()]
+    if not names or not all(re.fullmatch(r"[A-Za-z_][\w.-]*", name, re.ASCII) for name in names):
+        raise typer.BadParameter(
+            "give action names of letters, digits and `_`, with commas between", param_hint="--actions"
+        )
+    contents = {
+        "plugin.yaml": _template("starter.yaml")
+        + "".join(_activity(names, index) for index in range(len(names))),
+        "process.schema.json": _template("process.schema.json"),
+        "samples/README.md": _template("samples.md")
+        + "".join(f"- `{name}.json`\n" for name in dict.fromkeys(names)),
+    }
+    if (folder / "plugin.yaml").exists():
+        raise InputError(folder / "plugin.yaml", "exists already, and is left as it is; name another folder")
+    for name, text in contents.items():
+        path = folder / name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                with path.open("xb") as file:
+                    file.write(text.encode())
+                emit(sys.stdout, f"created {shown(path)}\n")
+        except OSError as error:
+            raise InputError(path, f"cannot be written ({error.strerror}); check the folder") from error
+    emit(
+        sys.stdout,
+        "\nCopy your plugin's fields into plugin.yaml, save a reply for each action, then run `refactor plan`.\n",
+    )
+    return 0
+
+
+def _template(name: str) -> str:
+    return files("refactorer.cli").joinpath("templates", name).read_text(encoding="utf-8")
+
+
+def _activity(names: list[str], index: int) -> str:
+    keys = [
+        re.sub(r"\W", "_", name) + "_result" + f"_{at + 1}" * (name in names[:at])
+        for at, name in enumerate(names)
+    ]
+    lines = ["- action_activity:", f"    action_name: {names[index]}"]
+    if index:
+        lines += ["    input_mapper:", f"      id: data.{keys[index - 1]}.id"]
+    else:
+        lines += [
+            "    required_slots: [topic]",
+            "    input_mapper:                  # the Input Mapping box",
+            "      query: data.topic",
+        ]
+        lines += [
+            "    # output_mapper: response.record # the Output Mapping box, if it is not empty",
+            "    # confirmation_policy: true      # if the user is asked to confirm",
+        ]
+    return "".join(f"  {line}\n" for line in (*lines, f"    output_key: {keys[index]}"))
+
+
+def explain(name: str | None) -> int:
+    from refactorer.engine.rules import installed_rules
+    from refactorer.engine.selection import UnknownRule
+
+    rules = installed_rules()
+    if name is None:
+        emit(sys.stdout, "".join(f"{each:<28}{rules[each].summary}\n" for each in sorted(rules)))
+    elif name in rules:
+        emit(sys.stdout, rules[name].page + "\n")
+    else:
+        raise typer.BadParameter(str(UnknownRule(name)), param_hint="RULE")
+    return 0

@@ -1,0 +1,225 @@
+"""Makes a plan, writes it if asked, and puts it in the format asked for."""
+
+import contextlib
+import gc
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import typer
+
+from refactorer.cli.request import Format, Request
+from refactorer.cli.streams import emit, encoded, error_text
+from refactorer.engine.applying import apply_plan
+from refactorer.engine.baseline import drop_known, write_baseline
+from refactorer.engine.disk import check_inside
+from refactorer.engine.plan import Entry, Plan
+from refactorer.engine.planner import Progress, make_plan
+from refactorer.engine.rules import SEVERITIES, Options, Rule
+from refactorer.engine.selection import UnknownRule, chosen_rules
+from refactorer.engine.session import Session
+from refactorer.errors import InputError
+from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.tree import DataPath, as_path
+from refactorer.prose.words import counted
+from refactorer.report import github, json_report, markdown, patch, sarif, steps, text
+from refactorer.report.paths import shown
+from refactorer.report.terminal import Terminal
+from refactorer.source.document import Document
+from refactorer.workspace.cache import Printed
+from refactorer.workspace.settings import Settings
+from refactorer.workspace.snapshot import Snapshot
+
+_DEFAULT_BASELINE = "refactor-baseline.json"
+_FILES_WORTH_A_BAR = 100
+_HOLD_THEIR_ERRORS = (Format.json, Format.sarif)
+
+
+def carry_out(
+    request: Request, snapshot: Snapshot, settings: Settings, paths: list[Path], failure: InputError | None
+) -> Printed:
+    job = Planning(request, snapshot, settings)
+    plan = Plan(snapshot.root, errors=[failure]) if failure else job.plan(paths)
+    if request.write_baseline:
+        return job.record_baseline(plan)
+    known = job.apply_baseline(plan)
+    is_filter = request.command == "apply" and request.reads_standard_input and request.format == Format.text
+    # These read the files as they are, so they come before the write.
+    alone = job.fixes_alone(plan) if request.format == Format.sarif else []
+    checklist = None
+    if request.command == "apply" and not request.reads_standard_input:
+        checklist = apply_plan(plan, lambda written: steps.render(written, snapshot))
+    report = job.report(plan, Terminal.of(sys.stderr if is_filter else sys.stdout), alone, checklist, known)
+    errors = "" if request.format in _HOLD_THEIR_ERRORS else error_text(plan.errors)
+    failing = SEVERITIES[SEVERITIES.index(request.fail_on.value) :]
+    status = (
+        2
+        if plan.errors
+        else int(request.command == "check" and any(each.severity in failing for each in plan.entries))
+    )
+    if is_filter:
+        result = plan.changes[0].after if plan.changes else snapshot.read(paths[0])
+        return Printed(result or b"", encoded(sys.stderr, report) + encoded(sys.stderr, errors), status)
+    return Printed(encoded(sys.stdout, report), encoded(sys.stderr, errors), status)
+
+
+class Planning:
+    def __init__(self, request: Request, snapshot: Snapshot, settings: Settings) -> None:
+        self.request = request
+        self.snapshot = snapshot
+        self.settings = settings
+        self.rules: Sequence[Rule] = ()
+        self.options = Options(request.unsafe, _fragment_root(request.root), not request.reads_standard_input)
+
+    def plan(self, paths: Sequence[Path]) -> Plan:
+        request = self.request
+        try:
+            self.rules = chosen_rules(
+                self.settings, _names(request.select) if request.select else None, _names(request.ignore)
+            )
+        except UnknownRule as error:
+            raise typer.BadParameter(
+                str(error), param_hint="--select" if error.name in _names(request.select) else "--ignore"
+            ) from error
+        except InputError as error:
+            return Plan(self.snapshot.root, errors=[error])
+        # Span trees are large and short-lived, and the usual thresholds spend a fifth of a run on them.
+        gc.set_threshold(50_000, 20, 100)
+        with _progress_bar(is_wanted=not request.interactive) as progress:
+            return make_plan(
+                self.snapshot,
+                self.settings,
+                paths,
+                self.rules,
+                self.options,
+                _ask if request.interactive else None,
+                progress,
+            )
+
+    def fixes_alone(self, plan: Plan) -> list[Entry]:
+        session = Session(self.snapshot, self.settings, self.rules, self.options)
+        found = []
+        for change in (change for change in plan.changes if change.before is not None):
+            first = [(entry, fix) for entry, fix in plan.included() if entry.path == change.path]
+            original = Document.from_bytes(change.path, change.before or b"").text
+            found += [entry for entry, fix in first if fix.text == original]
+            later = {entry.rule for entry, fix in first if fix.text != original}
+            found += session.fixes_alone(change.path, [rule for rule in self.rules if rule.name in later])
+        return found
+
+    def report(
+        self, plan: Plan, terminal: Terminal, alone: Sequence[Entry], checklist: Path | None, known: int
+    ) -> str | bytes:
+        match self.request.format, self.request.command:
+            case Format.json, _:
+                return json_report.render(plan)
+            case Format.diff, _:
+                return patch.render(plan)
+            case Format.sarif, _:
+                return sarif.render(plan, self.rules, alone)
+            case Format.github, _:
+                return github.render(plan).encode()
+            case Format.markdown, _:
+                return markdown.render(plan).encode()
+            case Format.steps, _:
+                return steps.render(plan, self.snapshot).encode()
+            case _, "plan":
+                return text.render_plan(plan, terminal, self.request.apply_command())
+            case _, "apply":
+                return text.render_applied(plan, terminal, checklist)
+        return text.render_findings(plan, terminal, known)
+
+    def _baseline(self) -> Path | None:
+        if self.request.baseline:
+            return Path(os.path.abspath(self.request.baseline))
+        path = self.snapshot.root / (self.settings.baseline or _DEFAULT_BASELINE)
+        return (
+            path
+            if self.settings.baseline or self.request.write_baseline or self.snapshot.read(path) is not None
+            else None
+        )
+
+    def apply_baseline(self, plan: Plan) -> int:
+        try:
+            path = self._baseline() if self.request.command == "check" else None
+            return drop_known(path, plan, self.snapshot) if path else 0
+        except InputError as error:
+            plan.errors.append(error)
+            return 0
+
+    def record_baseline(self, plan: Plan) -> Printed:
+        path = self._baseline()
+        assert path is not None
+        try:
+            if not self.request.baseline:
+                check_inside(path, plan.root)
+            write_baseline(path, plan)
+        except InputError as error:
+            return Printed(b"", encoded(sys.stderr, error_text([error])), 2)
+        message = f"Recorded {counted(len(plan.entries), 'finding')} in {shown(path)}. `refactor check` now reports only new ones.\n"
+        return Printed(
+            encoded(sys.stdout, message), encoded(sys.stderr, error_text(plan.errors)), 2 * bool(plan.errors)
+        )
+
+
+def _names(values: list[str]) -> list[str]:
+    return [name.strip() for value in values for name in value.split(",") if name.strip()]
+
+
+def _fragment_root(written: str | None) -> DataPath | None:
+    if written is None:
+        return None
+    try:
+        found = as_path(parse_expression(written))
+    except ExpressionError:
+        found = None
+    if found is None or found[0][0] not in ("data", "response"):
+        raise typer.BadParameter(
+            "give `response`, `data`, or a path such as `data.ticket`", param_hint="--root"
+        )
+    return found[0]
+
+
+@contextlib.contextmanager
+def _progress_bar(is_wanted: bool) -> Iterator[Progress | None]:
+    with contextlib.ExitStack() as stack:
+        bars = []
+
+        def advance(done: int, total: int) -> None:
+            if done == 1 and total >= _FILES_WORTH_A_BAR:
+                bars.append(
+                    stack.enter_context(
+                        typer.progressbar(length=total, label="Planning", file=sys.stderr, show_pos=True)
+                    )
+                )
+            for bar in bars:
+                bar.update(1)
+
+        yield advance if is_wanted and sys.stderr.isatty() else None
+
+
+def _ask(offers: Sequence[Entry]) -> int | None:
+    terminal = Terminal.of(sys.stderr)
+    first = offers[0]
+    assert first.fix is not None
+    if len(offers) == 1:
+        emit(sys.stderr, "\n".join(text.change_lines(first, first.fix, terminal)) + "\n")
+        return 0 if typer.confirm("Make this change?", default=False, err=True) else None
+    lines = [
+        terminal.paint(f"{shown(first.path)}:{first.line}:{first.column}:", "bold"),
+        *terminal.paragraph(first.message),
+    ]
+    lines += [
+        terminal.paint(f"  {number}. {each.fix.title}")
+        for number, each in enumerate(offers, start=1)
+        if each.fix
+    ]
+    emit(sys.stderr, "\n".join(lines) + "\n")
+    while (
+        not 0
+        <= (number := typer.prompt("Which? (0 leaves it)", default=0, type=int, err=True))
+        <= len(offers)
+    ):
+        emit(sys.stderr, f"Give a number from 0 to {len(offers)}.\n")
+    return number - 1 if number else None

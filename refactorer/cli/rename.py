@@ -1,0 +1,91 @@
+"""Carries out `rename`."""
+
+import json
+import sys
+from pathlib import Path
+
+import typer
+
+from refactorer.cli.request import RenameFormat
+from refactorer.cli.run import absolute
+from refactorer.cli.streams import emit, error_text
+from refactorer.engine.planner import find_files
+from refactorer.engine.writer import write_plan
+from refactorer.errors import InputError
+from refactorer.model.files import PluginFile, load_file
+from refactorer.prose.words import counted
+from refactorer.rename.renaming import Kind, Refusal, Renaming, plan_renaming
+from refactorer.report import json_report, patch
+from refactorer.report.paths import shown
+from refactorer.report.terminal import Terminal
+from refactorer.workspace.settings import open_workspace
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def rename(old: str, new: str, names: list[str], kind: str | None, write: bool, output: RenameFormat) -> int:
+    paths = absolute(names)
+    snapshot, settings = open_workspace(paths, Path.cwd())
+    errors: list[InputError] = []
+    files: list[PluginFile] = []
+    for path, named in find_files(snapshot, settings, paths, errors):
+        try:
+            files += filter(None, [load_file(snapshot, path, named)])
+        except InputError as error:
+            # A broken file stands in the way only if it might use the name.
+            if named or old.split(".")[-1].encode() in (
+                snapshot.record.reads.get(path) or old.encode()
+            ).replace(b"\0", b""):
+                raise error
+    try:
+        renaming = plan_renaming(
+            snapshot, settings, [file for file in files if file.units], old, new, Kind(kind) if kind else None
+        )
+    except Refusal as refusal:
+        raise typer.BadParameter(str(refusal), param_hint="OLD NEW") from refusal
+    plan = renaming.plan
+    plan.errors += errors
+    if write and not plan.errors:
+        write_plan(plan, as_one=True)
+    if output == RenameFormat.json:
+        mentions = [
+            {"path": shown(each.path), "line": each.line, "column": each.column, "text": each.text}
+            for each in renaming.mentions
+        ]
+        emit(
+            sys.stdout,
+            json.dumps(
+                {**json_report.as_data(plan), "verified": renaming.is_verified, "mentions": mentions},
+                indent=2,
+            )
+            + "\n",
+        )
+    else:
+        emit(sys.stdout, patch.render(plan) if output == RenameFormat.diff else _text(renaming, write))
+        emit(sys.stderr, error_text(plan.errors))
+    return 2 * bool(plan.errors)
+
+
+def _text(renaming: Renaming, is_written: bool) -> str:
+    terminal, plan = Terminal.of(sys.stdout), renaming.plan
+    lines = [terminal.paint(line, _COLOURS.get(line[:1], "dim")) for line in patch.readable(plan)]
+    if renaming.mentions:
+        lines += ["", terminal.paint("Left as they are, in prose:", "bold")]
+        lines += [
+            terminal.paint(f"  {shown(each.path)}:{each.line}:{each.column}: {each.text}")
+            for each in renaming.mentions
+        ]
+    check = (
+        "Verified: nothing else differs."
+        if renaming.is_verified
+        else "Verified, except in scripts and text that cannot be run."
+    )
+    ending = "`refactor undo` restores them." if is_written else "Nothing was written: add `--write`."
+    return (
+        "\n".join(
+            [*lines, "", terminal.paint(f"{counted(len(plan.changes), 'file')}. {check} {ending}", "bold")]
+        )
+        + "\n"
+        if plan.changes
+        else ""
+    )

@@ -1,0 +1,126 @@
+"""One request's view of the editor: a buffer, its workspace, and what the client can do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import from_fs_path, to_fs_path
+
+from refactorer.engine.plan import FileChange
+from refactorer.engine.session import Session
+from refactorer.errors import InputError
+from refactorer.lsp.positions import Positions
+from refactorer.lsp.project import Project
+from refactorer.model.files import PluginFile, load_file
+from refactorer.report.lines import diff_lines
+from refactorer.source.splices import Splice
+from refactorer.workspace.encoding import decode_loosely
+
+
+def path_of(uri: str) -> Path:
+    """A buffer that was never saved is taken to lie in the working directory."""
+    found = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(found) if found else Path.cwd() / uri.rpartition(":")[2].rpartition("/")[2]
+
+
+@dataclass
+class Editor:
+    server: LanguageServer
+    project: Project
+    uri: str
+
+    @cached_property
+    def path(self) -> Path:
+        return path_of(self.uri)
+
+    @cached_property
+    def session(self) -> Session:
+        return self.project.session(self.path)
+
+    @cached_property
+    def positions(self) -> Positions:
+        return self.positions_in(self.path)
+
+    @cached_property
+    def file(self) -> PluginFile | None:
+        try:
+            return load_file(self.session.snapshot, self.path)
+        except InputError:
+            return None
+
+    def positions_in(self, path: Path) -> Positions:
+        text = self.project.buffers.get(path)
+        text = decode_loosely(self.session.snapshot.read(path) or b"") if text is None else text
+        encoding = self.server.workspace.position_encoding
+        return Positions(text, str(getattr(encoding, "value", encoding or "utf-16")))
+
+    def uri_of(self, path: Path) -> str:
+        opened = (
+            each.uri for each in self.server.workspace.text_documents.values() if path_of(each.uri) == path
+        )
+        return next(opened, None) or from_fs_path(str(path)) or self.uri
+
+    @property
+    def _edit_support(self) -> types.WorkspaceEditClientCapabilities:
+        workspace = self.server.client_capabilities.workspace
+        return (workspace.workspace_edit if workspace else None) or types.WorkspaceEditClientCapabilities()
+
+    def can(self, operation: types.ResourceOperationKind) -> bool:
+        return operation in (self._edit_support.resource_operations or ()) and self.uri.startswith("file:")
+
+    def edit(
+        self, splices: Mapping[Path, Sequence[Splice]], new: Mapping[Path, str], removed: Sequence[Path] = ()
+    ) -> types.WorkspaceEdit:
+        """New files come first, so that a client which stops halfway leaves no call to a missing one."""
+        edits = {path: self._text_edits(path, each) for path, each in splices.items()}
+        if not (new or removed or self._edit_support.document_changes):
+            return types.WorkspaceEdit(changes={self.uri_of(path): each for path, each in edits.items()})
+        start = types.Range(types.Position(0, 0), types.Position(0, 0))
+        operations: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile] = []
+        for path, text in new.items():
+            operations += [
+                types.CreateFile(self.uri_of(path)),
+                self._versioned(path, [types.TextEdit(start, text)]),
+            ]
+        operations += [self._versioned(path, each) for path, each in edits.items()]
+        return types.WorkspaceEdit(
+            document_changes=[*operations, *(types.DeleteFile(self.uri_of(path)) for path in removed)]
+        )
+
+    def edit_for(self, changes: Sequence[FileChange]) -> types.WorkspaceEdit:
+        changed = {
+            each.path: _splices(each.before, each.after)
+            for each in changes
+            if each.before is not None and each.after is not None
+        }
+        new = {each.path: decode_loosely(each.after or b"") for each in changes if each.before is None}
+        return self.edit(changed, new, [each.path for each in changes if each.after is None])
+
+    def _text_edits(self, path: Path, splices: Sequence[Splice]) -> list[types.TextEdit]:
+        positions = self.positions_in(path)
+        return [types.TextEdit(positions.range(each.start, each.end), each.text) for each in splices]
+
+    def _versioned(self, path: Path, edits: list[types.TextEdit]) -> types.TextDocumentEdit:
+        uri = self.uri_of(path)
+        version = (
+            self.server.workspace.get_text_document(uri).version if path in self.project.buffers else None
+        )
+        return types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri, version), edits)
+
+
+def _splices(before: bytes, after: bytes) -> list[Splice]:
+    """One for each run of changed lines, so that the cursor stays where it was."""
+    old, new = (decode_loosely(each).replace("\n", "\n\0").split("\0") for each in (before, after))
+    splices: list[Splice] = []
+    offset, is_open = 0, False
+    for sign, line in diff_lines(old, new):
+        if sign != " ":
+            last = splices.pop() if is_open else Splice(offset, offset, "")
+            splices.append(
+                Splice(last.start, last.end + len(line) * (sign == "-"), last.text + line * (sign == "+"))
+            )
+        offset, is_open = offset + len(line) * (sign != "+"), sign != " "
+    return splices

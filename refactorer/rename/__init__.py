@@ -1,0 +1,1 @@
+"""Renames a slot, an output key, an input, an action or a path, wherever it is used."""

@@ -1,0 +1,281 @@
+"""Plans a renaming across the workspace, and verifies it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+
+from refactorer.engine.plan import FileChange, Plan
+from refactorer.errors import InputError, did_you_mean
+from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.rewriting import CannotRewrite
+from refactorer.expr.tree import DataPath, as_path, is_identifier
+from refactorer.model.catalog import Catalog
+from refactorer.model.compound import CompoundAction
+from refactorer.model.files import PluginFile, read_file
+from refactorer.model.process import Process
+from refactorer.model.samples import Samples
+from refactorer.rename import edits
+from refactorer.rename.uses import calls, declarations, requirements, uses
+from refactorer.source.document import LINE_BREAK
+from refactorer.source.edits import Edit, EditError
+from refactorer.source.rewrite import prepare, rewrite
+from refactorer.verify.compare import compare
+from refactorer.verify.spellings import Spellings
+from refactorer.verify.workspaces import world_of
+from refactorer.workspace.settings import Settings
+from refactorer.workspace.snapshot import Snapshot
+
+
+class Kind(StrEnum):
+    key = "key"  # a slot, an output key or an input
+    action = "action"
+    path = "path"
+
+
+class Refusal(Exception):
+    """The renaming as a whole makes no sense."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    path: Path
+    line: int
+    column: int
+    text: str
+
+
+@dataclass
+class Renaming:
+    plan: Plan
+    mentions: list[Mention] = field(default_factory=list)  # in prose, and left as they are
+    is_verified: bool = True  # false where a script changed, which cannot be run
+
+
+def plan_renaming(
+    snapshot: Snapshot,
+    settings: Settings,
+    files: Sequence[PluginFile],
+    old: str,
+    new: str,
+    kind: Kind | None = None,
+) -> Renaming:
+    """Raises `Refusal`, or `InputError` for a place that stands in the way."""
+    if old == new:
+        raise Refusal("the two names are the same")
+    if re.fullmatch(r"data\.\w+", old) and re.fullmatch(r"(data\.)?\w+", new):
+        old, new, kind = old.removeprefix("data."), new.removeprefix("data."), Kind.key
+    renamer = _Renamer(snapshot, settings, files, old, new)
+    try:
+        {Kind.key: renamer.key, Kind.action: renamer.action, Kind.path: renamer.path}[
+            kind or renamer.kind()
+        ]()
+    except CannotRewrite as reason:
+        raise Refusal(str(reason)) from reason
+    return renamer.result()
+
+
+class _Renamer:
+    def __init__(
+        self, snapshot: Snapshot, settings: Settings, files: Sequence[PluginFile], old: str, new: str
+    ) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+        self.files = {file.path: file for file in files}
+        self.old, self.new = old, new
+        self.catalog = Catalog(snapshot)
+        self.edits: dict[Path, list[Edit]] = defaultdict(list)
+        self.moves: dict[Path, Path] = {}
+        self.other_changes: list[FileChange] = []
+        self.spellings = Spellings()
+
+    def kind(self) -> Kind:
+        files = self.files.values()
+        is_action = any(calls(file, self.old) or self._is_definition(file) for file in files)
+        is_key = any(edits.is_in_use(file, unit, self.old) for file in files for unit in file.units)
+        if is_action and is_key:
+            raise Refusal(
+                f"`{self.old}` is both an action and a key; say which with `--kind action` or `--kind key`"
+            )
+        return Kind.action if is_action else Kind.path if re.search(r"[.\[]", self.old) else Kind.key
+
+    def key(self) -> None:
+        old, new = self.old, self.new
+        if not is_identifier(new):
+            raise Refusal(f"`{new}` cannot be a key; use letters, digits and `_`")
+        units = [(file, unit) for file in list(self.files.values()) for unit in file.units]
+        owners = [(file, unit) for file, unit in units if declarations(unit, old) or requirements(unit, old)]
+        # An input is only meant if nothing declares the name: a caller's slot may well be called the same.
+        for file, unit in owners or [
+            (file, unit) for file, unit in units if any(uses(file, unit, ("data", old)))
+        ]:
+            if edits.is_in_use(file, unit, new):
+                raise file.document.error(
+                    unit.node.start, f"`{new}` is in use here already; choose another name"
+                )
+            self.edits[file.path] += edits.key_edits(file, unit, old, new)
+            if isinstance(unit, CompoundAction) and not owners:
+                self.edits[file.path] += edits.header_edits(file, r"\s+", old, new)
+                for caller in self._with_callers(unit.name):
+                    self.edits[caller.path] += edits.argument_edits(
+                        caller, "action_name", unit.name, old, new
+                    )
+            elif isinstance(unit, Process) and unit.name and old in unit.slots:
+                for other in self.files.values():
+                    self.edits[other.path] += edits.argument_edits(
+                        other, "conversation_process_name", unit.name, old, new
+                    )
+        self.spellings = Spellings(slots={old: new})
+
+    def action(self) -> None:
+        old, new = self.old, self.new
+        if not re.fullmatch(r"\w[\w.-]{0,100}", new):
+            raise Refusal(f"`{new}` cannot be an action's name; use letters, digits and `_`")
+        if self.catalog.is_taken(new) and new.casefold() != old.casefold():
+            raise Refusal(f"an action is named `{new}` already; choose another name")
+        definitions = [file for file in self.files.values() if self._is_definition(file)]
+        samples = Samples(self.snapshot, [], self.settings.samples_dir)
+        for file in self._with_callers(old):
+            self.edits[file.path] += edits.call_edits(file, old, new)
+            if (callee := self.catalog.compound_action(old, file.path)) and (
+                found := self.catalog.file(callee.document.path)
+            ):
+                definitions.append(self.files.setdefault(found.path, found))
+            if calls(file, old) and (sample := samples.find(old, file.path)):
+                self.moves[sample.path] = sample.path.with_name(new + sample.path.name.removeprefix(old))
+        for file in {each.path: each for each in definitions}.values():
+            self.edits[file.path] += edits.header_edits(file, r" Compound action: ", old, new)
+            self.moves[file.path] = file.path.with_stem(new)
+        self._rename_settings_table()
+        self.spellings = Spellings(actions={old: new})
+
+    def path(self) -> None:
+        old, new = _parsed(self.old), _parsed(self.new)
+        for file in self.files.values():
+            for unit in file.units:
+                self.edits[file.path] += edits.path_edits(file, unit, old, new)
+        self.spellings = Spellings(paths={old: new})
+
+    def result(self) -> Renaming:
+        after = {path: self._edited(self.files[path], each) for path, each in self.edits.items() if each}
+        if not (after or self.moves):
+            known = {
+                name for file in self.files.values() for name in re.findall(r"[\w.]+", file.document.text)
+            }
+            raise Refusal(f"nothing here is named `{self.old}`{did_you_mean(self.old, known - {self.old})}")
+        written = {path: file.document.to_bytes() for path, file in after.items()}
+        changes = list(self.other_changes)
+        for path in sorted({*written, *self.moves}):
+            before = self.snapshot.read(path)
+            data, target = written.get(path, before), self.moves.get(path)
+            if target and self.snapshot.read(target) is not None:
+                raise InputError(target, "this file is in the way; move it, or choose another name")
+            changes += (
+                [FileChange(target, None, data), FileChange(path, before, None)]
+                if target
+                else [FileChange(path, before, data)]
+            )
+        plan = Plan(
+            self.snapshot.root,
+            changes=sorted(changes, key=lambda each: each.path),
+            files_read=len(self.files),
+        )
+        return Renaming(plan, list(self._mentions(after)), self._verify(after, changes))
+
+    def _is_definition(self, file: PluginFile) -> bool:
+        return (
+            file.path.stem == self.old
+            and not file.document.is_markdown
+            and isinstance(file.units[0], CompoundAction)
+        )
+
+    def _with_callers(self, action: str) -> list[PluginFile]:
+        """A caller outside the paths that were given would break, so it is taken in."""
+        for file in self.catalog.callers(action):
+            self.files.setdefault(file.path, file)
+        return list(self.files.values())
+
+    def _rename_settings_table(self) -> None:
+        if source := self.settings.source:
+            before = self.snapshot.read(source.path) or b""
+            table = rb"""(?m)^([ \t]*\[(?:tool\.refactor\.)?actions\.["']?)%s(?=["']?[ \t]*\])""" % re.escape(
+                self.old.encode()
+            )
+            if (after := re.sub(table, lambda match: match[1] + self.new.encode(), before)) != before:
+                self.other_changes.append(FileChange(source.path, before, after))
+
+    def _edited(self, file: PluginFile, changes: list[Edit]) -> PluginFile:
+        try:
+            return read_file(
+                rewrite(file.document, [prepare(file.document, list(dict.fromkeys(changes)))]).document,
+                named=True,
+            )
+        except EditError as error:
+            raise InputError(file.path, f"not renamed: {error}") from error
+
+    def _verify(self, after: dict[Path, PluginFile], changes: Sequence[FileChange]) -> bool:
+        changed = Catalog(self.snapshot)
+        changed.take_in(
+            {each.path: each.after or b"" for each in changes if each.path.suffix in (".yaml", ".yml")}
+        )
+        old_world, new_world = replace(world_of(self.catalog), spellings=self.spellings), world_of(changed)
+        is_verified = True
+        for path, file in after.items():
+            for old, new in zip(self.files[path].units, file.units, strict=True):
+                # An output key's name is nothing to the run, and an input's only where it is renamed.
+                has_slot = isinstance(old, Process) and (
+                    self.old in old.slots or bool(requirements(old, self.old))
+                )
+                is_renamed = has_slot or (
+                    not any(uses(file, new, ("data", self.old))) and any(uses(file, new, ("data", self.new)))
+                )
+                world = (
+                    old_world
+                    if is_renamed
+                    else replace(old_world, spellings=replace(self.spellings, slots={}))
+                )
+                for difference in compare(
+                    (self.files[path].document, old, world), (file.document, new, new_world)
+                ):
+                    if difference.changes_flow and difference.is_certain:
+                        position = difference.before.position if difference.before else (1, 1)
+                        raise InputError(
+                            path,
+                            f"not renamed, since the plugin would change: {difference.message}; rename this by hand",
+                            *position,
+                        )
+                    is_verified &= difference.is_certain
+        return is_verified
+
+    def _mentions(self, after: dict[Path, PluginFile]) -> Iterator[Mention]:
+        """What is left of the old name in text and comments."""
+        word = re.compile(rf"(?<![\w-]){re.escape(self.old)}(?![\w-])")
+        for path, file in sorted({**self.files, **after}.items()):
+            document = file.document
+            texts = [(comment.start, comment.end) for comment in document.comments]
+            nodes = (node for unit in file.units for node in unit.node.walk())
+            texts += [
+                (node.start, node.end)
+                for node in nodes
+                if re.search(r"\w+ \w+ ?\w", getattr(node, "value", ""))
+            ]
+            for start, end in sorted(texts):
+                if match := word.search(document.text, start, end):
+                    line = LINE_BREAK.split(document.text[document.line_start(match.start()) :], maxsplit=1)[
+                        0
+                    ]
+                    yield Mention(self.moves.get(path, path), *document.position(match.start()), line.strip())
+
+
+def _parsed(text: str) -> DataPath:
+    try:
+        found = as_path(parse_expression(text))
+    except ExpressionError:
+        found = None
+    if found is None:
+        raise Refusal(
+            f'`{text}` is not a path; write it whole, like `meta_info.user.email_addr`, with `["odd-key"]` in brackets'
+        )
+    return found[0]

@@ -1,0 +1,42 @@
+"""`--format markdown`: a comment for a pull request."""
+
+from collections.abc import Iterator
+
+from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.report.markup import block, code, prose
+from refactorer.report.paths import shown
+from refactorer.report.wording import diff_of, headline, saving_line
+
+
+def render(plan: Plan) -> str:
+    lines = ["## refactor", "", prose(headline(plan, is_written=False)), ""]
+    for entry, fix in plan.included():
+        lines += _change(entry, fix)
+    if left := [entry for entry in plan.entries if not (entry.fix and entry.fix.included)]:
+        lines += [
+            "### Left for you",
+            "",
+            *(f"- {_place(each)} ({each.severity}): {prose(each.message)}" for each in left),
+            "",
+        ]
+    if plan.errors:
+        errors = (
+            f"- {code(f'{shown(each.path)}:{each.line}:{each.column}')}: {prose(each.message)}"
+            for each in plan.errors
+        )
+        lines += ["### Could not be read", "", *errors, ""]
+    return "\n".join(lines)
+
+
+def _place(entry: Entry) -> str:
+    return f"{code(f'{shown(entry.path)}:{entry.line}')} {entry.rule}"
+
+
+def _change(entry: Entry, fix: PlannedFix) -> Iterator[str]:
+    yield from (f"### {_place(entry)}", "", prose(entry.message), "")
+    yield from (f"**{prose(fix.title)}.** {saving_line(fix.saving)}{' Verified.' * fix.verified}", "")
+    if notes := [*[f"Unsafe: {fix.unsafe_because}."] * bool(fix.unsafe_because), *fix.notes]:
+        yield from (*(f"- {prose(note)}" for note in notes), "")
+    yield from ("<details><summary>Diff</summary>", "")
+    yield from block((f"{sign} {line}".rstrip() for sign, line in diff_of(fix)), "diff")
+    yield from ("", "</details>", "")

@@ -1,0 +1,137 @@
+"""The checklist's steps for one process, found by setting its two versions side by side."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from refactorer.model.catalog import Catalog
+from refactorer.model.process import Activity, Block, Content, Decision, Process
+from refactorer.model.slots import Slot
+from refactorer.prose.words import listed
+from refactorer.report.markup import block, code
+from refactorer.source.intent import node_data
+from refactorer.source.nodes import Mapping, Node, Scalar
+from refactorer.source.splicer import emitter_for
+from refactorer.source.style import Style
+
+_SLOT_FIELDS = (
+    ("description", ("description",)),
+    ("validation rule", ("validation_policy", "rule")),
+    ("validation message", ("validation_policy", "error_message")),
+    ("fallback", ("fallback",)),
+    ("inference policy", ("inference_policy",)),
+    ("strategy mapping", ("resolver", "strategy_mapping")),
+    ("static resolver's options", ("resolver", "options")),
+)
+
+
+def to_paste(node: Node | None) -> list[str]:
+    """As the editor's field takes it: a text bare, and anything else as YAML."""
+    if isinstance(node, Scalar):
+        return block(node.value.strip().split("\n"), "text", "  ")
+    return block(emitter_for(Style()).block(node_data(node)), "yaml", "  ") if node else ["  (nothing)"]
+
+
+def task(text: str, *bodies: Sequence[str]) -> list[str]:
+    return [f"- [ ] {text}", "", *(line for body in bodies for line in (*body, ""))]
+
+
+def replaced(text: str, old: Node | None, new: Node | None) -> list[str]:
+    if (node_data(old) if old else None) == (node_data(new) if new else None):
+        return []
+    return task(
+        f"{text}:",
+        to_paste(new),
+        ["  To go back:", "", *to_paste(old)] if old else ["  To go back, clear it."],
+    )
+
+
+class ProcessSteps:
+    def __init__(self, old: Process, new: Process, path: Path, catalog: Catalog) -> None:
+        self.path = path
+        self.catalog = catalog
+        self.name = code(new.name or path.stem)
+        self.confirmations: list[str] = []
+        self._folds: list[str] = []
+        self._readers: list[str] = []
+        self._blocks(old.blocks, new.blocks)
+        slots = [line for name, slot in new.slots.items() for line in _slot(old.slots[name], slot)]
+        steps = [*self._folds, *self._readers, *slots]
+        self.lines = (
+            [f"### {self.name}", "", *steps, *task(f"Save and publish {self.name}.")] if steps else []
+        )
+
+    def _blocks(self, old: Sequence[Block], new: Sequence[Block]) -> None:
+        remaining = list(reversed(old))
+        for after in new:
+            if isinstance(after, Activity) and after.action_name != getattr(
+                remaining[-1], "action_name", None
+            ):
+                self._fold(list(self._folded(after.action_name, remaining)), after)
+            else:
+                self._compare(remaining.pop(), after)
+
+    def _folded(self, action: str, remaining: list[Block]) -> Iterator[Activity]:
+        """Takes the activities that the action stands for."""
+        if isinstance(first := remaining[-1], Activity) and first.action_name == action:
+            remaining.pop()
+            yield first
+        elif callee := self.catalog.compound_action(action, self.path):
+            for step in (step for step in callee.steps if step.action_name):
+                yield from self._folded(step.action_name or "", remaining)
+
+    def _fold(self, old: Sequence[Activity], new: Activity) -> None:
+        names = [code(each.action_name) for each in old]
+        slots = listed([code(slot) for slot in new.required_slots])
+        self.confirmations += task(
+            f"In {self.name}, {listed(names)} follow each other directly, and after the first none asks for a confirmation "
+            "or requires a slot that is not yet collected."
+            + f" {names[0]} asks for no confirmation either."
+            * (not new.confirmed)
+        )
+        settings = [
+            f"  - Required slots: {slots or 'none'}",
+            f"  - Output key: {code(new.output_key or '')}",
+            "  - Wait for it to finish: on",
+            f"  - Confirmation: {'on' if new.confirmed else 'off'}",
+            "  - Input mapping:",
+        ]
+        former = block(emitter_for(Style()).block([node_data(each.node) for each in old]), "yaml", "  ")
+        self._folds += task(
+            f"Replace {listed(names)} with one activity that calls {code(new.action_name)}:",
+            settings,
+            to_paste(new.body.get("input_mapper")),
+            ["  To go back:", "", *former],
+        )
+        self._readers += replaced(
+            f"In {code(new.action_name)}, set the output mapping", None, new.body.get("output_mapper")
+        )
+
+    def _compare(self, old: Block, new: Block) -> None:
+        if isinstance(old, Activity) and isinstance(new, Activity):
+            for key in ("input_mapper", "output_mapper"):
+                text = f"In {code(new.action_name)}, set the {key.split('_')[0]} mapping"
+                self._readers += replaced(text, old.body.get(key), new.body.get(key))
+        elif isinstance(old, Content) and isinstance(new, Content) and old.text and new.text:
+            self._readers += replaced("In the content activity, set the text", old.text.node, new.text.node)
+        elif isinstance(old, Decision) and isinstance(new, Decision):
+            for before, after in zip(old.cases, new.cases, strict=True):
+                if before.condition and after.condition:
+                    self._readers += replaced(
+                        "In the decision policy, set the condition",
+                        before.condition.node,
+                        after.condition.node,
+                    )
+                self._blocks(before.blocks, after.blocks)
+
+
+def _slot(old: Slot, new: Slot) -> Iterator[str]:
+    for label, keys in _SLOT_FIELDS:
+        yield from replaced(
+            f"In the slot {code(new.name)}, set the {label}", _at(old.node, keys), _at(new.node, keys)
+        )
+
+
+def _at(node: Node | None, keys: Sequence[str]) -> Node | None:
+    for key in keys:
+        node = node.entries.get(key) if isinstance(node, Mapping) else None
+    return node

@@ -1,0 +1,92 @@
+"""What the reports for people all say, in the same words."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from refactorer.engine.plan import Plan, PlannedFix
+from refactorer.prose.words import counted, listed
+from refactorer.report.lines import Sign, diff_lines, hunks
+from refactorer.report.paths import shown
+from refactorer.source.document import LINE_BREAK
+from refactorer.tokens.savings import NO_SAVING, Cost, Saving
+
+_BASES = {"counted": "counted", "sampled": "from samples", "assumed": "assumed, for want of samples"}
+
+
+def headline(plan: Plan, is_written: bool) -> str:
+    savings = [fix.saving for _, fix in plan.included()]
+    if not savings:
+        return nothing("Nothing was changed" if is_written else "Nothing to change", plan)
+    created = sum(change.before is None for change in plan.changes)
+    files = [counted(len(plan.changes) - created, "file")] + [counted(created, "new file")] * bool(created)
+    low, high = (sum(ends) for ends in zip(*(saving.saved_range for saving in savings), strict=True))
+    opening = f"{'Made ' * is_written}{counted(len(savings), 'change')} in {listed(files)}"
+    effect = f"{_tokens(-high, -low)} more" if high < 0 else f"{_tokens(low, high)} fewer"
+    return f"{opening}: {effect} for the model to read on every later turn." if low or high else f"{opening}."
+
+
+def nothing(what: str, plan: Plan) -> str:
+    if plan.files_read:
+        return f"{what} in {counted(plan.files_read, 'plugin file')}."
+    if plan.errors:
+        return "No file could be read."
+    return "No plugin files found: no .yaml or .yml file here holds a process, a compound action or a part of one."
+
+
+def saving_line(saving: Saving) -> str:
+    if saving == NO_SAVING:
+        return "Changes nothing that the model reads."
+    detail = f"{amount(saving.before)} -> {amount(saving.after)}, {_BASES[saving.basis]}"
+    low, high = saving.saved_range
+    if high < 0:
+        return f"Costs {_tokens(-high, -low)} more ({detail})."
+    if high == 0 == low:
+        return f"Saves no tokens ({detail})."
+    share = f", {saving.saved * 100 // saving.before.middle}%" if low == high and saving.before.middle else ""
+    return f"Saves {_tokens(low, high)}{share} ({detail})."
+
+
+def amount(cost: Cost) -> str:
+    return f"{cost.low:,}" if cost.low == cost.high else f"{cost.low:,} to {cost.high:,}"
+
+
+def _tokens(low: int, high: int) -> str:
+    return f"about {counted(low, 'token')}" if low == high else f"{low:,} to {high:,} tokens"
+
+
+def diff_of(fix: PlannedFix) -> Iterator[tuple[Sign | Literal["@"], str]]:
+    """The changed lines with one of context, and `@` for a gap or a new file's heading."""
+    for number, (old, new) in enumerate(_regions(fix)):
+        lines = list(diff_lines(*(LINE_BREAK.split(each.removesuffix("\r")) for each in (old, new))))
+        for position, hunk in enumerate(hunks([sign for sign, _ in lines], context=1)):
+            if number or position:
+                yield "@", "..."
+            edges = (hunk.start, hunk.stop - 1)
+            yield from (lines[index] for index in hunk if lines[index] != (" ", "") or index not in edges)
+    for path, text in fix.new_texts.items():
+        yield "@", f"New file {shown(path)}:"
+        yield from (("+", line) for line in LINE_BREAK.split(text)[:-1])
+
+
+def _regions(fix: PlannedFix) -> Iterator[tuple[str, str]]:
+    """Each run of splices with a line or two around it, before and after. The rest of a file is not diffed."""
+    text, old, new, end = fix.text, "", "", 0
+    for splice in fix.splices:
+        start = _line_start(text, _line_start(text, splice.start) - 1)
+        if old and start > _line_end(text, _line_end(text, end) + 1) + 1:
+            tail = text[end : _line_end(text, _line_end(text, end) + 1)]
+            yield old + tail, new + tail
+            old = new = ""
+        lead = text[end if old or new else start : splice.start]
+        old, new, end = old + lead + text[splice.start : splice.end], new + lead + splice.text, splice.end
+    tail = text[end : _line_end(text, _line_end(text, end) + 1)]
+    yield old + tail, new + tail
+
+
+def _line_start(text: str, offset: int) -> int:
+    return text.rfind("\n", 0, max(offset, 0)) + 1
+
+
+def _line_end(text: str, offset: int) -> int:
+    end = text.find("\n", offset)
+    return len(text) if end < 0 else end

@@ -1,0 +1,23 @@
+"""What an output is taken to cost when there is no sample."""
+
+from refactorer.expr.mappers import Expression, Fields, Mapper, Operator, literal_text
+from refactorer.expr.tree import as_path
+from refactorer.tokens.counting import count_text
+from refactorer.tokens.savings import ASSUMED_FIELD, ASSUMED_REPLY, Cost
+
+_RECORDS_IN_A_LIST = 10
+
+
+def assumed_cost(mapper: Mapper | None, is_field: bool = False) -> Cost:
+    """A mapper that names its fields costs by the field. Anything else may be as large as a reply."""
+    if mapper and (text := literal_text(mapper)) is not None:
+        return Cost.exactly(count_text(text))
+    if isinstance(mapper, Fields):
+        return sum((assumed_cost(field, is_field=True) for field in mapper.fields.values()), Cost())
+    if isinstance(mapper, Operator) and (converter := mapper.get("converter")):
+        return sum([assumed_cost(converter, is_field=True)] * _RECORDS_IN_A_LIST, Cost())
+    found = as_path(mapper.tree) if isinstance(mapper, Expression) else None
+    is_whole_reply = found is not None and (
+        found[0] == ("response",) or (found[0][0] == "data" and len(found[0]) == 2)
+    )
+    return ASSUMED_FIELD if is_field and not is_whole_reply else ASSUMED_REPLY
