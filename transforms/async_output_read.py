@@ -1,4 +1,13 @@
-"""`async-output-read`: the output of an activity that is not waited for is empty."""
+"""`async-output-read`: the output of an activity that is not waited for is empty.
+
+## Example
+
+```yaml
+activities:
+  - action_activity: {action_name: order_badge, wait_execution: false, output_key: badge}
+  - content_activity: {text: "Your badge is {{data.badge.id}}."}
+```
+"""
 
 from collections.abc import Iterator
 

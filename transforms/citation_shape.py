@@ -1,4 +1,16 @@
-"""`citation-shape`: `result` or `results` without a string `id`, which the platform drops."""
+"""`citation-shape`: `result` or `results` without a string `id`, which the platform drops.
+
+These keys are reserved for citations. If a record under one has no `id` that is text, everything under
+the key is removed without a word.
+
+## Example
+
+```yaml
+output_mapper:
+  result:
+    title: response.title
+```
+"""
 
 from collections.abc import Iterator
 

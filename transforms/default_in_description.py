@@ -1,4 +1,29 @@
-"""`default-in-description`: a constant default moves from the description to `fallback`."""
+"""`default-in-description`: a constant default moves from the description to `fallback`.
+
+A default in prose is a hint that the model may ignore. One that is not a constant, such as "today", gets
+advice only.
+
+## Example
+
+```yaml
+- name: copies
+  description: How many copies to print. Defaults to 1.
+  data_type: integer
+```
+
+becomes:
+
+```yaml
+- name: copies
+  description: How many copies to print.
+  data_type: integer
+  fallback: '1'
+```
+
+## Fix safety
+
+Unsafe: a slot with a fallback is optional, so a question may go.
+"""
 
 from collections.abc import Iterator
 

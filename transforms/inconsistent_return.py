@@ -1,4 +1,17 @@
-"""`inconsistent-return`: branches of a compound action that return different keys, or nothing."""
+"""`inconsistent-return`: branches of a compound action that return different keys, or nothing.
+
+A path with no `return` is a warning, and different keys are advice.
+
+## Example
+
+```yaml
+- switch:
+    cases:
+      - condition: data.count > 0
+        steps:
+          - return: {output_mapper: {count: data.count}}
+```
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,13 @@
-"""`invalid-directive`: a `# refactor:` comment that cannot be followed."""
+"""`invalid-directive`: a `# refactor:` comment that cannot be followed.
+
+## Example
+
+```yaml
+# refactor: kep id
+- action_activity:
+    action_name: get_user
+```
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,15 @@
-"""`invalid-expression`: an expression, template or operator that does not parse."""
+"""`invalid-expression`: an expression, template or operator that does not parse.
+
+It is kept as it is, and whatever it might read is not folded or trimmed. Any `$FUNCTION()` is accepted,
+since the platform's full list is not published.
+
+## Example
+
+```yaml
+output_mapper:
+  open: response.count >> 0
+```
+"""
 
 import re
 from collections.abc import Iterator

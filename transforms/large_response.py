@@ -1,4 +1,9 @@
-"""`large-response`: an output that nears or passes the platform's size limits."""
+"""`large-response`: an output that nears or passes the platform's size limits.
+
+Above about 7,000 tokens the model gets only a schema and a preview of data, and plain text is cut off,
+which is an error. Above 400 KB after compression the plugin fails. Advice starts at 5,600 tokens. It
+needs a sample, which it runs through the mapper.
+"""
 
 import zlib
 from collections.abc import Iterator

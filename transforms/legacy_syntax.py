@@ -1,4 +1,36 @@
-"""`legacy-syntax`: spellings that the platform's reference no longer gives."""
+"""`legacy-syntax`: spellings that the platform's reference no longer gives.
+
+`input_mapper` in a step becomes `input_args`, `RENDER:` becomes `RENDER():`, and prose gets its DSL
+quotes. `requestor.x` becomes `meta_info.user.x` where that attribute is documented, and a key that is
+read bare gets its `data.`.
+
+## Example
+
+```yaml
+steps:
+  - action:
+      action_name: post_message
+      input_mapper:
+        text: Your order has shipped
+      output_key: posted
+```
+
+becomes:
+
+```yaml
+steps:
+  - action:
+      action_name: post_message
+      input_args:
+        text: '"Your order has shipped"'
+      output_key: posted
+```
+
+## Fix safety
+
+Unsafe for `requestor`, on which the vendor's docs disagree; for a bare word, which could be a path; and
+for an activity's unquoted instruction, which the vendor's own examples use. The rest are safe.
+"""
 
 import re
 from collections.abc import Iterator

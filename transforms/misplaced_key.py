@@ -1,4 +1,17 @@
-"""`misplaced-key`: a known key at the wrong depth."""
+"""`misplaced-key`: a known key at the wrong depth.
+
+The platform's own error for this does not say where. `on_status_code` belongs under `catch`, and
+`output_key` beside `action_name`.
+
+## Example
+
+```yaml
+steps:
+  - action:
+      action_name: list_desks
+    output_key: desks
+```
+"""
 
 from collections.abc import Iterator
 

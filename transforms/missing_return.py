@@ -1,4 +1,14 @@
-"""`missing-return`: a compound action that neither returns nor notifies."""
+"""`missing-return`: a compound action that neither returns nor notifies.
+
+What the model gets from one without a `return` is not documented.
+
+## Example
+
+```yaml
+steps:
+  - action: {action_name: list_desks, output_key: desks}
+```
+"""
 
 from collections.abc import Iterator
 

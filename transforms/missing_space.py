@@ -1,4 +1,17 @@
-"""`missing-space`: `key:value`, which YAML reads as one piece of text."""
+"""`missing-space`: `key:value`, which YAML reads as one piece of text.
+
+Where that leaves the file unreadable, it is an error of the run, with the same advice.
+
+## Example
+
+```yaml
+- action:
+    action_name: get_user
+    input_args:
+      id:data.user_id
+    output_key: user
+```
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,15 @@
-"""`misspelled-key`: an unknown key that is nearly a known one."""
+"""`misspelled-key`: an unknown key that is nearly a known one.
+
+Other unknown keys are kept, and not reported.
+
+## Example
+
+```yaml
+- action_activity:
+    action_name: order_badge
+    confirmation_polcy: true
+```
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,36 @@
-"""`options-in-description`: a closed list becomes a static resolver, and its readers read `.value`."""
+"""`options-in-description`: a closed list becomes a static resolver, and its readers read `.value`.
+
+A resolver offers the values to pick from, and makes the slot an object. A policy that only checked the
+list goes.
+
+## Example
+
+```yaml
+- name: size
+  description: The shirt size. Must be small, medium or large.
+  data_type: string
+```
+
+becomes:
+
+```yaml
+- name: size
+  description: The shirt size.
+  data_type: string
+  resolver:
+    options:
+      - display_value: small
+        value: small
+      - display_value: medium
+        value: medium
+      - display_value: large
+        value: large
+```
+
+## Fix safety
+
+Unsafe: the user may be shown the options.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,32 @@
-"""`placeholder-progress`: the editor's placeholder progress messages, which users would be shown."""
+"""`placeholder-progress`: the editor's placeholder progress messages, which users would be shown.
+
+## Example
+
+```yaml
+steps:
+  - action:
+      action_name: get_user
+      output_key: user
+      progress_updates:
+        on_pending: Looking you up
+        on_complete: ON_COMPLETE_MESSAGE
+```
+
+becomes:
+
+```yaml
+steps:
+  - action:
+      action_name: get_user
+      output_key: user
+      progress_updates:
+        on_pending: Looking you up
+```
+
+## Fix safety
+
+Safe.
+"""
 
 from collections.abc import Iterator
 

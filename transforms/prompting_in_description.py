@@ -1,4 +1,29 @@
-"""`prompting-in-description`: "always ask" and "never ask" move from the description to `inference_policy`."""
+"""`prompting-in-description`: "always ask" and "never ask" move from the description to `inference_policy`.
+
+`always_infer` is set only together with a fallback: the slot's own, or a default that the description
+gives.
+
+## Example
+
+```yaml
+- name: reason
+  description: Why it is needed. Always ask the user.
+  data_type: string
+```
+
+becomes:
+
+```yaml
+- name: reason
+  description: Why it is needed.
+  data_type: string
+  inference_policy: always_ask
+```
+
+## Fix safety
+
+Safe, unless it also makes a fallback.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,20 @@
-"""`prose-result`: an LLM action's text is all that the model gets of structured data."""
+"""`prose-result`: an LLM action's text is all that the model gets of structured data.
+
+The model cannot look anything up in a summary, and repeats its mistakes. Return the fields too.
+
+## Example
+
+```yaml
+steps:
+  - action: {action_name: list_rooms, output_key: rooms}
+  - action:
+      action_name: mw.generate_text_action
+      input_args: {user_input: $STRINGIFY_JSON(data.rooms)}
+      output_key: summary
+  - return:
+      output_mapper: {text: data.summary.generated_output}
+```
+"""
 
 from collections.abc import Iterator
 

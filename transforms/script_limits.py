@@ -1,4 +1,16 @@
-"""`script-limits`: what APIthon forbids, and a last line that yields nothing."""
+"""`script-limits`: what APIthon forbids, and a last line that yields nothing.
+
+APIthon has no imports, no classes and no names that start with `_`, and takes 4,096 bytes of code. With
+`script_runtime = "python"` in the settings this rule is silent.
+
+## Example
+
+```yaml
+- script:
+    code: total = price * count
+    output_key: total
+```
+"""
 
 from collections.abc import Iterator
 

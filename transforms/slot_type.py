@@ -1,4 +1,16 @@
-"""`slot-type`: people or numbers collected as `string`."""
+"""`slot-type`: people or numbers collected as `string`.
+
+The `User` type finds people in the directory, and a number's type converts it and lets a policy limit it.
+There is no fix, since every reader changes.
+
+## Example
+
+```yaml
+- name: approver
+  description: Who signs it off.
+  data_type: string
+```
+"""
 
 from collections.abc import Iterator
 

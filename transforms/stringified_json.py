@@ -1,4 +1,26 @@
-"""`stringified-json`: structure that is wrapped in a string on its way to the model."""
+"""`stringified-json`: structure that is wrapped in a string on its way to the model.
+
+JSON inside a string is treated as plain text: it gets no schema, and is cut off if it is long.
+
+## Example
+
+```yaml
+output_mapper:
+  rooms: $STRINGIFY_JSON(response.rooms)
+```
+
+becomes:
+
+```yaml
+output_mapper:
+  rooms: response.rooms
+```
+
+## Fix safety
+
+Safe where the mapper made the string. Unsafe where the API sends it, since another reply's text may not
+parse. There is no fix where an expression reads the string.
+"""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,22 @@
-"""`unknown-reference`: an expression reads what nothing has written. Quiet wherever that cannot be known."""
+"""`unknown-reference`: an expression reads what nothing has written.
+
+It finds a mistyped key, a key read before it is written, a slot that is read but never required, and a
+field that a mapper, a script or a `return` does not give. A compound action's inputs come from the
+settings, its header comment or its callers. Where none of those says, it is quiet, and a sample never
+shows that a field is absent.
+
+## Example
+
+```yaml
+slots:
+  - {name: site, description: Which office., data_type: string}
+activities:
+  - action_activity:
+      action_name: list_desks
+      required_slots: [site]
+      input_mapper: {site: data.sight}
+```
+"""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING

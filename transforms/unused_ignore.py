@@ -1,4 +1,15 @@
-"""`unused-ignore`: a `# refactor: ignore` that silences nothing."""
+"""`unused-ignore`: a `# refactor: ignore` that silences nothing.
+
+A rule that is not part of the run is given the benefit of the doubt.
+
+## Example
+
+```yaml
+# refactor: ignore[misspelled-key]
+- action_activity:
+    action_name: get_user
+```
+"""
 
 from collections.abc import Iterator
 
@@ -18,4 +29,4 @@ def check(context: Context) -> Iterator[Finding]:
             )
 
 
-RULE = Rule("unused-ignore", check, order=99, can_fix=False, checks_new_files=False)
+RULE = Rule("unused-ignore", check, order=99, can_fix=False)

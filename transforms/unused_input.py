@@ -1,4 +1,16 @@
-"""`unused-input`: an input that a compound action or a script never reads."""
+"""`unused-input`: an input that a compound action or a script never reads.
+
+A compound action's inputs come from the settings, its header comment or its callers.
+
+## Example
+
+```yaml
+# Input arguments:
+#   site: string, required
+steps:
+  - action: {action_name: list_desks, output_key: desks}
+```
+"""
 
 import re
 from collections.abc import Iterator

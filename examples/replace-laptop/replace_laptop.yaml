@@ -25,7 +25,7 @@ activities:
         site: meta_info.user.office
       output_key: stock
 
-  # refactor: keep models[].sku, models[].name, models[].ships_in_days
+  # refactor: keep models[].name, models[].ships_in_days
   - action_activity:
       action_name: check_eligibility
       input_mapper:
@@ -37,7 +37,7 @@ activities:
       action_name: create_order
       required_slots: [needed_by]
       input_mapper:
-        sku: data.offer.models[0].sku
+        sku: data.offer.recommended_sku
         replaces: data.device.id
         due: data.needed_by
       output_mapper:

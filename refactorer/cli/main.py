@@ -1,5 +1,7 @@
 """The commands and their options. The engine is imported only once a command runs, so `--help` is quick."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -267,4 +269,7 @@ def _finish(command: Callable[[], int]) -> None:
 
 
 def main() -> None:
+    # The usual thresholds spend a fifth of a run on walking modules and span trees.
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     app(prog_name="refactor")

@@ -1,7 +1,6 @@
 """Makes a plan, writes it if asked, and puts it in the format asked for."""
 
 import contextlib
-import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -84,8 +83,6 @@ class Planning:
             ) from error
         except InputError as error:
             return Plan(self.snapshot.root, errors=[error])
-        # Span trees are large and short-lived, and the usual thresholds spend a fifth of a run on them.
-        gc.set_threshold(50_000, 20, 100)
         with _progress_bar(is_wanted=not request.interactive) as progress:
             return make_plan(
                 self.snapshot,

@@ -11,7 +11,7 @@ from refactorer.errors import InputError
 from refactorer.model.files import PluginFile
 from refactorer.source.edits import EditError
 from refactorer.source.nodes import Node
-from refactorer.source.splices import Splice, offset_before
+from refactorer.source.splices import OffsetMap
 
 _MAX_PASSES = 1000
 
@@ -32,7 +32,7 @@ class Fixer:
         self._context_for = context_for
         self._chooser = chooser
         self._choices: dict[tuple[str, int, int, int], int | None] = {}
-        self._history: list[Sequence[Splice]] = []
+        self._history: list[OffsetMap] = []
         self.context = context_for(file, self._line_of)
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
@@ -142,15 +142,15 @@ class Fixer:
         return []
 
     def _advance(self, result: Result) -> None:
-        self._history.append(result.splices)
+        self._history.append(OffsetMap(result.splices))
         if result.created:
             self.created += result.created
             self.context.catalog.set_drafts(self.created)
         self.context = self._context_for(result.file, self._line_of)
 
     def _position(self, offset: int) -> tuple[int, int]:
-        for splices in reversed(self._history):
-            offset = offset_before(offset, splices)
+        for earlier in reversed(self._history):
+            offset = earlier.before(offset)
         return self.original.position(offset)
 
     def _line_of(self, node: Node) -> int:

@@ -75,7 +75,7 @@ class Session:
         for created in fixer.created:
             # A new file must be as settled as the rest, or a second run would change it.
             inner = self._fixer(created, names, chooser)
-            entries += inner.run([rule for rule in self.rules if rule.checks_new_files])
+            entries += inner.run([rule for rule in self.rules if rule.checks_new_files and rule.can_fix])
             changes.append(FileChange(created.path, None, inner.context.file.document.to_bytes()))
         result = fixer.context.file.document
         if result.text != file.document.text:

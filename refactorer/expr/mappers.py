@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from refactorer.expr.parser import ExpressionError, parse_expression
 from refactorer.expr.printer import print_expression
@@ -54,6 +55,9 @@ _OPERATOR_KEY = re.compile(r"\$?\w+\(\)")
 @dataclass(frozen=True, eq=False)
 class Mapper:
     node: nodes.Node | None = field(default=None, kw_only=True, repr=False)  # None if we made it
+    found: dict[frozenset[str], list[Any]] = field(
+        default_factory=dict, init=False, repr=False
+    )  # its references
 
 
 @dataclass(frozen=True, eq=False)

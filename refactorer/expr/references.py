@@ -15,7 +15,7 @@ _PER_ITEM = {"MAP": "converter", "FILTER": "condition", "SORT": "key", "COALESCE
 _ALWAYS_EVALUATED = {"CONDITIONAL": {"condition"}, "LOOKUP": {"key"}, "COALESCE": set[str]()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Reference:
     """A name and the constant steps after it, such as `data.rooms[0].name`."""
 
@@ -49,7 +49,9 @@ class _Scope:
 
 def references(mapper: Mapper, bound: frozenset[str] = frozenset()) -> list[Reference]:
     """In source order. Text inside a string literal is not a reference."""
-    return list(_in_mapper(mapper, _Scope(bound)))
+    if bound not in mapper.found:
+        mapper.found[bound] = list(_in_mapper(mapper, _Scope(bound)))
+    return mapper.found[bound]
 
 
 def _in_mapper(mapper: Mapper, scope: _Scope) -> Iterator[Reference]:

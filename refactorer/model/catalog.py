@@ -28,7 +28,7 @@ class Catalog:
         self.snapshot = snapshot
         self._loaded: dict[Path, PluginFile | None] = {}
         self._planned: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by stem
-        self._drafts: dict[Path, PluginFile] = {}
+        self._drafts: dict[str, PluginFile] = {}  # by name
 
     @cached_property
     def _paths_by_stem(self) -> dict[str, list[Path]]:
@@ -72,7 +72,7 @@ class Catalog:
 
     def set_drafts(self, files: Iterable[PluginFile]) -> None:
         """The new files of the one plugin that is being planned."""
-        self._drafts = {file.path: file for file in files}
+        self._drafts = {file.path.stem: file for file in files}
 
     def is_taken(self, name: str) -> bool:
         """Ignores case, as some file systems do. A process may lend its name to a compound action."""
@@ -81,11 +81,9 @@ class Catalog:
 
     def compound_action(self, name: str, caller: Path) -> CompoundAction | None:
         """The definition nearest to the caller."""
-        known = (
-            *self._paths_by_stem.get(name.casefold(), ()),
-            *self._planned.get(name.casefold(), ()),
-            *self._drafts,
-        )
+        if name in self._drafts:
+            return self._drafts[name].compound_actions[0]
+        known = (*self._paths_by_stem.get(name.casefold(), ()), *self._planned.get(name.casefold(), ()))
         paths = [path for path in known if path.stem == name]
         if len(paths) > 1:
             paths.sort(key=lambda path: (-len(set(path.parents) & set(caller.parents)), path))
@@ -95,8 +93,6 @@ class Catalog:
         return None
 
     def file(self, path: Path) -> PluginFile | None:
-        if path in self._drafts:
-            return self._drafts[path]
         if path not in self._loaded:
             if len(self._loaded) >= _MOST_KEPT_PARSED:
                 del self._loaded[next(iter(self._loaded))]

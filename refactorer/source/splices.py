@@ -1,7 +1,9 @@
 """Replacements of ranges of text."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,20 @@ def apply_splices(text: str, splices: Sequence[Splice], start: int = 0, end: int
     return "".join([*parts, text[start:end]])
 
 
-def offset_before(offset: int, splices: Sequence[Splice]) -> int:
-    """Where `offset` was before the splices. New text maps to the start of what it replaced."""
-    growth = 0
-    for splice in splices:
-        if offset < splice.start + growth:
-            break
-        if offset < splice.start + growth + len(splice.text):
-            return splice.start
-        growth += len(splice.text) - (splice.end - splice.start)
-    return offset - growth
+class OffsetMap:
+    """From offsets after some splices to those before. New text maps to the start of what it replaced."""
+
+    def __init__(self, splices: Sequence[Splice]) -> None:
+        self.splices = splices
+        growths = accumulate((len(each.text) - (each.end - each.start) for each in splices), initial=0)
+        self.starts = [each.start + growth for each, growth in zip(splices, growths, strict=False)]
+
+    def before(self, offset: int) -> int:
+        position = bisect_right(self.starts, offset) - 1
+        if position < 0:
+            return offset
+        splice, beyond = (
+            self.splices[position],
+            offset - self.starts[position] - len(self.splices[position].text),
+        )
+        return splice.start if beyond < 0 else splice.end + beyond

@@ -1,4 +1,59 @@
-"""`chained-actions`: actions that run back to back are folded into a compound action."""
+"""`chained-actions`: actions that run back to back are folded into a compound action.
+
+Every activity's output stays in the context window, and the model attends least to those in the middle. A
+chain is two or more adjacent actions where none after the first needs a slot that may be uncollected. The
+fix moves it to `compound_actions/<name>.yaml`, passes in each outside value, returns only what is needed,
+and rewrites every later reader. `# refactor: keep` says what the model needs of an output, and `#
+refactor: name` names the new action. Action, decision, action, and a look-up made twice, get advice only.
+
+## Example
+
+```yaml
+activities:
+  - action_activity:
+      action_name: get_user
+      output_key: user
+  - action_activity:
+      action_name: list_desks
+      input_mapper:
+        site: data.user.site
+      output_key: desks
+```
+
+becomes:
+
+```yaml
+activities:
+  - action_activity:
+      action_name: plugin_list
+      output_key: plugin_list
+      wait_execution: true
+```
+
+and `compound_actions/plugin_list.yaml`:
+
+```yaml
+# Compound action: plugin_list
+# Input arguments: none
+steps:
+  - action:
+      action_name: get_user
+      output_key: user
+  - action:
+      action_name: list_desks
+      input_args:
+        site: data.user.site
+      output_key: desks
+  - return:
+      output_mapper:
+        desks: data.desks
+```
+
+## Fix safety
+
+Safe, unless it would extend a confirmation to later steps or hide an output before an `always_infer`
+slot. `--unsafe` also trims the last output, and a write's, to the fields that expressions read.
+"""
 
 from collections.abc import Iterator
 

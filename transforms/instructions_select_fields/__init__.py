@@ -1,4 +1,40 @@
-"""`instructions-select-fields`: fields that an instruction asks the model to pick are mapped directly."""
+"""`instructions-select-fields`: fields that an instruction asks the model to pick are mapped directly.
+
+To follow "show only ...", the model must read the whole reply, and it picks differently each time. The
+fields are found in the action's sample or JSON Schema. Words on tone and format stay. If a field is
+missing or ambiguous, nothing is rewritten: settle it with `# refactor: keep`, or in `apply
+--interactive`.
+
+## Example
+
+With `samples/get_ticket.json`:
+
+```json
+{"status": "open", "queue": "IT", "assignee": {"id": "u-9", "name": "Agent One"}}
+```
+
+```yaml
+- action_activity:
+    action_name: get_ticket
+    output_mapper:
+      system_instructions: Show only the status and who it's assigned to. Be brief.
+```
+
+becomes:
+
+```yaml
+- action_activity:
+    action_name: get_ticket
+    output_mapper:
+      status: response.status
+      assignee_name: response.assignee.name
+      system_instructions: '"Be brief."'
+```
+
+## Fix safety
+
+Safe. Fields that later expressions read stay where they were.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,36 @@
-"""`rendered-list`: a template that loops becomes `MAP()`, with the fields that it printed."""
+"""`rendered-list`: a template that loops becomes `MAP()`, with the fields that it printed.
+
+The model cannot filter or count text, and text that grows too long is cut off, where data is kept whole.
+Mustache sections and Handlebars `{{#each}}` are both read. Units and wording that the keys do not carry
+are kept as text fields. On a short list the data may cost more tokens than the text did.
+
+## Example
+
+```yaml
+output_mapper:
+  RENDER():
+    template: "{{#rooms}}{{name}} ({{seats}}) {{/rooms}}"
+    args:
+      rooms: response.rooms
+```
+
+becomes:
+
+```yaml
+output_mapper:
+  rooms:
+    MAP():
+      items: response.rooms
+      converter:
+        name: item.name
+        seats: item.seats
+```
+
+## Fix safety
+
+Safe. There is no fix where an expression reads the old text, or where a value is shown only on a
+condition.
+"""
 
 from collections.abc import Iterator
 

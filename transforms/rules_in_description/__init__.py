@@ -1,4 +1,35 @@
-"""`rules-in-description`: rules that a slot's description states become its validation policy."""
+"""`rules-in-description`: rules that a slot's description states become its validation policy.
+
+The model reads a description on every turn, and nothing enforces what it says. Ranges, lengths, closed
+lists, formats, dates relative to today and list sizes become one policy, joined to any that is there. A
+format or a list also stays as a hint, since the model has to produce the value. Examples, advice,
+conditions and whatever is only partly understood stay word for word, and are reported with where they
+belong.
+
+## Example
+
+```yaml
+- name: seats
+  description: How many licences to order. Must be between 2 and 40.
+  data_type: integer
+```
+
+becomes:
+
+```yaml
+- name: seats
+  description: How many licences to order.
+  data_type: integer
+  validation_policy:
+    rule: value >= 2 AND value <= 40
+    error_message: The number of seats must be from 2 to 40.
+```
+
+## Fix safety
+
+Safe, unless the slot has a fallback that is only known at run time. No rule is made that would refuse the
+slot's own examples, its fallback, or a value that the process tests for.
+"""
 
 from collections.abc import Iterator
 

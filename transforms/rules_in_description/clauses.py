@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
 from refactorer.prose.patterns import after, mentions, phrase, skip
@@ -75,6 +76,7 @@ class Reading:
         return before.count("(") > before.count(")")
 
 
+@lru_cache(maxsize=1024)
 def read_description(topic: Topic) -> list[Reading]:
     readings: list[Reading] = []
     is_under_heading = False
@@ -153,6 +155,8 @@ def _is_boundary(outline: str, position: int) -> bool:
 
 
 def _rule_at(grammar: Grammar, outline: str, position: int) -> Clause | None:
+    if not grammar.may_hold_a_rule:
+        return None
     whole = [statement for statement in grammar.statements(position) if _is_boundary(outline, statement.end)]
     # Of two readings of the same words, take the one that understands more.
     longest = max(whole, key=lambda each: (each.end, Unenforced() not in each.constraints), default=None)
@@ -170,6 +174,8 @@ def _rule_at(grammar: Grammar, outline: str, position: int) -> Clause | None:
 
 def _loose_at(grammar: Grammar, outline: str, position: int, is_opening: bool) -> list[Clause]:
     text = grammar.text
+    if not grammar.may_hold_a_rule:
+        return []
     if not is_opening and is_refusal(grammar, text[position:]):
         return [
             Clause("rule", position, len(text), Statement(len(text), refuses_the_rest=True, has_link=True))

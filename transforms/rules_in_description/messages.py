@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from refactorer.prose.words import counted, listed, singular, words
 
 from .constraints import Bound, Constraint, Excluded, Measure, OneOf, Pattern, TimeBound
+from .formats import ISO_DATE
 from .topic import Topic
 
 _UNITS = {"dollars": "${}", "euros": "€{}", "pounds": "£{}", "percent": "{}%", "": "{}"}
@@ -24,6 +25,8 @@ def error_message(topic: Topic, constraints: Sequence[Constraint], exceptions: S
         *(f"not be {each.value:,}" for each in constraints if isinstance(each, Excluded)),
         *_times([each for each in constraints if isinstance(each, TimeBound)]),
     ]
+    if label.endswith(" date") and each[:1] == [ISO_DATE.says]:
+        each[0] = "be written as YYYY-MM-DD"
     if not topic.is_list:
         # "The seats must be from 2 to 40" reads badly.
         is_count = topic.is_numeric and singular(label) != label

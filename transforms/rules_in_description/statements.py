@@ -5,6 +5,7 @@ statement := [subject] [link] predicate {joint [link] predicate} [tail]
            | [subject] predicate "is refused"  |  "reject" predicate
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -80,6 +81,34 @@ _FORM_NOUNS = {
 }
 _MOST_PREDICATES = 6
 
+# Most sentences state no rule. Each kind of predicate is tried only where one of its words occurs.
+_SIGNS_OF_A_BOUND = re.compile(
+    r"(?i)[0-9]|\b(?:zero|one|two|thr|thir|fou|for[t]|fi[fv]|six|seven|eigh|nine|ten|eleven|twe|hundred|thousand|million"
+    r"|positive|negative|non|empty|blank|int|number|decimal|float|amount|value)"
+)
+_SIGNS_OF_A_REFUSAL = re.compile(
+    r"(?i)ask|prompt|reject|refus|declin|accept|valid|allow|else|other|no\b|demand|correct|turn down"
+)
+_READERS = (
+    (
+        re.compile(r"(?i)day|date|time|now|past|future|tomorrow|week|month|year|hour|minute|[0-9]-[0-9]"),
+        time_predicates,
+    ),
+    (
+        re.compile(
+            r"(?i)yy|mm|dd|hh|iso|rfc|164|mail|url|uid|ipv4|hex|numeric|digit|letter|string|text|unique|start|begin|end|prefix|\^|followed|then|plus"
+        ),
+        format_predicates,
+    ),
+    (
+        re.compile(
+            r"(?i)letter|case|capital|alpha|digit|num|hex|space|blank|hyphen|dash|underscore|period|dot|stop|comma|colon|apostrophe|slash|plus|ampersand|asterisk|a-z|0-9|[-_+@#*`'\"]"
+        ),
+        character_predicates,
+    ),
+    (re.compile(r"(?i)[,|/\n*•]|\b(?:or|and|only|true|false)\b|\s-\s"), choice_predicates),
+)
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -101,6 +130,12 @@ class Grammar:
     def __init__(self, topic: Topic, text: str) -> None:
         self.topic = topic
         self.text = text
+        self._predicates: dict[tuple[int, Measure | None], list[Predicate]] = {}
+        self._may_bound = _SIGNS_OF_A_BOUND.search(text) is not None
+        self._readers = [read for signs, read in _READERS if signs.search(text)]
+        self.may_hold_a_rule = (
+            self._may_bound or bool(self._readers) or _SIGNS_OF_A_REFUSAL.search(text) is not None
+        )
 
     def statements(self, position: int) -> Iterator[Statement]:
         """Every reading that starts here, however far it gets."""
@@ -142,10 +177,15 @@ class Grammar:
         head = END_OF_HEAD.split(self.text[start:end], maxsplit=1)[0]
         return not head.strip() or nouns(head)[-1:] in {nouns(self.topic.name)[-1:], *_FORM_NOUNS}
 
-    def predicates(self, position: int, measure: Measure | None = None) -> Iterator[Predicate]:
-        yield from bound_predicates(self.topic, self.text, position, measure)
-        for read in (time_predicates, format_predicates, character_predicates, choice_predicates):
-            yield from read(self.topic, self.text, position)
+    def predicates(self, position: int, measure: Measure | None = None) -> list[Predicate]:
+        if (position, measure) not in self._predicates:
+            found = (
+                list(bound_predicates(self.topic, self.text, position, measure)) if self._may_bound else []
+            )
+            self._predicates[position, measure] = found + [
+                each for read in self._readers for each in read(self.topic, self.text, position)
+            ]
+        return self._predicates[position, measure]
 
     def _subjects(self, position: int) -> Iterator[_Subject]:
         yield _Subject(position)

@@ -1,4 +1,39 @@
-"""`script-as-mapper`: a script that only picks, renames or maps fields is composed into its readers."""
+"""`script-as-mapper`: a script that only picks, renames or maps fields is composed into its readers.
+
+Every script adds a delay, and has size limits that a mapping lacks. Scripts are read, never run.
+
+## Example
+
+```yaml
+steps:
+  - action: {action_name: list_rooms, output_key: found}
+  - script:
+      input_args: {rooms: data.found.rooms}
+      code: '[{"name": room["name"]} for room in rooms]'
+      output_key: names
+  - return:
+      output_mapper:
+        rooms: data.names
+```
+
+becomes:
+
+```yaml
+steps:
+  - action: {action_name: list_rooms, output_key: found}
+  - return:
+      output_mapper:
+        rooms:
+          MAP():
+            items: data.found.rooms
+            converter:
+              name: item.name
+```
+
+## Fix safety
+
+Unsafe: a missing field stops a script but is null in a mapping, and the verifier cannot run scripts.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,35 @@
-"""`unmapped-response`: a raw reply, or a raw part of one, reaches the model."""
+"""`unmapped-response`: a raw reply, or a raw part of one, reaches the model.
+
+With a sample, the finding names the heaviest fields and suggests a `keep` line with its saving. With a
+`keep`, the fix writes the mapper, the small and identifying fields first. It is a warning from 200
+tokens, and advice below that or without a sample.
+
+## Example
+
+```yaml
+# refactor: keep rooms[].name, total
+- action_activity:
+    action_name: list_rooms
+```
+
+becomes:
+
+```yaml
+- action_activity:
+    action_name: list_rooms
+    output_mapper:
+      total: response.total
+      rooms:
+        MAP():
+          items: response.rooms
+          converter:
+            name: item.name
+```
+
+## Fix safety
+
+Safe. Fields that later expressions or callers read stay where they were.
+"""
 
 from collections.abc import Iterator
 

@@ -14,7 +14,7 @@ slots:
         value.$MATCH("^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])$", TRUE).$LENGTH() > 0
         AND $PARSE_TIME(value) >= $PARSE_TIME($FORMAT_TIME($TIME() - 12 * 3600, "%Y-%m-%d"))
         AND $PARSE_TIME(value) <= $PARSE_TIME($FORMAT_TIME($TIME() + 30 * 86400 + 14 * 3600, "%Y-%m-%d"))
-      error_message: The “needed by” date must be a date written as YYYY-MM-DD, and between today and 30 days from now.
+      error_message: The “needed by” date must be written as YYYY-MM-DD, and between today and 30 days from now.
   - name: size
     description: "The shirt size. One of: small, medium, large."
     data_type: string
