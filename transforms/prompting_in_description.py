@@ -83,7 +83,7 @@ def _finding(slot: Slot, description: str, asks: list[Passage], infers: list[Pas
     if problem:
         return Finding(slot.description, f"{message} Not moved: {problem}.")
     edits, saving = moved_out(slot, without(description, cut), settings)
-    intends = intent(Aspect.wording, Aspect.asking, of=slot.name)
+    intends = intent(Aspect.wording, Aspect.prompting, Aspect.asking, of=slot.name)
     fix = Fix(
         f"Set the inference policy of `{slot.name}` to `{policy}`",
         edits,

@@ -112,9 +112,8 @@ class _Renamer:
             (file, unit) for file, unit in units if any(uses(file, unit, ("data", old)))
         ]:
             if edits.is_in_use(file, unit, new):
-                raise file.document.error(
-                    unit.node.start, f"`{new}` is in use here already; choose another name"
-                )
+                place = next(iter(declarations(unit, new)), unit.node)
+                raise file.document.error(place.start, f"`{new}` is in use here already; choose another name")
             self.edits[file.path] += edits.key_edits(file, unit, old, new)
             if isinstance(unit, CompoundAction) and not owners:
                 self.edits[file.path] += edits.header_edits(file, r"\s+", old, new)
@@ -263,9 +262,7 @@ class _Renamer:
             ]
             for start, end in sorted(texts):
                 if match := word.search(document.text, start, end):
-                    line = LINE_BREAK.split(document.text[document.line_start(match.start()) :], maxsplit=1)[
-                        0
-                    ]
+                    line = document.text[document.line_start(match.start()) : document.line_end(match.start())]
                     yield Mention(self.moves.get(path, path), *document.position(match.start()), line.strip())
 
 

@@ -115,7 +115,7 @@ def _tests(plan: Plan) -> Iterator[str]:
             "",
         )
     for each in rested_on:
-        yield from task(f"{each.statement} {each.trial} should give: {each.expected}.")
+        yield from task(f"{each.statement} Try: {each.trial}. Expect: {each.expected}.")
 
 
 def _worth_testing(notes: Sequence[str]) -> list[str]:

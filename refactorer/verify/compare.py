@@ -73,9 +73,13 @@ class _Comparison:
             aspect = _ASPECTS.get(name, Aspect.flow)
             if name == "validation rule" and not _tests(left) <= _tests(right):
                 aspect = Aspect.loosened
+            is_reworded = old.details.get("description") is not new.details.get("description")
+            if name == "inference policy" and left is self.terms.null and is_reworded:
+                aspect = Aspect.prompting
             if name == "arguments":
                 name, left, right = self._first_differing_argument(left, right)
-            message = f"where it {describe_event(old)}, the {name} was {describe(left)} and is now {describe(right)}"
+            was, now = ("not set" if each is self.terms.null else describe(each) for each in (left, right))
+            message = f"where it {describe_event(old)}, the {name} was {was} and is now {now}"
             if describe(left) == describe(right):
                 message += ", from another call or at another time"
             is_certain = not _differ_only_where_opaque(left, right, {})

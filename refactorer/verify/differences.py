@@ -13,6 +13,7 @@ class Aspect(StrEnum):
     wording = "wording"  # a slot's description, error message, or a stricter rule
     loosened = "loosened"  # a slot's rule no longer makes a test that it made
     asking = "asking"  # a slot's fallback, inference policy or options
+    prompting = "prompting"  # a slot gets its first inference policy, as its description changes
     confirmation = "confirmation"  # what a confirmation covers
     progress = "progress"  # an action's progress messages
     risk = "risk"  # something that might fail is evaluated where it was not
@@ -22,7 +23,7 @@ class Aspect(StrEnum):
 
 # What may change, and of which slot or action. The empty name stands for any.
 Intent: TypeAlias = frozenset[tuple[Aspect, str]]
-_OUTSIDE_THE_FLOW = frozenset({Aspect.wording, Aspect.loosened, Aspect.hidden, Aspect.shown})
+_OUTSIDE_THE_FLOW = frozenset({Aspect.wording, Aspect.loosened, Aspect.prompting, Aspect.hidden, Aspect.shown})
 
 
 def intent(*aspects: Aspect, of: str = "") -> Intent:

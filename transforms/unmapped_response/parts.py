@@ -9,6 +9,7 @@ from refactorer.prose.words import singular, words
 
 from ..outputs.sites import Reply, Site, plain_path, shown_parts
 
+_OF_A_NUMBER = frozenset({"number", "count", "total", "num", "remaining", "days", "hours", "minutes", "seconds"})
 _CONTAINERS = frozenset({"data", "result", "body", "payload", "record", "response"})
 
 
@@ -40,5 +41,5 @@ def _is_structure(site: Site, source: DataPath, reply: Reply, is_whole_output: b
         return True
     # Without a sample, only the name shows a list or a record.
     last = (words(str(source[-1])) or ("",))[-1]
-    is_a_number = not {"number", "count", "total", "num"}.isdisjoint(words(str(source[-1])))
+    is_a_number = not _OF_A_NUMBER.isdisjoint(words(str(source[-1])))
     return reply.sample is None and not is_a_number and (last in _CONTAINERS or singular(last) != last)

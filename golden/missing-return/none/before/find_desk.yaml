@@ -1,0 +1,4 @@
+steps:
+  action:
+    action_name: list_desks
+    output_key: desks

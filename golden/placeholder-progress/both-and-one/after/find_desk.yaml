@@ -1,0 +1,14 @@
+steps:
+  - action:
+      action_name: get_user
+      output_key: user
+  - for:
+      each: site
+      in: data.user.sites
+      output_key: all
+      steps:
+        action:
+          action_name: list_desks
+          output_key: desks
+          progress_updates:
+            on_pending: Looking at {{site}}  # ours
