@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
+from support.goldens import PROJECT
 from support.workspace import Workspace
 
 settings.register_profile(
@@ -26,3 +29,9 @@ def _own_environment(monkeypatch, tmp_path_factory):
 def workspace(tmp_path):
     (tmp_path / "workspace").mkdir()
     return Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def examples(workspace):
+    shutil.copytree(PROJECT / "examples", workspace.root, dirs_exist_ok=True)
+    return workspace

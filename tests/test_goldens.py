@@ -4,18 +4,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
+from support.goldens import each_case, open_case
 from support.promises import apply_and_check
 from support.workspace import Workspace
-
-GOLDEN = Path(__file__).parents[1] / "golden"
-CASES = sorted(path.parent for path in GOLDEN.glob("*/*/before"))
-each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
-
-
-def open_case(case, workspace):
-    shutil.copytree(case / "before", workspace.root, dirs_exist_ok=True)
-    return ["--select", case.parent.name] + ["--unsafe"] * case.name.endswith("-unsafe")
 
 
 @each_case

@@ -197,6 +197,15 @@ def _progress_bar(is_wanted: bool) -> Iterator[Progress | None]:
 
 
 def _ask(offers: Sequence[Entry]) -> int | None:
+    try:
+        return _choice_among(offers)
+    except typer.Abort as abort:
+        # The planner takes any `Exception` for a fault in one file, and would go on to write the rest.
+        emit(sys.stderr, "\nStopped. Nothing was written.\n")
+        raise KeyboardInterrupt from abort
+
+
+def _choice_among(offers: Sequence[Entry]) -> int | None:
     terminal = Terminal.of(sys.stderr)
     first = offers[0]
     assert first.fix is not None

@@ -19,7 +19,6 @@ from refactorer.model.process import Process
 from refactorer.model.samples import Samples
 from refactorer.rename import edits
 from refactorer.rename.uses import calls, declarations, requirements, uses
-from refactorer.source.document import LINE_BREAK
 from refactorer.source.edits import Edit, EditError
 from refactorer.source.rewrite import prepare, rewrite
 from refactorer.verify.compare import compare
@@ -262,7 +261,9 @@ class _Renamer:
             ]
             for start, end in sorted(texts):
                 if match := word.search(document.text, start, end):
-                    line = document.text[document.line_start(match.start()) : document.line_end(match.start())]
+                    line = document.text[
+                        document.line_start(match.start()) : document.line_end(match.start())
+                    ]
                     yield Mention(self.moves.get(path, path), *document.position(match.start()), line.strip())
 
 

@@ -26,7 +26,11 @@ SVG_STYLE = """
 
 
 def _weight(row: Row) -> str:
-    return f"{amount(row.weight.cost)} tokens{', assumed' * (row.weight.basis == 'assumed')}" if row.weight else ""
+    return (
+        f"{amount(row.weight.cost)} tokens{', assumed' * (row.weight.basis == 'assumed')}"
+        if row.weight
+        else ""
+    )
 
 
 def _label(row: Row) -> str:

@@ -58,6 +58,11 @@ class EditIndex:
             value = value[: edit.start] + edit.text + value[edit.end :]
         return value
 
+    def _key(self, node: Node) -> str:
+        if node.key in self.substitutions:
+            return self.substituted(node.key)
+        return str(self.sets.get(node.key, node.name)) if node.key else ""
+
     def data(self, node: Node) -> Data:
         if node in self.sets:
             return draft_data(self.sets[node])
@@ -69,8 +74,7 @@ class EditIndex:
         entries: list[tuple[str, Data]] = []
         for child in node.children:
             if child not in self.removals:
-                key = self.sets.get(child.key, child.name) if child.key else ""
-                entries.append((str(key), self.data(child)))
+                entries.append((self._key(child), self.data(child)))
             entries.extend((edit.key or "", draft_data(edit.value)) for edit in self.inserts.get(child, ()))
         return dict(entries) if isinstance(node, Mapping) else [value for _, value in entries]
 

@@ -96,6 +96,9 @@ class _Splicer:
                 text = emitter.scalar(value, True, style) if isinstance(value, str) else emitter.flow(value)
                 yield Splice(node.start, node.end, self._comments_in_flow(node.start, node.end) + gap + text)
                 continue
+            if isinstance(value, str) and self.document.extent(node)[1] > self.document.line_end(node.end):
+                # A block scalar would swallow the deeper comment below.
+                style = style if style in ("", "'") and "\n" not in value else '"'
             first, *rest = emitter.entry("", value, style)
             is_one_line = isinstance(value, str | Bare | Wrapped) and not rest
             if is_one_line and isinstance(node, Scalar) and not node.is_block:

@@ -23,7 +23,9 @@ class Aspect(StrEnum):
 
 # What may change, and of which slot or action. The empty name stands for any.
 Intent: TypeAlias = frozenset[tuple[Aspect, str]]
-_OUTSIDE_THE_FLOW = frozenset({Aspect.wording, Aspect.loosened, Aspect.prompting, Aspect.hidden, Aspect.shown})
+_OUTSIDE_THE_FLOW = frozenset(
+    {Aspect.wording, Aspect.loosened, Aspect.prompting, Aspect.hidden, Aspect.shown}
+)
 
 
 def intent(*aspects: Aspect, of: str = "") -> Intent:

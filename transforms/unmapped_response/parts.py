@@ -9,7 +9,9 @@ from refactorer.prose.words import singular, words
 
 from ..outputs.sites import Reply, Site, plain_path, shown_parts
 
-_OF_A_NUMBER = frozenset({"number", "count", "total", "num", "remaining", "days", "hours", "minutes", "seconds"})
+_OF_A_NUMBER = frozenset(
+    {"number", "count", "total", "num", "remaining", "days", "hours", "minutes", "seconds"}
+)
 _CONTAINERS = frozenset({"data", "result", "body", "payload", "record", "response"})
 
 

@@ -1,0 +1,35 @@
+"""Small plugins that several tests start from."""
+
+CHAIN = """\
+slots:
+  - name: seats
+    description: How many seats. Must be between 2 and 40.
+    data_type: integer
+activities:
+  - action_activity:
+      action_name: get_user
+      required_slots: [seats]
+      output_key: user
+  - action_activity:
+      action_name: list_rooms
+      input_mapper:
+        site: data.user.site
+        seats: data.seats
+      output_key: rooms
+  - content_activity:
+      text: "{{data.rooms.total}} rooms for {{data.user.name}}"
+"""
+
+SLOT = """\
+- name: seats
+  description: How many seats. Must be between 2 and 40.
+  data_type: integer
+"""
+
+AMBIGUOUS = """\
+- action_activity:
+    action_name: get_order
+    output_mapper:
+      system_instructions: Show only the status and the city.
+"""
+ORDER = {"status": "sent", "billing": {"city": "Leeds"}, "shipping": {"city": "York"}, "weight": 3}
