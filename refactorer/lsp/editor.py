@@ -78,12 +78,13 @@ class Editor:
         edits = {path: self._text_edits(path, each) for path, each in splices.items()}
         if not (new or removed or self._edit_support.document_changes):
             return types.WorkspaceEdit(changes={self.uri_of(path): each for path, each in edits.items()})
-        start = types.Range(types.Position(0, 0), types.Position(0, 0))
+        # An empty buffer of Neovim's has a line already, which this range replaces.
+        whole = types.Range(types.Position(0, 0), types.Position(1, 0))
         operations: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile] = []
         for path, text in new.items():
             operations += [
                 types.CreateFile(self.uri_of(path)),
-                self._versioned(path, [types.TextEdit(start, text)]),
+                self._versioned(path, [types.TextEdit(whole, text)]),
             ]
         operations += [self._versioned(path, each) for path, each in edits.items()]
         return types.WorkspaceEdit(

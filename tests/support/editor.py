@@ -72,7 +72,7 @@ class Editor:
 
     def offset(self, text, position):
         codec, unit = CODECS[self.encoding]
-        start = [0, *(match.end() for match in re.finditer(r"\r\n|\r|\n", text))][position.line]
+        start = [0, *(match.end() for match in re.finditer(r"\r\n|\r|\n", text)), len(text)][position.line]
         return start + len(text[start:].encode(codec)[: position.character * unit].decode(codec))
 
     def text_in(self, name, span):
