@@ -11,23 +11,25 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORD_VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * tens for tens, word in enumerate(_TENS.split(), start=2)
 }
-_SCALES = {"hundred": 100, "k": 1000, "m": 1_000_000, "thousand": 1000, "million": 1_000_000}
+_SCALES = {"dozen": 12, "hundred": 100, "k": 1000, "m": 1_000_000, "thousand": 1000, "million": 1_000_000}
 _CURRENCIES = {
     **dict.fromkeys(("$", "usd", "dollar", "dollars"), "dollars"),
     **dict.fromkeys(("€", "eur", "euro", "euros"), "euros"),
     **dict.fromkeys(("£", "gbp"), "pounds"),
+    **dict.fromkeys(("₹", "rs", "rs.", "inr"), "rupees"),
+    "chf": "francs",
 }
 
 _DIGITS = re.compile(
-    r"""\s*(?<![\w.])`?(?:(?P<sign>-)|\+)?(?P<before>[$€£]|(?:usd|eur|gbp)\s)?
+    r"""\s*(?<![\w.])`?(?:(?P<sign>-)|\+)?(?P<before>[$€£₹]|(?:usd|eur|gbp|chf|inr|rs\.?)\s?)?
     (?P<digits>[0-9]{1,15}(?:[.,'][0-9]{1,9}){0,5})(?:\s?(?P<scale>k|(?-i:M)|thousand|million)\b)?`?(?![0-9]|[.,:/][0-9])
-    (?:\s?(?P<unit>[$€£%]|(?:usd|eur|gbp|dollars?|euros?|percent)\b))?""",
+    (?:\s?(?P<unit>[$€£%]|(?:usd|eur|gbp|chf|inr|dollars?|euros?|percent)\b))?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WORDS = (
     rf"(?:(?P<tens>{_TENS.replace(' ', '|')})(?:[-\s](?P<ones>{'|'.join(_SMALL.split()[1:10])}))?"
-    rf"|(?P<small>{_SMALL.replace(' ', '|')}|a(?= (?:hundred|thousand|million))))"
-    r"(?: (?P<scale>hundred|thousand|million)(?! and (?!no|at|must)))?(?: (?P<unit>dollars?|euros?|percent))?"
+    rf"|(?P<small>{_SMALL.replace(' ', '|')}|a(?= (?:dozen|hundred|thousand|million))))"
+    r"(?: (?P<scale>dozen|hundred|thousand|million)(?! and (?!no|at|must)))?(?: (?P<unit>dollars?|euros?|percent))?"
 )
 
 
@@ -66,6 +68,8 @@ def _amount(digits: str, is_money: bool) -> Decimal | None:
     if re.fullmatch(r"[1-9][0-9]{0,2}(\.[0-9]{3})+", digits):
         # `10.000` is ten, or ten thousand. Money has no third decimal, and nothing has two points.
         return Decimal(digits.replace(".", "")) if is_money or digits.count(".") > 1 else None
-    if re.fullmatch(r"([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]+)(\.[0-9]+)?", digits):
+    if re.fullmatch(r"([1-9][0-9]{0,2}(,[0-9]{2})*(,[0-9]{3})+|[0-9]+)(\.[0-9]+)?", digits):
         return Decimal(digits.replace(",", ""))
+    if re.fullmatch(r"[0-9]+,[0-9]", digits):
+        return Decimal(digits.replace(",", "."))
     return None

@@ -10,7 +10,8 @@ _LEADING_BULLET = re.compile(_BULLET)
 _ABBREVIATION = re.compile(
     r"(?<![\w.])(?:e\.?g|i\.?e|ex|vs|approx|incl|excl|cf|mr|mrs|ms|dr|[a-z]\.[a-z])$", re.I
 )
-_MAYBE_ABBREVIATION = re.compile(r"(?<![\w.])(?:etc|no|nr|max|min|num|dept|inc|\.\.)$", re.IGNORECASE)
+_MAYBE_ABBREVIATION = re.compile(r"(?<![\w.])(?:etc|no|nr|max|min|num|dept|inc|rs|\.\.)$", re.IGNORECASE)
+_AMOUNT_THEN_LIMIT = re.compile(r"[0-9]k? (?:\w+ )?(?:max|min)$", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:[,(/]|\b(?:a|an|the|of|to|in|on|for|and|or|by|with|is|are|be|as|from|at))\s*$")
 _ENCLOSED = re.compile(r"`[^`\n]*`|\"[^\"\n]{0,200}\"|(?<!\w)'[^'\n]{0,200}'(?!\w)")
 _BRACKETED = re.compile(r"\([^()]{0,300}\)|\[[^\[\]]{0,300}\]")
@@ -64,6 +65,7 @@ def _ends_sentence(outline: str, lead: int, boundary: re.Match[str]) -> bool:
         if _ABBREVIATION.search(before) or (before.strip().isdigit() and len(before.strip()) < 3):
             return not next_character
         is_doubtful = _MAYBE_ABBREVIATION.search(before) is not None
+        is_doubtful &= not (_AMOUNT_THEN_LIMIT.search(before) and next_character not in "0123456789$€£")
         return not is_doubtful or not next_character or next_character.isupper() or "\n" in boundary[0]
     if boundary["layout"] is not None:
         return True

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from snowballstemmer.english_stemmer import EnglishStemmer
+
 _WORD = re.compile(
     r"[0-9]+[A-Za-z]{0,2}(?![a-z])|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|[0-9]+"
 )
@@ -24,6 +26,11 @@ def singular(word: str) -> str:
     if word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
         return word[:-1]
     return word
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    return str(EnglishStemmer().stemWord(word))
 
 
 def nouns(text: str) -> tuple[str, ...]:

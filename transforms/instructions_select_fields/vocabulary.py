@@ -4,9 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-
-from refactorer.prose.words import nouns
+from refactorer.prose.words import nouns, stem
 
 Words = tuple[str, ...]
 
@@ -214,12 +212,6 @@ MEANING_COST = 0.4
 _RUN_TOGETHER = re.compile(
     r"(?!(?:candi|vali|man|consoli|accommo|proto|sur|over|life|tele|head|sub|en)(?:date|type|name|time|phone|title))([a-z]{3,})(date|time|name|type|count|code|number|phone|email|title)(?<!account)(?<!discount)"
 )
-_STEMMER = EnglishStemmer()
-
-
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word))
 
 
 @lru_cache(maxsize=8192)

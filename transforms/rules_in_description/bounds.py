@@ -4,123 +4,114 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from refactorer.prose.patterns import after, mentions, phrase, skip
-from refactorer.prose.quantities import Quantity, read_quantity
-from refactorer.prose.words import nouns, singular
 
+from . import cues
+from .amounts import Amount, Measurer, read_amounts, with_unit
 from .constraints import Bound, Constraint, Excluded, Measure, Pattern, Predicate, Side, Unenforced
-from .topic import SECONDS_IN, SHORT_UNITS, TIME_UNITS, Topic
+from .leads import strange
+from .topic import Topic
 
-_MORE = "(?:more|greater|larger|higher|bigger|longer)"
-_LESS = "(?:less|fewer|smaller|lower|shorter)"
-_LEAD_IN = r"(?:(?:there is|there's|with|has) )?(?:(?:a|an|the|its) )?(?:(?:hard|absolute) )?"
-_ALLOWED = "(?: (?:allowed|allowable|permitted|accepted|configurable|possible|supported|valid))?"
-_OF_WHAT = (
-    rf"\.?{_ALLOWED}(?: (?P<what>value|length|size|amount|limit|time|duration|[a-z]+(?= is\b)|(?:number of )?(?:characters|chars)|number of \w+))?"
-    rf"(?P<whose> (?:of|for) (?:the|this|a|an|each) \w+(?: \w+)??(?=~(?:is\b|:))| (?:that )?(?:can|may) be \w+(?: in a single request)?(?= is))?"
-    rf"{_ALLOWED}(?: (?:of|(?:it )?is)|~[:=])?"
-)
+_MORE = "(?:more|greater|larger|higher|bigger|longer|heavier)"
+_LESS = "(?:less|fewer|smaller|lower|shorter|lighter)"
+_MOST = r"max(?:imum|imal)?|highest|largest|biggest|longest|(?<=the\s)most|cap|ceiling|(?<!lower\s)limit"
+_LEAST = r"min(?:imum|imal)?|lowest|smallest|shortest|fewest|(?<=the\s)least|floor|lower limit"
+_THAT_WE_TAKE = r"(?: (?:that )?(?:we|they|you|it|the \w+|\w+(?= can)) (?:can |will |may )?\w+(?: up)?| (?:that )?(?:fits?|allowed|accepted|possible|available)| (?:that )?(?:can|may) be \w+)"
 # Each comparison: its words, the side that it limits, whether the limit itself is out, whether it stands alone.
 _COMPARISONS: tuple[tuple[str, Side, bool, bool], ...] = (
-    (rf"{_LESS} than or equal to|equal to or {_LESS} than|<=|≤|not? {_MORE} th[ae]n", "max", False, True),
-    (rf"{_MORE} than or equal to|equal to or {_MORE} than|>=|≥|not? {_LESS} th[ae]n", "min", False, True),
+    (rf"{_LESS} than or equal to|equal to or {_LESS} than|<=|≤|no {_MORE} than", "max", False, True),
+    (rf"{_MORE} than or equal to|equal to or {_MORE} than|>=|≥|no {_LESS} than", "min", False, True),
     (
-        "fit(?: (?:with)?in)?|(?<=holds\\s)(?=[0-9])|at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?",
+        r"at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?|(?:tops|maxes) out at|(?:capped|caps|stops) (?:it |this )?at|limits (?:it|this) to"
+        r"|(?:(?<=fits\s)|(?<=holds\s)|(?<=fit\s)|(?<=room\sfor\s))(?:(?:with)?in)?|(?:(?<=supports\s)|(?<=allows\s))until",
         "max",
         False,
         True,
     ),
-    ("not (?:exceeding|to exceed|over|above)|tops out at|capped at", "max", False, True),
-    ("at~least|not (?:under|below)", "min", False, True),
+    ("at least", "min", False, True),
+    (rf"(?:strictly )?(?:{_LESS} than|under|below)|<", "max", True, False),
     (
-        rf"{_LEAD_IN}(?:max(?:imum)?|highest|largest(?: order)?|cap|ceiling|(?:upper )?limit){_OF_WHAT}",
-        "max",
-        False,
-        True,
-    ),
-    (
-        rf"{_LEAD_IN}(?:min(?:imum)?|lowest|smallest(?: order)?|floor(?= [0-9]+ ?/)|lower limit){_OF_WHAT}",
+        rf"(?:strictly )?(?:{_MORE} than|above|over)|beyond|past|overpass|surpass|cross(?:es)?|exceeds?|exceeding|>",
         "min",
-        False,
         True,
+        False,
     ),
-    (rf"{_LESS} than|under|below|<", "max", True, False),
-    (rf"{_MORE} th[ae]n|beyond|(?:go )?past|overpass|over|above|exceeds?|exceeding|>", "min", True, False),
 )
+_OF_A_YEAR: tuple[tuple[str, Side], ...] = (
+    ("before|earlier than|older than|prior to", "max"),
+    ("after|later than|newer than", "min"),
+)
+_OF_AN_AGE: tuple[tuple[str, Side], ...] = (("younger than", "max"), ("older than", "min"))
+_NO_NUMBER = r"(?!\.?(?: (?:value|length|size))?~(?:of|is|[:=])?~[-`$€£]?[0-9])"
 _AFTERWORDS: tuple[tuple[str, Side], ...] = (
     (
-        rf"(?:per (?:batch|request|order))?,?~(?:max(?:imum)?|tops|at (?:the )?most|limit)|or (?:{_LESS}|below|under|earlier)|is the (?:most|max(?:imum)?|limit|ceiling|cap|longest|highest|largest)(?: (?:we|\w+ can) \w+(?: up)?)?",
+        rf"(?:per \w+)?,?~(?:(?:at )?(?:the )?max(?:imum)?{_NO_NUMBER}|tops|at (?:the )?(?:very )?most{_NO_NUMBER}|limit{_NO_NUMBER})|or (?:{_LESS}|below|under)"
+        rf"|(?:per \w+ )?(?:is |as )?(?:the|our|a) (?:hard |absolute |upper )?(?:{_MOST}){_THAT_WE_TAKE}?|is as (?:long|high|far|many|much|big) as (?:the )?\w+ (?:\w+ )?\w+|is all (?:you|they|we) \w+|at the (?:top|high end)",
         "max",
     ),
     (
-        rf"\+|,?~(?:(?:at )?min(?:imum)?|at (?:the very )?least)|or (?:{_MORE}|above|over|later)|is the (?:least|fewest|min(?:imum)?|shortest|lowest|smallest)(?: (?:we|\w+ can) \w+(?: up)?)?",
+        rf"\+|,?~(?:(?:at )?(?:a |the )?min(?:imum)?(?:{_NO_NUMBER}|(?=,? [0-9]+ max))|at (?:the )?(?:very )?least{_NO_NUMBER})|or (?:{_MORE}|above|over)|and up"
+        rf"|(?:is |as )?(?:the|our|a) (?:hard |absolute |bare )?(?:{_LEAST}){_THAT_WE_TAKE}?|is as (?:low|short|few|small) as \w+ (?:\w+ )?\w+|at the (?:bottom|low end)",
         "min",
     ),
 )
 _RANGE_OPENING = (
-    r"(?:(?:anywhere|anything) )?(?P<between>between)|(?:(?:anywhere|anything|ranges?|ranging) )?from"
-    r"|(?:(?:in|within) )?(?:the )?(?:(?:valid|allowed|accepted|permitted|value) )?range(?: (?:of|is from|is|from)|~:)?|(?:possible|valid|allowed) values~:"
+    r"(?P<strict>strictly )?(?P<between>between|within(?! the))|(?:(?:ranges?|ranging) )?from|(?P<outside>outside(?: of)?(?: the range(?: of)?)?)"
+    r"|(?:(?:in|within) )?(?:the )?(?:(?:valid|allowed|accepted|permitted|value) )?range(?: (?:of|is from|is|from)|~:)?(?P<both> between)?|(?:possible|valid|allowed|available) values~:"
     r"|(?:(?:on )?a )?scale (?:of|from)"
 )
 _WHOLE = "whole numbers?|integers?|int"
-_NUMBER_NOUN = (
-    rf"(?:an? |any )?(?:(?P<whole>{_WHOLE})|numbers?|decimals?|floats?|amounts?|values?)(?: values?)?"
-)
+_NUMBER_NOUN = rf"(?:(?P<whole>{_WHOLE})|numbers?|decimals?|floats?|amounts?|values?)(?: values?)?"
 _SIGNS: tuple[tuple[str, tuple[Constraint, ...], tuple[Constraint, ...] | None], ...] = (
     ("non-?negative, non-?zero", (Bound("value", "min", 0, strict=True),), None),
     ("non-?negative|zero or positive|positive or zero", (Bound("value", "min", 0),), None),
     ("non-?zero", (Excluded(0),), None),
+    (
+        "(?:zero|0) or (?:a )?negative|negative or (?:zero|0)",
+        (Bound("value", "max", 0),),
+        (Bound("value", "min", 0, strict=True),),
+    ),
     ("(?:strictly )?positive", (Bound("value", "min", 0, strict=True),), (Bound("value", "max", 0),)),
-    ("negative", (Bound("value", "max", 0, strict=True),), (Bound("value", "min", 0),)),
+    ("negatives?", (Bound("value", "max", 0, strict=True),), (Bound("value", "min", 0),)),
 )
-_COUNT_NOUNS = frozenset(
-    {"identifier", "string", "url", "item", "entry", "element", "value", "selection", "option", "choice"}
-)
-_PEOPLE = frozenset(
-    {"people", "person", "user", "name", "recipient", "id", "key", "address", "email", "attendee"}
-)
-_SIZES = frozenset({"byte", "kb", "mb", "gb", "word", "digit", "level", "page"})
-_MEASURES = frozenset({"value", "size", "amount", "limit", "time", "duration"})
+_MOST_REPEATS = 1000  # the limit of some regex dialects
 _FREE_TEXT = frozenset({"name", "text", "description", "summary", "note", "message", "title", "comment"})
-_NOT_UNITS = frozenset(
-    {
-        "and",
-        "or",
-        "to",
-        "per",
-        "in",
-        "at",
-        "max",
-        "maximum",
-        "minimum",
-        "is",
-        "are",
-        "up",
-        "a",
-        "can",
-        "may",
-        "tops",
-        "if",
-        "for",
-        "with",
-        "the",
-    }
-)
 
 
-@dataclass(frozen=True)
-class _Amount:
-    quantity: Quantity
-    unit: str  # a singular noun, or empty
-    end: int
+def bound_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    yield from _bounds(topic, text, position)
+    if (
+        topic.kind == "text"
+        and topic.holds_several_in_text
+        and mentions("comma", topic.opening)
+        and not mentions("char\\w*", text)
+    ):
+        yield from filter(None, map(_as_commas, _bounds(replace(topic, is_list=True), text, position)))
 
 
-def bound_predicates(topic: Topic, text: str, position: int, measure: Measure | None) -> Iterator[Predicate]:
-    """`measure` is what the clause's subject has already said is measured, as "Its length" does."""
-    reader = _BoundReader(topic, text, measure)
+def _as_commas(predicate: Predicate) -> Predicate | None:
+    """The most entries in a comma-separated text."""
+    match predicate.holds:
+        case (Bound("count", "max", int(most), False),) if 1 < most <= _MOST_REPEATS:
+            regex = f"^[^,]*(,[^,]*){{0,{most - 1}}}$"
+            return replace(
+                predicate,
+                holds=(Pattern(regex, f"list at most {most} entries", "a,b", "a," * most + "a"),),
+                fails=None,
+            )
+    return None
+
+
+def _bounds(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    measure: Measure | None = (
+        "value" if topic.is_list and mentions("each|every|all", text[:position]) else None
+    )
+    reader = _BoundReader(topic, text, Measurer(topic, text, measure))
     for read in (
         reader.comparisons,
+        reader.limits,
         reader.afterwords,
         reader.ranges,
+        reader.intervals,
         reader.exact,
         reader.signs,
         reader.emptiness,
@@ -132,279 +123,216 @@ def bound_predicates(topic: Topic, text: str, position: int, measure: Measure | 
 class _BoundReader:
     topic: Topic
     text: str
-    measure: Measure | None
+    measurer: Measurer
+
+    def _amounts(self, position: int) -> list[Amount]:
+        return read_amounts(self.topic, self.text, position)
 
     def comparisons(self, position: int) -> Iterator[Predicate]:
-        for words, side, strict, stands_alone in _COMPARISONS:
-            if match := phrase(words).match(self.text, position):
-                reader = self._measuring(
-                    match.groupdict().get("what") or "", match.groupdict().get("whose") or ""
-                )
-                for amount in self._amounts(match.end()) if reader else ():
-                    if reader and (bound := reader._bound(amount, side, strict)):
-                        fails = (bound.negated(),) if strict else None
-                        yield Predicate(
-                            amount.end,
-                            (bound,),
-                            fails,
-                            side == "max" and (stands_alone or bound.measure == "length"),
-                            stands_alone,
-                        )
+        words = self.topic.meaning_words
+        own = _OF_AN_AGE if "age" in words else _OF_A_YEAR if "year" in self.topic.name.lower() else ()
+        for pattern, side, strict, stands_alone in (*_COMPARISONS, *((*each, True, False) for each in own)):
+            start = after(pattern, self.text, position)
+            for amount in self._amounts(start) if start is not None else ():
+                if bound := self.measurer.bound(amount, side, strict):
+                    is_exhaustive = side == "max" and (stands_alone or bound.measure == "length")
+                    is_symbol = pattern.endswith(("<", ">")) and self.text[position] in "<>"
+                    fails = (bound.negated(),) if strict or self.text[position] in "<>" else None
+                    yield Predicate(amount.end, (bound,), fails, is_exhaustive, stands_alone or is_symbol)
+
+    def limits(self, position: int) -> Iterator[Predicate]:
+        """As in "the smallest order that we take is 5"."""
+        opening = phrase(rf"(?:upper )?(?:(?P<most>{_MOST})|{_LEAST})\.?").match(self.text, position)
+        if opening is None or (after("floor", self.text, position) and "floor" in self.topic.meaning_words):
+            return
+        start, amounts = opening.end(), []
+        for _ in range(10):
+            if amounts := self._amounts(skip("[:=]", self.text, start)):
+                break
+            start = skip("[a-z_]+", self.text, start)
+        what = phrase(rf"{_THAT_WE_TAKE.replace('(?: (', '(?:(', 1)}").sub(
+            " ", self.text[opening.end() : start]
+        )
+        if mentions(cues.HANDLING, self.text[opening.end() : start]) and strange(
+            self.topic, self.text[opening.end() : start]
+        ):
+            return
+        unknown = [
+            word
+            for word in strange(self.topic, what)
+            if word not in ("duration", "configurable", "char")
+            and not self.topic.is_called(word, anywhere=True)
+        ]
+        if len(what.split()) > 2 and not (
+            phrase("(?:is|are|of|be)~$").search(what) or after("[:=]", self.text, start)
+        ):
+            return
+        is_length = mentions("length|characters?|chars", what)
+        # "The smallest award is $50" names the value by another word.
+        is_synonym = len(unknown) == 1 and after(
+            "smallest|largest|biggest|shortest|longest", self.text, position
+        )
+        if (
+            (unknown and not is_synonym)
+            or mentions(f"{cues.DENYING}|{cues.SUPPOSING}|and", what)
+            or (is_length and self.topic.is_numeric and not self.topic.time_units)
+        ):
+            return
+        measurer = replace(self.measurer, measure="length") if is_length else self.measurer
+        for amount in amounts:
+            if bound := measurer.bound(amount, "max" if opening["most"] else "min"):
+                yield Predicate(amount.end, (bound,), None, True, True)
 
     def afterwords(self, position: int) -> Iterator[Predicate]:
         for amount in self._amounts(position):
-            if (
-                amount.unit
-                and "+" in self.text[amount.quantity.end : amount.end]
-                and (bound := self._bound(amount, "min"))
-            ):
-                yield Predicate(amount.end, (bound,), (bound.negated(),))
+            has_plus = amount.unit and "+" in self.text[amount.quantity.end : amount.end]
+            if has_plus and (bound := self.measurer.bound(amount, "min")):
+                yield Predicate(amount.end, (bound,), (bound.negated(),), False, bound.measure != "value")
             for words, side in _AFTERWORDS:
                 end = after(words, self.text, amount.end)
+                said = self.text[amount.end : end]
+                if end is None or mentions(cues.HANDLING, said):
+                    continue
                 # "5 or fewer guests" puts the unit last.
-                for whole in self._with_unit(amount.quantity, end) if end and not amount.unit else [amount]:
-                    if end and (bound := self._bound(whole, side)):
-                        is_limit = not mentions("or", self.text[amount.end : end])
-                        yield Predicate(
-                            max(end, whole.end),
-                            (bound,),
-                            (bound.negated(),),
-                            is_limit,
-                            "+" not in self.text[amount.end : end],
-                        )
+                for whole in (
+                    [amount] if amount.unit else with_unit(self.topic, self.text, amount.quantity, end)
+                ):
+                    if bound := self.measurer.bound(whole, side):
+                        is_limit = not mentions(r"or|\+|and", said)
+                        fails = None if is_limit else (bound.negated(),)
+                        yield Predicate(max(end, whole.end), (bound,), fails, is_limit, "+" not in said)
 
     def ranges(self, position: int) -> Iterator[Predicate]:
         opening = phrase(_RANGE_OPENING).match(self.text, position)
-        joiners = r"to|until|through|up to(?: and including)?|[-–]|\.\." + (
-            "|and" if opening and opening["between"] else ""
+        parts = opening.groupdict() if opening else {}
+        joiners = r"-?~(?:to|until|through|thru|up to(?: and including| max\w*)?)|[-–]|\.\." + "|and" * bool(
+            parts.get("between") or parts.get("both")
         )
         for low in self._amounts(opening.end() if opening else position):
-            middle = after(joiners, self.text, skip(r"\(inclusive\)|\([0-9]+ \w+\)", self.text, low.end))
+            middle = after(
+                joiners + "|or" * self.topic.is_list,
+                self.text,
+                skip(r"\(inclusive\)|\([0-9]+ \w+\)", self.text, low.end),
+            )
             for high in self._amounts(middle) if middle else ():
-                symbol = low.quantity.symbol or high.quantity.symbol
-                first = _Amount(replace(low.quantity, symbol=symbol), low.unit or high.unit, low.end)
-                is_rising = high.quantity.value - low.quantity.value > 0 or low.unit not in ("", high.unit)
-                if first.unit == "digit" and is_rising:
-                    yield from self._digits(f"{low.quantity.value},{high.quantity.value}", low, high)
-                bounds = self._bound(first, "min"), self._bound(high, "max")
-                if bounds[0] and bounds[1] and is_rising and bounds[0].limit < bounds[1].limit:
-                    yield Predicate(high.end, (bounds[0], bounds[1]), None, True, True)
+                if (
+                    mentions("or", self.text[low.end : middle])
+                    and high.quantity.value != low.quantity.value + 1
+                ):
+                    continue
+                for each in self._range(low, high, bool(parts.get("strict"))):
+                    yield Predicate(each.end, (Unenforced(),), each.holds) if parts.get("outside") else each
+
+    def intervals(self, position: int) -> Iterator[Predicate]:
+        """`[1, 480]` and `5 <= value <= 480`."""
+        opening = after(r"(?:(?:in|within) )?(?:the )?(?:range|interval)?~(?:of )?\[", self.text, position)
+        for low in self._amounts(opening or position):
+            middle = after("," if opening else r"<=~\w+~<=", self.text, low.end)
+            for high in self._amounts(middle) if middle else ():
+                if end := after(r"\]", self.text, high.end) if opening else high.end:
+                    yield from self._range(low, replace(high, end=end))
+
+    def _range(self, low: Amount, high: Amount, strict: bool = False) -> Iterator[Predicate]:
+        symbol = low.quantity.symbol or high.quantity.symbol
+        first = replace(
+            low,
+            quantity=replace(low.quantity, symbol=symbol),
+            unit=low.unit or high.unit,
+            is_plural=high.is_plural,
+        )
+        if first.unit == "digit" and high.quantity.value > low.quantity.value:
+            yield from self._digits(f"{low.quantity.value},{high.quantity.value}", low, high)
+        least, most = self.measurer.bound(first, "min", strict), self.measurer.bound(high, "max", strict)
+        # "1-5k" may start at 1 or at 1,000.
+        is_scaled = (
+            self.text[high.quantity.end - 1] in "kKM"
+            and self.text[low.quantity.end - 1].isdigit()
+            and self.text[low.end] in "-–"
+        )
+        if least and most and least.limit < most.limit and not is_scaled:
+            yield Predicate(skip("scale", self.text, high.end), (least, most), None, True, True)
 
     def exact(self, position: int) -> Iterator[Predicate]:
-        start = skip("exactly|only|an?", self.text, position)
+        start = skip("exactly|precisely", self.text, position)
         for amount in self._amounts(start):
             if amount.unit == "digit":
                 yield from self._digits(str(amount.quantity.value), amount, amount)
-            low, high = self._bound(amount, "min"), self._bound(amount, "max")
-            is_exact = mentions("exactly", self.text[position:start])
-            if low and high and low.measure != "value" and mentions("only", self.text[position:start]):
-                yield Predicate(amount.end, (high,), None, True, False)
-            elif (
-                low
-                and high
-                and low.measure == "length"
-                and amount.unit
-                and not is_exact
-                and self.topic.meaning_words & _FREE_TEXT
-            ):
-                yield Predicate(amount.end, (high,))  # "a 128 character name" is room for that many
-            elif low and high and low.measure != "value" and (amount.unit or is_exact or self.measure):
-                yield Predicate(amount.end, (low, high), None, False, is_exact)
-            elif low and start == position:
-                yield Predicate(amount.end, (Unenforced(),), (Excluded(low.limit),))
+            low, high = self.measurer.bound(amount, "min"), self.measurer.bound(amount, "max")
+            if low is None or high is None:
+                continue
+            is_room = mentions(f"only|{cues.ADMITTING}|gets?|room", self.text[:position]) or (
+                low.measure == "length" and bool(self.topic.meaning_words & _FREE_TEXT)
+            )
+            if low.measure == "value":
+                is_denied = phrase("(?:not(?: be)?|never|except|other than)~$").search(self.text[:position])
+                is_denied = is_denied or (
+                    after("(?:which )?is", self.text, amount.end) and mentions(cues.REFUSED, self.text)
+                )
+                if is_denied and not after("one", self.text, position):
+                    yield Predicate(amount.end, (Unenforced(),), (Excluded(low.limit),))
+            elif start > position:
+                yield Predicate(amount.end, (low, high), None, False, True)
+            elif amount.unit and is_room:
+                yield Predicate(
+                    amount.end, (high,), None, low.measure == "length"
+                )  # "a 128 character name" is room for that many
+            elif low.measure == "length" and (amount.unit or mentions("length", self.text[:position])):
+                yield Predicate(amount.end, (low, high))
 
     def signs(self, position: int) -> Iterator[Predicate]:
-        if not self.topic.is_numeric or (self.topic.is_list and self.measure != "value"):
+        if not self.topic.is_numeric or (self.topic.is_list and self.measurer.measure != "value"):
             return
-        start = skip("an?|any", self.text, position)
         for words, holds, fails in _SIGNS:
-            if (end := after(words, self.text, start)) is not None:
-                yield Predicate(end, holds, fails, stands_alone=words != "negative")
-                if noun := phrase(_NUMBER_NOUN).match(self.text, end):
-                    wholeness = self._wholeness(noun["whole"])
-                    yield Predicate(
-                        noun.end(),
-                        holds + wholeness,
-                        None if wholeness else fails,
-                        False,
-                        words != "negative",
-                    )
+            if (end := after(words, self.text, position)) is not None:
+                noun = phrase(_NUMBER_NOUN).match(self.text, end)
+                if not noun and after(r"(?!is|are|and|or|but|only|less)\w+s", self.text, end):
+                    return  # "positive reviews"
+                wholeness = self._wholeness(bool(noun and noun["whole"]))
+                stands_alone = (
+                    holds[0] != Bound("value", "max", 0, strict=True) and "or (?:a )?neg" not in words
+                )
+                yield Predicate(
+                    noun.end() if noun else end,
+                    holds + wholeness,
+                    None if wholeness else fails,
+                    False,
+                    stands_alone,
+                )
                 return
-        if noun := phrase(_NUMBER_NOUN).match(self.text, position):
-            yield Predicate(noun.end(), self._wholeness(noun["whole"]), None, True, True)
+        if end := after(_WHOLE, self.text, position):
+            yield Predicate(end, self._wholeness(True), None, True, True)
 
     def emptiness(self, position: int) -> Iterator[Predicate]:
         if self.topic.is_list or self.topic.kind == "text":
             at_least_one = (
-                Bound("count" if self.topic.is_list and not self.measure else "length", "min", 1),
+                Bound("count" if self.topic.is_list and not self.measurer.measure else "length", "min", 1),
             )
-            if end := after(
-                "(?:an? )?(?:empty|blank)(?: (?:string|list|array|values?))?", self.text, position
-            ):
+            if end := after("(?:empty|blank)(?: (?:string|list|array|values?|ones?))?", self.text, position):
                 yield Predicate(end, (Unenforced(),), at_least_one)
-            if end := after("(?:a )?non-?empty(?: (?:string|list|array))?", self.text, position):
+            if end := after("non-?empty(?: (?:string|list|array))?", self.text, position):
                 yield Predicate(end, at_least_one, stands_alone=True)
 
-    def _wholeness(self, is_whole: str | None) -> tuple[Constraint, ...]:
+    def _wholeness(self, is_whole: bool) -> tuple[Constraint, ...]:
         return (Unenforced(),) if is_whole and self.topic.kind != "integer" else ()
 
-    def _digits(self, counts: str, low: _Amount, high: _Amount) -> Iterator[Predicate]:
+    def _digits(self, counts: str, low: Amount, high: Amount) -> Iterator[Predicate]:
         fewest = low.quantity.value
         if mentions("contains?|include|with", self.text[: low.end]) and not mentions("only", self.text):
             return  # it may hold other characters too
+        is_loosely_said = mentions(
+            "country|currency|language|alpha\\w*|hex\\w*", self.topic.opening
+        )  # "2-digit country code"
         if (
             self.topic.kind == "text"
-            and not mentions(
-                "country|currency|language|alpha\\w*|hex\\w*", self.topic.opening
-            )  # "2-digit country code"
+            and not is_loosely_said
             and counts.replace(",", "").isdigit()
             and 0 < fewest <= high.quantity.value < 100
         ):
-            says = f"be {counts.replace(',', ' to ')} digits"
             good = ("1234567890" * 10)[: int(fewest)]
-            pattern = Pattern(f"^[0-9]{{{counts}}}$", says, good, "1" * int(high.quantity.value + 1))
+            pattern = Pattern(
+                f"^[0-9]{{{counts}}}$",
+                f"be {counts.replace(',', ' to ')} digits",
+                good,
+                "1" * int(high.quantity.value + 1),
+            )
             yield Predicate(skip("numbers?|code|string", self.text, high.end), (pattern,), None, False, True)
-
-    def _measuring(self, what: str, whose: str) -> "_BoundReader | None":
-        """The reader for a limit on `what`, or None if that is not this slot."""
-        if (
-            phrase("of|for").match(whose)
-            and nouns(whose)[-1] not in self.topic.subject_words | self.topic.meaning_words
-        ):
-            return None
-        noun = singular(what.lower().split()[-1]) if what else ""
-        if noun in ("length", "character", "char"):
-            return replace(self, measure="length") if self.topic.kind == "text" or noun == "length" else None
-        if what and " " not in what and noun not in self.topic.subject_words | _MEASURES:
-            return None
-        if what.lower().startswith("number") and noun not in self.topic.meaning_words | _COUNT_NOUNS:
-            return None
-        return self
-
-    def _amounts(self, position: int) -> list[_Amount]:
-        quantity = read_quantity(self.text, position)
-        return self._with_unit(quantity, quantity.end) if quantity else []
-
-    def _with_unit(self, quantity: Quantity, position: int) -> list[_Amount]:
-        """With the next word or two as its unit, and without."""
-        amounts = [_Amount(quantity, "", position)]
-        for _ in range(2):
-            word = phrase("[-+]?~([a-z][a-z_]*)").match(self.text, amounts[-1].end)
-            if word is None or word[1].lower() in _NOT_UNITS:
-                break
-            if amounts[-1].unit and amounts[-1].unit not in self.topic.meaning_words | {
-                "unicode",
-                "calendar",
-                "such",
-                "unique",
-            }:
-                break
-            unit = (
-                "millisecond" if word[1] == "ms" else singular(word[1].lower().rpartition("_")[2] or word[1])
-            )
-            amounts.append(
-                _Amount(quantity, unit if unit == "min" else SHORT_UNITS.get(unit, unit), word.end())
-            )
-        return amounts
-
-    def _bound(self, amount: _Amount, side: Side, strict: bool = False) -> Bound | None:
-        """None unless the amount is plainly of this slot's value, length or size."""
-        topic, unit, limit = self.topic, amount.unit, amount.quantity.value
-        is_size = isinstance(limit, int) and limit >= 0 and not amount.quantity.symbol
-        # In "min 2 / max 25 characters" the unit is given once.
-        shares_unit = (
-            phrase(r"[,/]?~(?:and )?max\w*\.?(?: of)? [0-9]+ char").match(
-                f"{self.text[amount.end :].replace('characters', 'char')}"
-            )
-            is not None
-        )
-        shares_unit |= (
-            mentions("characters|chars", self.text)
-            and not topic.is_list
-            and not mentions("digits?|lines?|words?", self.text)
-        )
-        if unit == "character" or (
-            (self.measure == "length" or shares_unit) and not unit and topic.kind == "text"
-        ):
-            is_ambiguous = topic.is_list and not unit
-            return (
-                Bound("length", side, limit, strict)
-                if is_size and topic.kind == "text" and not is_ambiguous
-                else None
-            )
-        if topic.is_list and self.measure is None:
-            is_counted = (
-                not unit or unit in _COUNT_NOUNS | _PEOPLE | topic.meaning_words | self._listed_things()
-            )
-            is_counted = is_counted and unit not in _SIZES
-            # "Scores (1-5)" limits each number, and "5 days" may be a span rather than five dates.
-            is_ambiguous = (
-                topic.is_numeric and not unit
-            ) or unit in TIME_UNITS - topic.own_words - self._listed_things()
-            return (
-                Bound("count", side, limit, strict) if is_size and is_counted and not is_ambiguous else None
-            )
-        if topic.is_numeric and not topic.is_unix_time:
-            return self._value_bound(amount, side, strict)
-        return None
-
-    def _listed_things(self) -> frozenset[str]:
-        listed = phrase(r"(?:list|array|set|ids|names) of (?:the )?(?:\w+ )??(\w+s)").search(
-            self.topic.opening
-        )
-        return frozenset({singular(listed[1].lower())} if listed else ())
-
-    def _value_bound(self, amount: _Amount, side: Side, strict: bool) -> Bound | None:
-        topic, unit, limit, symbol = self.topic, amount.unit, amount.quantity.value, amount.quantity.symbol
-        own_units = topic.time_units
-        if symbol:
-            return self._symbol_bound(Bound("value", side, limit, strict, symbol)) if not unit else None
-        if unit in TIME_UNITS and own_units != {unit}:
-            own = next(iter(own_units)) if len(own_units) == 1 else None
-            # A day of work is not 24 hours, so only clock units convert.
-            if own in ("millisecond", "second", "minute") and unit in SECONDS_IN:
-                converted = limit * SECONDS_IN[unit] / SECONDS_IN[own]
-                return (
-                    Bound("value", side, round(converted), strict, f"{own}s")
-                    if converted >= 1 and abs(converted - round(converted)) < 1e-6
-                    else None
-                )
-            if not own_units and topic.own_words & {"duration", "length", "long", "timeout", "ttl"}:
-                return Bound("value", side, limit, strict, f"{unit}s", f"In {unit}s")
-            return None
-        is_counted = topic.meaning_words & {"number", "many", "count", "size", "limit", "quantity"}
-        if (
-            unit
-            and unit not in topic.meaning_words | own_units
-            and not (unit in ("people", "item", "result") and is_counted)
-        ):
-            return None
-        return Bound("value", side, limit, strict, f"{unit}s" if unit in TIME_UNITS else "")
-
-    def _symbol_bound(self, bound: Bound) -> Bound | None:
-        words, text = self.topic.meaning_words, f"{self.topic.name.replace('_', ' ')} {self.topic.text}"
-        if bound.unit == "percent":
-            is_percentage = bool(words & {"percent", "percentage", "pct"})
-            return (
-                bound
-                if is_percentage and not mentions(r"fraction|ratio|as a decimal|0\.[0-9]+", text)
-                else None
-            )
-        money_words = {
-            "amount",
-            "cost",
-            "price",
-            "budget",
-            "total",
-            "fee",
-            "spend",
-            "much",
-            "salary",
-            "value",
-        }
-        currency_words = {"dollar", "usd", "euro", "eur", "gbp", "pound"}
-        if mentions(r"cents?|pence|minor|smallest|thousands|millions|currency", text):
-            return None
-        if words & currency_words:
-            return bound
-        return replace(bound, hint=f"In {bound.unit}") if self.topic.own_words & money_words else None

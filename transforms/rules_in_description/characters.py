@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.words import listed
@@ -19,15 +20,15 @@ _CLASSES = (
         "A-Za-z",
         "letters",
     ),
-    (rf"{_LOWER} alphanumerics?(?: characters)?", "a-z0-9", "lowercase letters, digits"),
-    (rf"{_UPPER} alphanumerics?(?: characters)?", "A-Z0-9", "capital letters, digits"),
-    (rf"{_UPPER} (?:letters|A-Z)|capitals|(?-i:A-Z)", "A-Z", "capital letters"),
-    (rf"{_LOWER} (?:letters|a-z)|(?-i:a-z)", "a-z", "lowercase letters"),
-    (r"alpha-?numerics?(?: characters)?", "A-Za-z0-9", "letters, digits"),
-    ("hex(?:adecimal)?(?: (?:digits|characters))?", "0-9A-Fa-f", "hexadecimal digits"),
-    ("letters", f"A-Za-z{_OTHER_ALPHABETS}", "letters"),
-    ("digits|numbers|numerals|numeric(?: characters)?|0-9", "0-9", "digits"),
-    ("spaces?|white~space|blanks", " ", "spaces"),
+    (rf"{_LOWER} alphanumerics?", "a-z0-9", "lowercase letters, digits"),
+    (rf"{_UPPER} alphanumerics?", "A-Z0-9", "capital letters, digits"),
+    (rf"{_UPPER} (?:letters?|A-Z)|capitals|(?-i:A-Z)", "A-Z", "capital letters"),
+    (rf"{_LOWER} (?:letters?|a-z)|(?-i:a-z)", "a-z", "lowercase letters"),
+    (r"alpha-?numerics?", "A-Za-z0-9", "letters, digits"),
+    ("hex(?:adecimal)?(?: digits)?", "0-9A-Fa-f", "hexadecimal digits"),
+    ("letters?|alphabetic", f"A-Za-z{_OTHER_ALPHABETS}", "letters"),
+    ("digits?|numbers|numerals|numeric|0-9", "0-9", "digits"),
+    ("(?:a )?spaces?|white~spaces?|blanks", " ", "spaces"),
     ("hyphens?|dash(?:es)?", "-", "hyphens"),
     ("underscores?", "_", "underscores"),
     ("periods?|dots?|full stops?", ".", "dots"),
@@ -38,64 +39,82 @@ _CLASSES = (
     ("plus(?: signs?)?", "+", "plus signs"),
     ("(?:the |an )?@ (?:signs?|symbols?)", "@", "@ signs"),
     ("ampersands?", "&", "ampersands"),
-    ("(?:an )?asterisks?", "*", "asterisks"),
+    ("asterisks?", "*", "asterisks"),
 )
-_SYMBOL = r"[`'\"]([-_.,:/+@#*])[`'\"]|([-_+@#*])(?=[\s,]|$)"
+_SYMBOL = r"[`'\"]([-_.,:/+@#*<>&;=%!?$|])[`'\"]|([-_+@#*])(?=[\s,]|$)"
 _GLOSS = r"\([^()\s]{1,3}\)|\([`'\"].[`'\"]\)|\((?-i:[A-Za-z0-9-]{3,6})\)|`.`"
 _NEXT_RULE = (
     r"must|can|cannot|can't|should|may|be|is|are|it|has|have|no|not|nothing|max\w*|min\w*|up to|at|between|starts?|starting|begins?|ends?|"
     r"so|because|please|e\.g|for example|such as|like|with|[0-9]+|one|two|three|four|five|six|eight|ten"
 )
-_CONTAIN = (
-    "contains?|containing|include|have|use|using|consists? of|consisting of|made(?: up)? of|composed of|with"
-)
+
+
+@dataclass(frozen=True)
+class CharacterSet:
+    characters: str  # to put between brackets
+    names: list[str]
+    end: int
 
 
 def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     if topic.kind != "text" or topic.holds_several_in_text:
         return
-    opening = phrase(
-        rf"(?P<verb>(?:only )?(?:{_CONTAIN}))?~(?P<only>only|nothing but|all)?~(?P<none>no|without|any)?"
-        r"(?P<intro>(?:the )?(?:valid|allowed|permitted) characters(?: are|~:))?"
-    ).match(text, position)
-    if opening is None:
-        return
     yield from _counted_characters(text, position)
-    if end := after(r"(?:all |in )?lower[-\s]?case(?=~(?:$|[,)]| only))", text, position):
+    yield from _first_character(text, position)
+    if case := phrase(
+        rf"(?:all |in )?(?:(?P<lower>{_LOWER})|upper[-\s]?case|caps)(?=~(?:$|[,)]| only))"
+    ).match(text, position):
+        wrong, name, good = ("[A-Z]", "lower", "abc") if case["lower"] else ("[a-z]", "upper", "ABC")
         yield Predicate(
-            end, (Pattern("[A-Z]", "be in lower case", "abc", "Abc", forbidden=True),), stands_alone=True
+            case.end(),
+            (Pattern(wrong, f"be in {name} case", good, "Abc", forbidden=True),),
+            stands_alone=True,
         )
-    classes, end = _read_classes(text, opening.end())
-    if not classes:
-        return
-    characters = "".join(dict.fromkeys(sorted((each for each, _ in classes), key=lambda each: each == "-")))
-    names = list(dict.fromkeys(name for _, names in classes for name in names.split(", ")))
-    goes_on = after(r",?~(?:and|or)|,", text, end)
-    if goes_on and not after(_NEXT_RULE, text, goes_on):
+    intro = after(
+        r"(?:valid|allowed|permitted) characters(?: are|~:)|nothing but|(?:consists?|consisting|made(?: up)?|composed) of",
+        text,
+        position,
+    )
+    found = character_set(text, intro or position)
+    goes_on = after(r",?~(?:and|or)|,", text, found.end) if found else None
+    if found is None or (goes_on and not after(_NEXT_RULE, text, goes_on)):
         return  # the list goes on with characters that are not understood
-    closing = after("only|and nothing else|(?:are |is )?allowed", text, end)
-    is_closed = bool(opening["only"] or opening["intro"] or after("only|and nothing else", text, end))
+    characters, first = found.characters, found.characters[0]
+    absent = Pattern(
+        f"[{characters}]", f"have no {listed(found.names, 'or')}", "~", f"~{first}~", forbidden=True
+    )
+    only = Pattern(f"^[{characters}]*$", f"have only {listed(found.names)}", first * 3, f"{first}~{first}")
+    closing = after(
+        "only|,?~(?:and )?nothing else|are the only (?:\\w+ ){0,3}?(?:allow|accept)\\w+", text, found.end
+    )
     is_closed = (
-        is_closed
-        or re.search(r"(?i)\bonly\s+(?:\w+\s+)?$", f"{text[max(position - 20, 0) : position].rstrip()} ")
-        is not None
+        intro
+        or closing
+        or phrase(r"(?:only|just)(?: (?:contains?|be|use|have|include|accepts?|allows?|of))?~$").search(
+            text[:position]
+        )
     )
-    is_closed = is_closed or bool(
-        re.match(r"only|consist|made|composed", opening["verb"] or "", re.IGNORECASE)
+    if "0-9" in characters and re.search("[Aa]", characters):
+        is_closed = is_closed or phrase(r"[0-9] char\w+(?: long)?[,:]~$").search(text[:position])
+        is_closed = is_closed or (
+            len(found.names) > 2
+            and phrase("(?:can|may) contain~$").search(text[:position])
+            and not text[found.end :].strip()
+        )
+    starts_midway = (
+        phrase(r"(?:[,/]|and|or)~$").search(text[:position])
+        and not phrase(r"char\w+(?: long)?,~$").search(text[:position])
+        and mentions(r"contains?|include|allowed", text[:position].rpartition(" and ")[2] or text[:position])
     )
-    first = characters[0]
-    absent = Pattern(f"[{characters}]", f"have no {listed(names, 'or')}", "~", f"~{first}~", forbidden=True)
-    only = Pattern(f"^[{characters}]*$", f"have only {listed(names)}", first * 3, f"{first}~{first}")
-    if (opening["none"] or "").lower() in ("no", "without"):
-        yield Predicate(closing or end, (absent,), None, False, True)
-    elif not re.search("[A-Za-z0-9]", characters):
-        yield Predicate(end, (Unenforced(),), (absent,))
-    elif is_closed:
-        yield Predicate(closing or end, (only,), None, True, True)
-    elif opening["verb"]:
-        yield Predicate(end, (Unenforced(),), (absent,))
-    elif re.match(r"\s*alpha", text[opening.end() :], re.IGNORECASE) and not mentions("names|words", text):
-        yield Predicate(end, (only,), None, False, True)
+    is_word_for_all = after("alpha\\w*", text, position) and not mentions(
+        "names|words|an|one", text[: found.end]
+    )
+    if re.search("[A-Za-z0-9]", characters) and (is_closed or is_word_for_all) and not starts_midway:
+        yield Predicate(closing or found.end, (only,), None, True, True)
+    elif phrase(r"(?:no|(?:not|never) (?:\w+ )?(?:contain|include|have|use|allow)(?: any| an?)?)~$").search(
+        text[:position]
+    ) or (after("(?:are|is) not (?:allowed|permitted)", text, found.end) and not text[:position].strip()):
+        yield Predicate(found.end, (Unenforced(),), (absent,))
 
 
 def _counted_characters(text: str, position: int) -> Iterator[Predicate]:
@@ -103,36 +122,48 @@ def _counted_characters(text: str, position: int) -> Iterator[Predicate]:
     counts = phrase(
         r"(?:exactly |between )?([0-9]{1,3})(?:~(?:[-–]|to|and)~([0-9]{1,3}))?(?:-character)?"
     ).match(text, position)
-    classes, end = _read_classes(text, counts.end()) if counts else ([], 0)
+    found = character_set(text, counts.end()) if counts else None
     if (
         counts
-        and classes
-        and [each for each, _ in classes] != ["0-9"]
+        and found
+        and found.characters != "0-9"
+        and re.search("[Aa]", found.characters)
         and 0 < int(counts[1]) <= int(counts[2] or counts[1])
     ):
-        characters = "".join(
-            dict.fromkeys(sorted((each for each, _ in classes), key=lambda each: each == "-"))
-        )
-        names = listed(list(dict.fromkeys(name for _, name in classes)), "or")
         repeat = ",".join(filter(None, counts.groups()))
-        good = characters[0] * int(counts[1])
-        pattern = Pattern(
-            f"^[{characters}]{{{repeat}}}$", f"be {repeat.replace(',', ' to ')} {names}", good, f"{good}~"
-        )
-        yield Predicate(skip("string|characters", text, end), (pattern,), None, False, True)
+        good = found.characters[0] * int(counts[1])
+        says = f"be {repeat.replace(',', ' to ')} {listed(found.names, 'or')}"
+        pattern = Pattern(f"^[{found.characters}]{{{repeat}}}$", says, good, f"{good}~")
+        yield Predicate(skip("string|characters", text, found.end), (pattern,), None, False, True)
 
 
-def _read_classes(text: str, position: int) -> tuple[list[tuple[str, str]], int]:
+def _first_character(text: str, position: int) -> Iterator[Predicate]:
+    start = after(r"(?:start|begin)s? with an?", text, position)
+    found = character_set(text, start) if start else None
+    if found and not after(r",?~(?:or|followed|then)", text, found.end):
+        says = f"start with one of: {', '.join(found.names)}"
+        pattern = Pattern(f"^[{found.characters}]", says, found.characters[0], "~")
+        denied = replace(pattern, says=f"not {says}", good=pattern.bad, bad=pattern.good, forbidden=True)
+        yield Predicate(found.end, (pattern,), (denied,))
+
+
+def character_set(text: str, position: int, is_one: bool = False) -> CharacterSet | None:
+    """A list of classes of characters. `is_one` takes only those joined by "or"."""
     classes: list[tuple[str, str]] = []
-    end = position
-    while found := _read_class(text, position):
+    start: int | None = position
+    while start is not None and (found := _read_class(text, start)):
         classes.append(found[:2])
-        end = skip(_GLOSS, text, found[2])
-        separator = after(r",~(?:and|or)?|and/or|and|or|&|/", text, end)
-        if separator is None:
-            break
-        position = separator
-    return classes, end
+        position = skip("characters?|chars", text, skip(_GLOSS, text, found[2]))
+        start = after(
+            "or" if is_one else r",~(?:and|or)?|and/or|and|or|&|/|(?=digits|numbers)", text, position
+        )
+    characters = "".join(dict.fromkeys(sorted((each for each, _ in classes), key=lambda each: each == "-")))
+    names = list(
+        dict.fromkeys(
+            name for _, names in classes for name in (names.split(", ") if len(names) > 1 else names)
+        )
+    )
+    return CharacterSet(characters, names, position) if classes else None
 
 
 def _read_class(text: str, position: int) -> tuple[str, str, int] | None:

@@ -8,18 +8,26 @@ from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.words import nouns
 from refactorer.prose.words import words as words_of
 
-from .constraints import OneOf, Predicate
+from . import cues
+from .characters import character_set
+from .constraints import OneOf, Pattern, Predicate, Unenforced
 from .topic import Topic
 
-_THESE = "(?:values?|options?|choices?|picklist)"
-_VALID = "(?:valid|allowed|allowable|accepted|accept[ai]ble|permitted|possible|supported|available)"
-_INTRODUCTION = (
-    rf"(?:(?:choose|pick|select|use) )?(?:exactly )?one(?: of(?: (?:the following|these))?(?: {_THESE})?~:?|~:)|(?:choose|pick|select) from~:?|(?<=choose\s)from"
-    rf"|(?:the )?(?:only |two |three |four )?(?:{_VALID} )?{_THESE}(?: (?:are|is)~:?|~:)(?:~(?:one of|only))?|{_VALID} are(?: only)?(?: the values)?|{_VALID}~:|enum~:|limited to|restricted to"
+_THESE = r"(?:values?|options?|choices?|picklist)"
+_VALID = "(?:valid|allowed|allowable|accepted|acceptable|admitted|permitted|permissible|possible|supported|available)"
+HEADING = (
+    rf"one(?: of(?: (?:the (?:\w+ )?following|these))?(?: \w+)?~(?::|(?<=values),)| of(?: (?:the following|these))?(?: {_THESE})?|~:)|(?:choose|pick|select) from~:?"
+    rf"|(?:{_VALID} (?:\w+ )?[\w-]+|{_THESE})(?: (?:are|is)~:?|~:| exist~:)|{_VALID}(?: \([\w ]+\))?~:|enum~:"
 )
-_CLOSES_A_LIST = r"nothing else|no others?(?: \w+)?|that'?s it|the whole list|anything else|other \w+ are invalid|any other \w+|somewhere else"
+_INTRODUCTION = (
+    rf"(?:exactly |only )*(?:two |three |four |five )?(?:{HEADING})(?:~(?:one of|only|limited to))?|{_VALID} (?:are|is)(?: only)?(?: the values)?|(?:limited|restricted) to"
+    r"|only these (?:\w+ ){1,3}?\w+~:"
+)
+# What may stand right before a bare list. After any other word, that word may be part of the first value.
+_BEFORE_A_LIST = rf"(?:[:(\[{{=]|\s[-–—]|be|is|are|from|out of|only|either|in|with|{cues.ADMITTING}|ha(?:s|ve)|use|order|book|do|writes|issues?|pick|choose|select|elect|enter)~$"
+_GLOSSED = r"(?:^|\s)[-*•]\s+[`'\"]?([\w.-]+)[`'\"]?\s*(?:[:=(]|[-–—]\s|(?<=[A-Z]\s)\s*for\b|(?<=`)|(?<=`\s))"
 _QUOTED = r"`[\"']?([^`\"']{1,60})[\"']?`|\"([^\"]{1,60})\"|'([^']{1,60})'"
-_WORD = r"(?!(?:or|and|nothing|thats|that)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
+_WORD = r"(?!(?:or|and|nothing|that)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
 _GLOSS = r"\((?:the )?default\)|\([^()]{1,80}\)"
 _BULLET = r"(?:[-*•]|(?<![^\n])[0-9][.)])(?=\s)"
 _JOINT = rf"(?P<last>,?~(?:or|and))|[,|]|{_BULLET}|/(?=\s)"
@@ -31,7 +39,7 @@ _NOT_VALUES = frozenset(
         must should can may will it its this that these their your my you they user for to from with by of
         on at than only also valid empty blank null omitted left custom id number string integer name email
         url date e g eg i ie ex example default optional required specific unique case exactly one either
-        both which what see used set provided accept accepts supports allows choose pick use"""
+        less fewer later earlier both which what see used set provided accept accepts supports allows choose pick use"""
     )
 )
 _CLOSED_BY_NATURE = frozenset(
@@ -50,81 +58,175 @@ class _List:
     has_glosses: bool
 
 
+@dataclass(frozen=True)
+class GlossedList:
+    start: int
+    end: int
+    choice: OneOf
+
+
+def glossed_list(topic: Topic) -> GlossedList | None:
+    """Under "Possible values:", bullets that each give a value and say what it means."""
+    text = topic.written
+    heading = phrase(rf"(?:{HEADING})(?=\s+[-*•]\s)").search(text)
+    if heading is None or topic.kind not in ("text", "integer") or topic.holds_several_in_text:
+        return None
+    mark = text[heading.end() :].lstrip()[0]
+    starts = [
+        each.start() + heading.end()
+        for each in re.finditer(
+            rf"(?<![\w`])\s{re.escape(mark)}\s|\n[ \t]*{re.escape(mark)}\s|^\s+", text[heading.end() :]
+        )
+    ]
+    items = [re.compile(_GLOSSED).match(text, text.index(mark, start) - 1) for start in dict.fromkeys(starts)]
+    values = tuple(dict.fromkeys(each[1] for each in items if each))
+    opening = text[: heading.start()].rpartition(".")[2]
+    if len(values) < 2 or not all(items) or mentions(f"{cues.SUPPOSING}|for|some|common", opening):
+        return None
+    choice = _choice(topic, _List(values, 0, False, ",", True))
+    return GlossedList(heading.end() - 1, starts[-1] + 4, choice) if choice else None
+
+
 def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     if topic.kind == "boolean":
-        if end := after("only true is (?:accepted|allowed|valid)", text, position):
-            yield Predicate(end, (OneOf((True,)),), None, True, True)
         if match := phrase("(true)|false").match(text, position):
-            yield Predicate(match.end(), (OneOf((bool(match[1]),)),), (OneOf((not match[1],)),))
+            is_only = mentions("must|has to|shall|only|not", text)
+            yield Predicate(
+                match.end(),
+                (OneOf((bool(match[1]),)) if is_only else Unenforced(),),
+                (OneOf((not match[1],)),),
+            )
         return
-    if topic.kind == "object" or topic.holds_several_in_text:
+    if topic.kind == "object":
+        return
+    if topic.holds_several_in_text:
+        yield from _separated_values(topic, text, position)
         return
     yield from _coded_values(topic, text, position)
-    if topic.kind == "text" and (
-        lone := phrase(
-            r"only (?:`([\w.-]+)`|\"([\w.-]+)\") is (?:currently )?(?:supported|allowed|accepted|valid)"
-        ).match(text, position)
-    ):
+    lone = phrase(
+        r"only (?:`([\w.-]+)`|\"([\w.-]+)\") is (?:currently )?(?:supported|allowed|accepted|valid)"
+    ).match(text, position)
+    lone = lone or phrase(r"(?<=must\sbe\s)(?:`([\w.-]+)`|\"([\w.-]+)\")$").match(text, position)
+    lone = lone or phrase(
+        r"only (?:\w+ )?(?:supported|allowed|valid|accepted) \w+ is (?:`([\w.-]+)`|\"([\w.-]+)\")$"
+    ).match(text, position)
+    if lone and topic.kind == "text":
         yield Predicate(lone.end(), (OneOf((lone[1] or lone[2],)),), None, True, True)
+    before = text[:position]
     introduced = after(_INTRODUCTION, text, position)
-    if introduced is None and re.search(r"(?i)\b(?:be|is)$", text[:position].rstrip()):
-        introduced = after(":", text, position)
+    if introduced is None and mentions("choose|pick|select", before):
+        introduced = after("out of|from(?: among)?", text, position)
     either = after("either(?: be)?|only", text, position)
-    found = _read_list(text, introduced or either or position, is_introduced=introduced is not None)
-    choice = _choice(topic, found) if found else None
-    if found is None or choice is None:
-        return
-    starts_midway = re.search(r"[`'\"]\s*(?:\([^()]*\))?,\s*$", text[:position]) is not None
-    if starts_midway or (nouns(topic.name) in map(nouns, found.values) and "_" in topic.name):
-        return  # or it lists parameters, this one among them
-    is_bare = not (introduced or found.is_quoted)
-    sizes = [len(value.split()) for value in found.values]
-    follows_a_comma = text[:position].rstrip().endswith(",")
-    if is_bare and (
-        sizes[0] > max(sizes[1:])
-        or (follows_a_comma and (max(sizes) > 1 or text != topic.opening))
-        or (not text[:position].strip() and topic.text.startswith(text[:20]))
-    ):
-        return  # the words before the list have run into its first value
-    if after("(?:is|are) required|must|should", text, found.end) or (
-        re.search(r"[\w`'\"],\s*$", text[:position]) and is_bare and topic.is_numeric
-    ):
-        return
-    is_counted = (
-        phrase(r"(?:only|exactly) (?:\w+ )?(?:two|three|four|five|[2-9]) \w+~:~$").search(text[:position])
-        is not None
+    is_placed = (
+        bool(introduced or either) or not before.strip() or phrase(_BEFORE_A_LIST).search(before) is not None
     )
-    if is_counted or (mentions(_CLOSES_A_LIST, topic.text) and (found.joint != "," or len(found.values) > 2)):
-        yield Predicate(found.end, (choice,), None, True, True)
-    elif closed := after(r"only|,?~(?:and )?nothing else", text, found.end):
+    follows_the_opening = before.rstrip().endswith(",") and text == topic.opening and before.count(",") == 1
+    if not (is_placed or follows_the_opening):
+        return
+    found = _read_list(
+        text,
+        introduced or either or position,
+        is_introduced=introduced is not None or after("only", text, position) is not None,
+    )
+    choice = _choice(topic, found) if found else None
+    if found is None or choice is None or not _is_whole(topic, text, position, found, bool(introduced)):
+        return
+    is_counted = phrase(r"(?:only|exactly) (?:\w+ )?(?:two|three|four|five|[2-9]) \w+~:~$").search(before)
+    closed = after(r"only|,?~(?:and )?nothing else", text, found.end)
+    if closed and (found.joint != "and" or found.is_quoted or len(found.values) > 2):
         yield Predicate(closed, (choice,), None, True, True)
     elif (
-        not introduced
-        and found.joint == "and"
-        and len(found.values) > 2
-        and all(re.fullmatch(r"[A-Z0-9_]+", each) for each in found.values)
+        introduced
+        or is_counted
+        or (either and (found.joint == "or" or len(found.values) > 2))
+        or found.joint == "|"
     ):
-        yield Predicate(found.end, (choice,), None, mentions("supports|accepts", text[:position]), False)
-    elif introduced or (either and found.joint == "or") or found.joint == "|":
         yield Predicate(found.end, (choice,), None, True, True)
-    elif found.joint == "or":
+    else:
         # "Can be sick or tired" may be two adjectives; quotes, code or a third value show a list.
         is_code = (
             found.is_quoted
             or topic.is_numeric
             or any(re.search("[_A-Z]{2}|[_/]", each) for each in found.values)
         )
-        is_plain_list = (
-            len(found.values) > 2 or found.values[0].lower() == "yes" or _is_closed_by_nature(topic)
-        )
-        if is_code or is_plain_list:
-            yield Predicate(found.end, (choice,), None, is_code or _is_closed_by_nature(topic), True)
-    elif (
-        found.joint == ","
-        and len(found.values) > 2
-        and (_is_closed_by_nature(topic) or _is_aside_on_a_kind(topic, text, position, found))
+        is_closed = _is_closed_by_nature(topic)
+        is_long = len(found.values) > 2
+        if found.joint == "or" and (is_code or is_long or is_closed or found.values[0].lower() == "yes"):
+            yield Predicate(found.end, (choice,), None, is_code or is_closed, True)
+        elif found.joint == "or" and mentions("must|has to|shall", before):
+            yield Predicate(found.end, (choice,))
+        elif is_long:
+            stands_alone = found.joint == "," and (
+                is_closed or _is_aside_on_a_kind(topic, text, position, found)
+            )
+            yield Predicate(
+                found.end, (choice,), None, is_code and mentions("supports|accepts", before), stands_alone
+            )
+
+
+def _is_whole(topic: Topic, text: str, position: int, found: _List, is_introduced: bool) -> bool:
+    """Whether it is all of a list of values, and none of the words around has run into it."""
+    if nouns(topic.name) in map(nouns, found.values) and "_" in topic.name:
+        return False  # it lists parameters, this one among them
+    if after("(?:is|are) required|must|should", text, found.end) or not all(
+        each in " ".join(topic.written.split()) for each in found.values
     ):
-        yield Predicate(found.end, (choice,), None, False, True)
+        return False
+    if found.is_quoted:
+        is_of_a_part = any(
+            " /" in each or each[0] == "." for each in found.values
+        )  # calls of an API, extensions
+        return not (
+            is_of_a_part
+            or after("fields|properties|keys|parameters", text, found.end)
+            or re.search(r"[`'\"],\s*$", text[:position])
+        )
+    starts = [each[0] for each in found.values]
+    if starts[0].islower() and " " in found.values[0] and any(map(str.isupper, starts)):
+        return False
+    if (
+        character_set(text, position)
+        or sum(mentions("letters|digits|spaces?|underscores?|hyphens?|dash", each) for each in found.values)
+        > 1
+    ):
+        return False
+    if mentions("characters|chars|digits", found.values[-1]):
+        return False
+    sizes = [len(value.split()) for value in found.values]
+    is_titled = (
+        all(word[0].isupper() or not word[0].isalpha() for value in found.values for word in value.split())
+        and not text.isupper()
+    )
+    if is_titled or (is_introduced and after(r"$|[(;)]", text, found.end) is not None):
+        return True
+    starts_the_description = not (
+        text[:position].strip() or after("either", text, 0)
+    ) and topic.text.startswith(text[:20])
+    follows_a_comma = text[:position].rstrip().endswith(",")
+    is_uneven = sizes[0] > max(sizes[1:]) or (
+        sizes[-1] > max(sizes[:-1]) and not (len(sizes) > 2 and mentions("be", text[:position]))
+    )
+    return not (
+        starts_the_description or is_uneven or (follows_a_comma and (max(sizes) > 1 or topic.is_numeric))
+    )
+
+
+def _separated_values(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    """One text that holds some of the values, with commas between. Those to sort by often take a sign."""
+    start = after(rf"{_INTRODUCTION}|any of|{_VALID} values", text, position)
+    found = _read_list(text, start, is_introduced=True) if start else None
+    is_plain = found and all(re.fullmatch(r"[\w-]+", each) for each in found.values)
+    if (
+        found
+        and is_plain
+        and mentions("comma", topic.text)
+        and not mentions(r"sort\w*|order\w*|prefix\w*|nested|dot", topic.text)
+    ):
+        option = f"({'|'.join(found.values)})"
+        says = f"be one or more of {', '.join(found.values)}, with commas between"
+        yield Predicate(
+            found.end, (Pattern(f"^{option}(, ?{option})*$", says, found.values[0], "~"),), None, True, True
+        )
 
 
 def _coded_values(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
@@ -163,7 +265,7 @@ def _choice(topic: Topic, found: _List) -> OneOf | None:
         return OneOf(tuple(float(value) if "." in value else int(value) for value in values), hint=hint)
     # A placeholder or a layout stands for many values.
     if any(
-        re.search(r"[<>{}*\[\]]|\.\.\.|yyyy|xx|hh:mm|^[0-9]+-[0-9]+$", value, re.IGNORECASE)
+        re.search(r"[<>{}*\[\]]|\.\.\.|yyyy|xx(?!x*[ls]\b)|hh:mm|^[0-9]+-[0-9]+$", value, re.IGNORECASE)
         for value in values
     ):
         return None
@@ -172,14 +274,23 @@ def _choice(topic: Topic, found: _List) -> OneOf | None:
 
 
 def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
-    closer = after(r"\[", text, position)
+    closer = after(r"[\[{]", text, position)
     position = closer or skip(_BULLET, text, position)
     values: list[str] = []
     quoted: list[bool] = []
     joint, has_glosses, last_end = "", False, position
     while True:
         item = _read_value(text, position, is_introduced)
-        if item is None and len(values) > 1 and after(_CLOSES_A_LIST + "|that is|don't|so", text, position):
+        if (
+            item is None
+            and len(values) > 1
+            and after(
+                f"{cues.CLOSING}|any(?:thing)? (?:else|other)|others?|that|it|we|they|do not|no|so|if|which|otherwise|else",
+                text,
+                position,
+            )
+            and not after("others?~(?:$|[,)])", text, position)
+        ):
             position = last_end
             break
         if item is None:
@@ -190,7 +301,9 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
         quoted.append(is_quoted)
         gloss = phrase(_GLOSS).match(text, position)
         following = phrase(_JOINT).match(text, gloss.end() if gloss else position)
-        is_over = following is None or (joint in ("or", "and") and following[0].strip().lower() != joint)
+        is_over = (
+            following is None or joint == "and" or (joint == "or" and following[0].strip().lower() != joint)
+        )
         if gloss and (has_glosses or not is_over):
             position, has_glosses = gloss.end(), True
         if following is None or is_over:
@@ -201,23 +314,29 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
     if len(values) < 2 or len(set(quoted)) > 1:
         return None
     return _List(
-        tuple(values), skip(r"\]", text, position) if closer else position, quoted[0], joint, has_glosses
+        tuple(values), skip(r"[\]}]", text, position) if closer else position, quoted[0], joint, has_glosses
     )
 
 
 def _read_value(text: str, position: int, is_introduced: bool) -> tuple[str, bool, int] | None:
     if match := phrase(_QUOTED).match(text, position):
         return next(group for group in match.groups() if group), True, match.end()
-    match = phrase(rf"{_WORD}(?:[^\S\n]+(?!only\b){_WORD})*").match(text, position)
+    match = phrase(
+        rf"{_WORD}(?:[^\S\n]+(?!(?:only|is|are|work|works|here|exists?|because|so|but|please)\b){_WORD})*"
+    ).match(text, position)
     if match is None:
         return None
     words = match[0].lower().split()
     is_lone_word = (
-        is_introduced and len(words) == 1 and words[0] not in ("etc", "similar", "more", "e.g", "custom")
+        is_introduced
+        and len(words) == 1
+        and words[0] not in ("etc", "similar", "more", "e.g", "custom", "it", "we", "they", "the")
     )
     is_lone_word |= words == ["no"] and mentions("yes", text)
     is_lone_word |= (
-        is_introduced and match[0].istitle() and words[0] not in ("any", "etc", "custom", "the", "a")
+        (is_introduced or len(words) > 1)
+        and match[0].istitle()
+        and words[0] not in ("any", "etc", "custom", "the", "a")
     )
     describes = (
         not _NOT_VALUES.isdisjoint(words)
@@ -227,7 +346,12 @@ def _read_value(text: str, position: int, is_introduced: bool) -> tuple[str, boo
     if (
         len(words) > _MOST_WORDS
         or (describes and not is_lone_word)
-        or ("/" in match[0] and len(match[0]) > 3 and not _MEDIA_TYPE.fullmatch(match[0].strip()))
+        or (
+            "/" in match[0]
+            and len(match[0]) > 3
+            and not match[0].istitle()
+            and not _MEDIA_TYPE.fullmatch(match[0].strip())
+        )
     ):
         return None
     return " ".join(match[0].split()), False, match.end()

@@ -73,3 +73,7 @@ class Predicate:
     fails: tuple[Constraint, ...] | None = None  # what its denial requires, if that can be said
     is_exhaustive: bool = False  # it is a rule even after "can be"
     stands_alone: bool = False  # it is a rule even without "must be"
+
+    @property
+    def is_list(self) -> bool:
+        return any(isinstance(each, OneOf) for each in self.holds)

@@ -4,22 +4,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from refactorer.expr.mappers import Expression, Mapper
-from refactorer.expr.tree import Binary, Expr, ListOf, Text, walk
+from refactorer.expr.tree import Binary, Expr, ListOf, Name, Text, walk
 from refactorer.expr.values import Value
 from refactorer.model.slots import Slot
 from refactorer.prose.patterns import mentions
 
-from .clauses import Clause, Reading, read_description
+from .clauses import Clause, Reading
 from .constraints import Bound, Constraint, OneOf, Pattern, TimeBound, Unenforced
 from .formats import ISO_DATE, ISO_DATE_OR_TIME
 from .policy import IS_NULL, PolicyWriter, conjuncts, lets_in
+from .statements import read_description
+from .takebacks import takeback
 from .topic import Topic
-from .witnesses import Witness, described_witnesses, loophole, mended_beyond, process_witnesses
+from .witnesses import Witness, described_witnesses, process_witnesses
 
 # Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
 _ANY_ISO_DATE = replace(ISO_DATE_OR_TIME, says=ISO_DATE.says, hint=ISO_DATE.hint, good=ISO_DATE.good)
 _SOUNDS_LIKE_A_RULE = (
-    r"must|cannot|can't|can only|may not|should(?:n't)?|has to|needs to|at (?:least|most)|no (?:more|less|later|earlier) than"
+    r"must|shall|can not|can only|may not|should|has to|needs to|at (?:least|most)|no (?:more|less|later|earlier) than"
     r"|max(?:imum)?~:?~[0-9]+|min(?:imum)?~:?~[0-9]+|not allowed|one of|between [$€£]?[0-9]+"
 )
 
@@ -38,8 +40,11 @@ class Extraction:
 
     def is_carried(self, clause: Clause) -> bool:
         """Whether the policy does all that the clause asks."""
-        if clause.statement and clause.statement.refuses_the_rest:
-            return bool(self.enforced) and not self.refused and not any(self.unread_rules())
+        if clause.kind == "refusal":
+            # It may be about any rule that was stated before it.
+            own = next(each for each in self.readings if any(other is clause for other in each.clauses))
+            is_all_read = all(each.sentence.start > own.sentence.start for each in self.unread_rules())
+            return bool(self.enforced) and not self.refused and is_all_read
         return all(each in self.enforced or _is_idle(each) for each in clause.constraints)
 
     def unread_rules(self) -> Iterator[Reading]:
@@ -84,12 +89,14 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     witnesses = [each for each in witnesses if each.values[0] not in exceptions]
     general = _general_objection(result, stated)
     # A format comes first: the tests after it may rely on it.
-    for constraint in sorted(stated, key=lambda constraint: not isinstance(constraint, Pattern)):
+    for constraint in sorted(
+        stated, key=lambda each: (not isinstance(each, Pattern), _is_a_sign(each, stated))
+    ):
         if reason := general or _objection(result, constraint, witnesses, time_format, assumed):
             result.refused[constraint] = reason
             continue
         result.enforced.add(constraint)
-        if not _is_enforced_already(result, constraint):
+        if not (_is_implied(constraint, result.new) or _is_enforced_already(result, constraint)):
             result.new.append(constraint)
     if assumed and any(isinstance(each, TimeBound) for each in result.new):
         result.assumed_format = assumed
@@ -99,6 +106,20 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
         each for each in dict.fromkeys(exceptions) if not all(lets_in(test, each) for test in tests)
     ]
     return result
+
+
+def _is_a_sign(constraint: Constraint, stated: Sequence[Constraint]) -> bool:
+    """Whether it only says "positive", beside a higher minimum."""
+    return isinstance(constraint, Bound) and constraint.limit <= 1 and _is_implied(constraint, stated)
+
+
+def _is_implied(constraint: Constraint, others: Sequence[Constraint]) -> bool:
+    return isinstance(constraint, Bound) and any(
+        isinstance(each, Bound)
+        and (each.measure, each.side, constraint.side) == (constraint.measure, "min", "min")
+        and each.limit > constraint.limit
+        for each in others
+    )
 
 
 def _is_idle(constraint: Constraint) -> bool:
@@ -118,9 +139,11 @@ def _general_objection(result: Extraction, stated: Sequence[Constraint]) -> str 
         return "the slot's existing rule does not parse"
     if slip := next((key for key in slot.unknown_keys if key.meant), None):
         return f"the slot's key `{slip.node.name}` may be meant as `{slip.meant}`"
-    if words := loophole(result.readings):
-        return f'the description also says "{words}", which may be an exception'
-    if _contradict(stated):
+    listed = [value for each in stated if isinstance(each, OneOf) for value in each.values]
+    tests = [result.writer.test(each) for each in stated if isinstance(each, Pattern)]
+    if _contradict(stated) or any(
+        lets_in(test, _as_value(result, value)) is False for test in tests for value in listed
+    ):
         return "the description's rules disagree with each other"
     return None
 
@@ -156,6 +179,8 @@ def _objection(
     assumed: Pattern | None,
 ) -> str | None:
     writer, existing = result.writer, existing_rule(result.slot)
+    if constraint is not assumed and (words := takeback(result.topic, result.readings, constraint)):
+        return f'the description also says "{words}", which may be an exception'
     if isinstance(constraint, TimeBound):
         has_unread_format = assumed and mentions(
             r"format\w*|yyyy|yy|dd|mm|hh|unix|epoch|natural|relative", result.topic.text
@@ -164,9 +189,7 @@ def _objection(
             return "the platform is only known to compare dates that are written as YYYY-MM-DD"
         if assumed is None:
             return None  # examples age, so they are no evidence against a limit that moves
-        return _objection(result, assumed, witnesses, None, None)
-    if isinstance(constraint, Bound) and (words := mended_beyond(result.topic, constraint.side)):
-        return f'the description says that a value beyond it is "{words}", not refused'
+        return _objection(result, assumed, witnesses, None, assumed)
     test = writer.test(constraint)
     is_size = isinstance(constraint, Bound) and constraint.measure == "count"
     for witness in witnesses:
@@ -211,8 +234,12 @@ def _as_value(result: Extraction, element: object) -> object:
     return [element] if result.topic.is_list else element
 
 
+def _reads_the_value(expr: Expr) -> bool:
+    return any(isinstance(part, Name) and part.name != "meta_info" for part in walk(expr))
+
+
 def _listed_values(rule: Expr) -> list[object]:
-    tests = [part for part in walk(rule) if isinstance(part, Binary)]
+    tests = [part for part in walk(rule) if isinstance(part, Binary) and _reads_the_value(part.left)]
     options = [
         item
         for test in tests

@@ -8,7 +8,7 @@ from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.quantities import read_quantity
 from refactorer.prose.words import listed
 
-from .constraints import Pattern, Predicate, Unenforced
+from .constraints import Pattern, Predicate
 from .topic import Topic
 
 _MONTH, _DAY = "(0[1-9]|1[0-2])", "(0[1-9]|[12][0-9]|3[01])"
@@ -37,6 +37,7 @@ _TIMESTAMP = Pattern(
     "03/09/2031 14:30",
     time_kind="moment",
 )
+_TO_THE_SECOND = replace(_TIMESTAMP, regex=_TIMESTAMP.regex.replace("([.][0-9]+)?)?", "([.][0-9]+)?)"))
 _EMAIL = Pattern(
     "^[^@ ]+@[^@ ]+[.][^@ ]+$",
     "be an email address",
@@ -51,6 +52,7 @@ _URL = Pattern(
     "not a link",
     "Format: full URL",
 )
+_URI = Pattern("^[A-Za-z][A-Za-z0-9+.-]*:[^ ]+$", "be a URI", "https://example.com", "not a link")
 _PHONE = Pattern(
     "^[+][1-9][0-9]{1,14}$", "be a phone number such as +14155550100", "+14155550100", "415 555 0100"
 )
@@ -65,16 +67,21 @@ _UUID = Pattern(
 _IPV4 = Pattern(
     "^([0-9]{1,3}[.]){3}[0-9]{1,3}$", "be an IPv4 address", "192.0.2.1", "192.0.2", "Format: IPv4"
 )
-_HEX_COLOUR = Pattern("^#?[0-9A-Fa-f]{3,8}$", "be a hex colour such as #1A73E8", "#1A73E8", "blue")
-_FORMAT_OPENING = (
-    r"(?:(?:given|entered|written|provided|specified|expressed|formatted|format(?= as)|supplied) )?(?:(?:in|as|using|follow|match|of) )?"
+_HEX_COLOUR = Pattern(
+    "^#?([0-9A-Fa-f]{3,4}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$",
+    "be a hex colour such as #1A73E8",
+    "#1A73E8",
+    "blue",
+)
+FORMAT_OPENING = (
+    r"(?:(?:given|entered|written|stated|provided|specified|expressed|represented|formatted|format(?= as)|supplied) )?(?:(?:in|as|using|follows?|match|takes?|of) )?"
     r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid|24-?~h(?:our|r)?) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be)|~:)?)?"
 )
-_FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|timestamp|time|string|phone number))*(?: format)?"
+_FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|date/time|timestamp|time|string|phone number))*(?: format)?"
 _LAYOUT = (
     r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)(?!'?T)(?![-:/]\w)[`'\"]?"
 )
-_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|0[0-9]+|[a-z0-9]+[-_]|[-_][a-z0-9]+|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
+_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|0[0-9]+|[a-z0-9]+[-_]|[-_]+[a-z0-9]+|https?://\S*[a-z/]|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
 
 
 def format_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
@@ -88,29 +95,31 @@ def escaped(literal: str) -> str:
 
 
 def _named_formats(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
-    start = skip(_FORMAT_OPENING, text, position)
+    start = skip(FORMAT_OPENING, text, position)
     pattern = None
     if match := phrase(_LAYOUT).match(text, start):
         pattern = _layout_pattern(match[1], has_zone=bool(match[2]))
     elif match := phrase(r"iso(?:~-?~8601)?").match(text, start):
         is_named = "8601" in match[0] or mentions("format|date", text[position : match.end() + 8])
         is_instant = topic.is_about_time and not mentions(
-            r"durations?|periods?|intervals?|weeks?|time of day|P[T0-9]\w+", topic.text
+            r"durations?|8601 (?:period|interval|week)s?|time of day|P[T0-9]\w+|yyyy-mm(?!-)|month only|ranges? of dates|^the hour",
+            topic.text,
         )
         has_date = (
-            topic.meaning_words & {"date", "day", "timestamp", "datetime", "when"} or topic.has_time_of_day
+            topic.meaning_words & {"date", "day", "timestamp", "datetime", "when", "period", "since", "until"}
+            or topic.has_time_of_day
         )
         pattern = ISO_DATE_OR_TIME if is_named and is_instant and has_date else None
     elif match := phrase(r"rfc~-?~3339").match(text, start):
         pattern = (
-            _TIMESTAMP
+            _TO_THE_SECOND
             if mentions("timestamp|date-?~time", topic.text)
             or ("time" in topic.own_words and "date" not in topic.meaning_words)
             else replace(ISO_DATE_OR_TIME, hint="")
         )
     elif match := phrase(r"e\.164").match(text, start):
-        pattern = _PHONE
-    if match and pattern:
+        pattern = None if mentions("portion|in-country|national|short code", topic.opening) else _PHONE
+    if match and pattern and not mentions("or (?:an? )?range|partial", topic.opening):
         end = skip(_FORMAT_CLOSING, text, match.end())
         yield Predicate(end, (pattern,), None, False, True)
 
@@ -119,7 +128,7 @@ def _layout_pattern(layout: str, has_zone: bool) -> Pattern | None:
     if layout.upper() == "YYYY-MM-DD" and not has_zone:
         return ISO_DATE
     if re.fullmatch(r"yyyy-mm-ddThh:mm(:ss)?", layout, re.IGNORECASE):
-        return _TIMESTAMP
+        return _TO_THE_SECOND if layout.lower().endswith("ss") else _TIMESTAMP
     if has_zone:
         return None
     regex, good, is_clock = "", "", False
@@ -141,21 +150,41 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
     kinds = (
         ("e-?mails?(?: add?ress?(?:es)?)?", _EMAIL),
         ("urls?", _URL),
+        ("uris?", _URI),
         ("uuids?|guids?", _UUID),
         ("ipv4(?: address)?", _IPV4),
     )
     opening = phrase(
-        r"(?:in )?(?:an? )?(?P<valid>(?:valid|well-formed|properly formatted|full|absolute|fully[-\s]qualified) )?"
+        r"(?:in )?(?:an? )?(?P<valid>(?:valid|proper|real|correct|working|well-formed|properly formatted|full|absolute|fully[-\s]qualified) )?"
     ).match(text, position)
+    is_said_of_it = bool(opening and opening[0].strip()) or phrase("(?:be|is|are|only)~$").search(
+        text[:position]
+    )
     for words, pattern in kinds:
-        if opening and (end := after(rf"(?:{words})(?: format)?", text, opening.end())):
+        if (
+            opening
+            and (is_said_of_it or pattern is _UUID)
+            and (end := after(rf"(?:{words})(?: format)?", text, opening.end()))
+        ):
             yield Predicate(end, (pattern,), stands_alone=bool(opening["valid"]))
     if mentions("colou?r", topic.text) and (
         end := after(
-            r"(?:in |an? |html-supported )?hex(?:adecimal)?(?: (?:format|colou?r|code))+", text, position
+            r"(?:in |as an? |html-supported )?hex(?:adecimal)?(?: (?:format|(?:\w+ )?colou?r|code|string|notation|value))+",
+            text,
+            position,
         )
     ):
         yield Predicate(end, (_HEX_COLOUR,), stands_alone=True)
+    standard = phrase(
+        r"(?:in |as )?(?:an? |the )?(?:iso[-\s]?3166(?:-1)? \(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|code|format))*"
+    ).match(text, position)
+    if standard and not mentions("numeric", topic.text):
+        size = int(standard["letters"] or 3)
+        yield Predicate(
+            standard.end(),
+            (Pattern(f"^[A-Za-z]{{{size}}}$", f"be {size} letters", "ABC"[:size], "ABCDE"),),
+            stands_alone=True,
+        )
     is_code = not topic.own_words.isdisjoint({"id", "code", "pin", "password", "identifier"})
     if is_code and (
         end := after(
@@ -181,58 +210,39 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
             "ABCDE",
         )
         yield Predicate(end, (letters,), stands_alone=True)
-    if end := after("(?:an? )?(?:string|text)", text, position):
-        yield Predicate(end, (), None, True, True)
-    if end := after("unique", text, position):
-        yield Predicate(end, (Unenforced(),))
 
 
 def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     opening = phrase(
-        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by)|(?:carry|have|has|with) the prefix)|end(?:s|ing)? (?:with|in))(?: (?:the prefix|the letters?|an?))?|(?:format~:~)?(?P<letter>the letters?|composed of)|"
+        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by)|(?:carry|have|has|with) the prefix)|end(?:s|ing)? (?:with|in))(?: (?:the prefix|the letters?|an?))?"
     ).match(text, position)
     literal = phrase(_LITERAL).match(text, opening.end()) if opening else None
     if (
         opening is None
         or literal is None
-        or (topic.text.isupper() and not mentions(r"with [A-Z]{2,5}-?[.,]?$", text))
+        or (
+            topic.written.isupper()
+            and literal[0].strip().isalpha()
+            and not mentions(r"with [A-Z]{2,5}$", text)
+        )
     ):
         return
     affix = next(group for group in literal.groups() if group).strip('"')
-    has_verb = bool(opening[0].strip()) and not opening["letter"]
-    if opening["start"] or not has_verb:
-        yield from _prefix_and_digits(affix, text, literal.end())
-    if has_verb:
-        affixes, end = [affix], literal.end()
-        while (joint := after(",?~or|,", text, end)) and (literal := phrase(_LITERAL).match(text, joint)):
-            affixes.append(next(group for group in literal.groups() if group).strip('"'))
-            end = literal.end()
-        options = escaped(affix) if len(affixes) == 1 else f"({'|'.join(map(escaped, affixes))})"
-        regex = f"^{options}" if opening["start"] else f"{options}$"
-        verb = "start" if opening["start"] else "end"
-        pattern = Pattern(
-            regex,
-            f"{verb} with {listed(affixes, 'or')}",
-            f"{affix}1" if opening["start"] else f"a{affix}",
-            "~1~",
-        )
-        denied = replace(
-            pattern, says=f"not {pattern.says}", good=pattern.bad, bad=pattern.good, forbidden=True
-        )
-        yield Predicate(end, (pattern,), (denied,), False, True)
-
-
-def _prefix_and_digits(prefix: str, text: str, position: int) -> Iterator[Predicate]:
-    start = after(",?~(?:followed by|(?:and )?then|plus)(?: exactly)?", text, position)
-    count = read_quantity(text, start) if start else None
-    end = after("digits|numbers", text, count.end if count else start or position)
-    if start and end and (count is None or count.value in range(1, 100)):
-        repeat, digits = (f"{{{count.value}}}", f"{count.value} digits") if count else ("+", "digits")
-        good = prefix + "1" * int(count.value if count else 4)
-        pattern = Pattern(
-            f"^{escaped(prefix)}[0-9]{repeat}$", f"be {prefix} followed by {digits}", good, prefix
-        )
-        yield Predicate(end, (pattern,), None, True, True)
+    affixes, end = [affix], literal.end()
+    while (joint := after(",?~or|,", text, end)) and (literal := phrase(_LITERAL).match(text, joint)):
+        affixes.append(next(group for group in literal.groups() if group).strip('"'))
+        end = literal.end()
+    options = escaped(affix) if len(affixes) == 1 else f"({'|'.join(map(escaped, affixes))})"
+    regex = f"^{options}" if opening["start"] else f"{options}$"
+    verb = "start" if opening["start"] else "end"
+    pattern = Pattern(
+        regex,
+        f"{verb} with {listed(affixes, 'or')}",
+        f"{affix}1" if opening["start"] else f"a{affix}",
+        "~1~",
+    )
+    denied = replace(pattern, says=f"not {pattern.says}", good=pattern.bad, bad=pattern.good, forbidden=True)
+    yield Predicate(end, (pattern,), (denied,), False, True)
 
 
 def _given_regex(topic: Topic, text: str, position: int) -> Iterator[Predicate]:

@@ -19,13 +19,13 @@ def leftovers(extraction: Extraction, slot_names: Collection[str]) -> Iterator[t
     for reading in extraction.readings:
         refusals = (extraction.refused.get(each) for clause in reading.clauses for each in clause.constraints)
         if reason := next(filter(None, refusals), None):
-            advice = f"It is not made a policy, since {reason}. Settle which is right"
+            advice = f"It is not made a policy, since {reason}. If it should be one, write it by hand"
         else:
             advice = _advice(extraction, reading, others, reading in unread)
         if advice:
             yield (
                 reading,
-                f"Nothing enforces {_quoted(reading.text)} in the description of `{extraction.slot.name}`. {advice}.",
+                f"Nothing enforces {_quoted(extraction.topic.written[reading.sentence.start : reading.sentence.end])} in the description of `{extraction.slot.name}`. {advice}.",
             )
 
 

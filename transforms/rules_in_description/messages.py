@@ -14,7 +14,19 @@ _ACRONYMS = frozenset({"id", "url", "po", "pto", "ip", "sku", "vat", "usd", "eur
 
 def error_message(topic: Topic, constraints: Sequence[Constraint], exceptions: Sequence[object]) -> str:
     label = " ".join(word.upper() if word in _ACRONYMS else word for word in words(topic.name)) or "value"
-    if label.endswith((" by", " on", " at", " from", " until")):
+    if label.split()[-1] in (
+        "by",
+        "on",
+        "at",
+        "from",
+        "to",
+        "until",
+        "when",
+        "due",
+        "since",
+        "before",
+        "after",
+    ):
         label = f"“{label}” {'date' if topic.is_about_time else 'value'}"
     size = _bounds(constraints, "count")
     each = [
@@ -29,7 +41,9 @@ def error_message(topic: Topic, constraints: Sequence[Constraint], exceptions: S
         each[0] = "be written as YYYY-MM-DD"
     if not topic.is_list:
         # "The seats must be from 2 to 40" reads badly.
-        is_count = topic.is_numeric and singular(label) != label
+        is_count = (
+            topic.is_numeric and singular(label) != label and not label.startswith(("max", "min", "num"))
+        )
         others = "".join(f", or {value}" for value in exceptions)
         return f"The {'number of ' * is_count}{label} must {_joined(each)}{others}."
     sentences = [f"The list of {label} must {_joined(size)}."] * bool(size)
@@ -64,7 +78,11 @@ def _bounds(constraints: Sequence[Constraint], measure: Measure) -> list[str]:
     if measure != "value" and bounds == [Bound(measure, "min", 1)]:
         return ["not be empty"]
     unit = next((bound.unit for bound in bounds if bound.unit), "")
-    numbers = [_UNITS.get(unit, "{}").format(f"{bound.limit:,}") for bound in bounds]
+    # A year, a port or an id has no separator.
+    numbers = [
+        _UNITS.get(unit, "{}").format(f"{bound.limit:{',' * (bool(unit) or bound.limit > 99_999)}}")
+        for bound in bounds
+    ]
     if len(bounds) == 2 and not any(bound.strict for bound in bounds) and bounds[0].side != bounds[1].side:
         amount = f"exactly {numbers[0]}" if numbers[0] == numbers[1] else f"from {numbers[0]} to {numbers[1]}"
     else:

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 
-from refactorer.prose.patterns import after
+from refactorer.prose.patterns import after, mentions, phrase
 from refactorer.prose.sentences import Sentence, capitalised, rejoin
 
+from . import cues
 from .clauses import Clause, Reading
 from .constraints import Bound, OneOf, Pattern, TimeBound, Unenforced
+
+_LABEL = "rules?|constraints?|validation|note|important|limits?|range|requirements?"
+_LEANING = r"e\.?g|i\.e|for|such|like|ex|which|with|without|that|this|these|those|there|neither|except|unless|or|then|too|also|if (?:not|so|it|they)"
 
 
 def trimmed(
@@ -23,7 +27,15 @@ def trimmed(
     for position, reading in enumerate(readings):
         sentence = reading.sentence
         original = description[sentence.start : sentence.end]
-        if position and all(clause.statement and is_carried(clause) for clause in reading.clauses):
+        spent = [_is_spent(clause, is_carried) for clause in reading.clauses]
+        if (
+            position
+            and any(spent)
+            and all(
+                is_spent or _is_filler(reading, clause)
+                for is_spent, clause in zip(spent, reading.clauses, strict=True)
+            )
+        ):
             hints = _hints(reading.clauses)
             # What follows a value in brackets explains it, and the options do not.
             if drops_lists and "(" not in original and not re.search(r"[0-9] ?(?:is|=|-|:|for)", original):
@@ -34,7 +46,9 @@ def trimmed(
             if hints and len(short := ". ".join(hints)) < len(original):
                 changed[sentence] = short
                 continue
-        changed[sentence] = _cut(original, reading, is_carried, is_opening=not position)
+        changed[sentence] = _cut(
+            original, reading, _spare_clauses(reading, is_carried, is_opening=not position)
+        )
     gone |= _empty_headings(readings, gone)
     text = rejoin(description, [reading.sentence for reading in readings], changed, gone)
     body = text.rstrip()
@@ -60,22 +74,49 @@ def _hints(clauses: Sequence[Clause]) -> list[str] | None:
     return list(dict.fromkeys(hints))
 
 
-def _cut(original: str, reading: Reading, is_carried: Callable[[Clause], bool], is_opening: bool) -> str:
-    clauses = reading.clauses
-    can_go = [bool(c.statement) and not c.is_fused and is_carried(c) and _hints([c]) == [] for c in clauses]
-    if is_opening and not any(clause.kind == "other" for clause in clauses):
-        can_go[0] = False  # it is all that says what the slot is
-    text = original
-    end = len(clauses)
+def _cut(original: str, reading: Reading, can_go: list[bool]) -> str:
+    text, end = original, len(reading.clauses)
     while end:
         start = end
-        while start and can_go[start - 1] and (start == end or "(" not in reading.gap_before(start)):
+        while start and can_go[start - 1] and (start == end or _may_go_together(reading, start)):
             start -= 1
         if start < end and (span := _removable_span(reading, start, end)):
-            rest = text[span[1] :]
-            text = text[: span[0]] + (capitalised(rest) if span[0] == 0 and original[0].isupper() else rest)
+            first, last = map(reading.offsets.before, span)
+            rest = text[last:]
+            if first == 0 and "(" in reading.gap_before(end):
+                rest = rest.replace(")", "", 1)
+            text = text[:first] + (capitalised(rest) if first == 0 and original[0].isupper() else rest)
         end = min(start, end - 1)
     return text
+
+
+def _may_go_together(reading: Reading, index: int) -> bool:
+    """A rule in brackets goes with its brackets, before the one that they follow."""
+    return "(" not in reading.gap_before(index) or "(" in reading.gap_before(index).replace(" ", "")[:-2]
+
+
+def _spare_clauses(reading: Reading, is_carried: Callable[[Clause], bool], is_opening: bool) -> list[bool]:
+    clauses = reading.clauses
+    can_go = [_is_spent(each, is_carried) and _hints([each]) == [] for each in clauses]
+    for index, clause in enumerate(clauses):
+        if _is_filler(reading, clause):
+            can_go[index] = can_go[index - 1] if index else any(can_go[1:2])
+    if is_opening:
+        can_go[0] = False  # it says what the slot is
+    return can_go
+
+
+def _is_spent(clause: Clause, is_carried: Callable[[Clause], bool]) -> bool:
+    return clause.kind in ("rule", "refusal") and not clause.is_fused and is_carried(clause)
+
+
+def _is_filler(reading: Reading, clause: Clause) -> bool:
+    """It means nothing without the rule beside it."""
+    said = reading.words_of(clause)
+    is_idle = clause.predicate is not None and not clause.predicate.holds and len(said.split()) < 6
+    return clause.kind == "other" and (
+        is_idle or phrase(f"{cues.FILLER}|{_LABEL}").fullmatch(said) is not None
+    )
 
 
 def _removable_span(reading: Reading, start: int, end: int) -> tuple[int, int] | None:
@@ -83,26 +124,34 @@ def _removable_span(reading: Reading, start: int, end: int) -> tuple[int, int] |
     first, last = reading.clauses[start], reading.clauses[end - 1]
     before, behind = reading.gap_before(start), reading.gap_before(end)
     following = reading.clauses[end] if end < len(reading.clauses) else None
-    if "(" in before and ")" in behind:
+    if before.rfind("(") > before.rfind(")") and ")" in behind:
         return first.start - len(before) + len(
             before[: before.rindex("(")].rstrip()
         ), last.end + behind.index(")") + 1
-    if reading.is_bracketed(first) != reading.is_bracketed(Clause("other", last.end, last.end)):
+    if reading.depth_at(first.start) != reading.depth_at(last.end):
         return None
-    leans_on_it = (
-        following is not None
-        and ")" not in behind
-        and (
-            "(" in behind
-            or (following.kind == "other" and ";" not in behind)
-            or after(r"e\.?g|i\.e|for|such|like|ex", reading.words_of(following), 0) is not None
-        )
-    )
-    if leans_on_it:
+    if following and ")" not in behind and not _stands_alone(reading, end, is_first=not start):
         return None
-    if start and "(" not in before:
-        return first.start - len(before) + before.rfind(")") + 1, last.end
+    if start and before.rfind("(") <= before.rfind(")"):
+        is_bare_joint = following is None or behind.strip()
+        return (first.start - len(before) + before.rfind(")") + 1, last.end) if is_bare_joint else None
     return (first.start, following.start) if following and ")" not in behind else None
+
+
+def _stands_alone(reading: Reading, index: int, is_first: bool) -> bool:
+    """Whether a clause makes the same sense without the one before it."""
+    clause, gap = reading.clauses[index], reading.gap_before(index)
+    said = reading.words_of(clause)
+    if clause.leans or mentions("or|nor|but|else|otherwise|as", gap) or after(_LEANING, said, 0):
+        return False
+    if "(" in gap:
+        return is_first and index == len(reading.clauses) - 1 and len(said.split()) > 3
+    if clause.kind != "other" or ";" in gap:
+        return True
+    has_verb = phrase(
+        r"(?:\S+ ){1,4}?(?:is|are|has|have|can|will|must|do|does|gets?|needs?|\w{3,}s) \S+"
+    ).match(said)
+    return is_first and has_verb is not None and not mentions("so", gap)
 
 
 def _empty_headings(readings: Sequence[Reading], gone: set[Sentence]) -> set[Sentence]:

@@ -1,319 +1,432 @@
-"""The clause grammar. A clause is a rule only if every word of it is accounted for.
+"""Decides which predicates are rules that always hold.
 
-statement := [subject] [link] predicate {joint [link] predicate} [tail]
-           | "if" (giving | subject "is") predicate {"or" predicate} "," refusal
-           | [subject] predicate "is refused"  |  "reject" predicate
+statement := [subject] [verb] predicate [tail] {joint [verb] predicate [tail]}
+           | ["if"] [subject] predicate {"or" predicate} refusal
+
+A rule needs a sign of force, a subject that is the slot or whatever takes it, and no neighbour that narrows it.
 """
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import lru_cache
 
 from refactorer.prose.patterns import after, mentions, phrase, skip
-from refactorer.prose.words import nouns
+from refactorer.prose.words import nouns, words
 
-from .bounds import bound_predicates
-from .characters import character_predicates
-from .choices import choice_predicates
-from .constraints import Constraint, Measure, OneOf, Pattern, Predicate
-from .formats import format_predicates
-from .times import time_predicates
-from .topic import END_OF_HEAD, Topic
+from . import cues
+from .clauses import Clause, Reading, split_description
+from .constraints import Bound, Constraint, OneOf, Pattern, Predicate, TimeBound, Unenforced
+from .leads import Lead, own_words_in, plain_tail, read_lead, refuses, strange, vouched_lead
+from .openings import is_fit_opening, rule_in_opening
+from .refusals import mark_refusals
+from .topic import PRELIMINARY, Topic
 
-_Force = Literal["none", "must", "may", "use", "must not"]
-
-_DETERMINER = "the|a single|an?|this|its|your|their|(?P<each>each|every|all)(?: of the)?"
-_NEUTRAL_ADJECTIVES = frozenset(
-    {"given", "provided", "supplied", "specified", "entered", "chosen", "selected", "requested"}
+_BARE_VERB = (
+    rf"(?:it |is |are )?(?:be|{cues.LINKING}|{cues.ADMITTING})?(?:~(?:an?|any|anything|of|in|for|with|also))*"
 )
-_VERB = "(?:to )?(?:be set to|be|have|contain|lie|fall|go|hold|use|accept)|to"
-_LINKS: tuple[tuple[str, _Force], ...] = (
-    (
-        r"(?:must|should|may|can|shall)(?: not| never)|cannot|can'?t|mustn'?t|shouldn'?t|(?:is|are) not allowed to|never|not",
-        "must not",
-    ),
-    (
-        r"(?:must|should|shall)(?: always| only)?|(?:has|have|needs?|(?:is|are) required) to|(?:can|may) only|always",
-        "must",
-    ),
-    (r"can|may|will|accepts|allows|supports", "may"),
-    (r"is|are", "may"),
+_HARMLESS_NEIGHBOUR = (
+    r"(?:if|when) (?:specified|set|provided|given|present|supplied|used|setting this(?: \w+)?)|ideally [a-z ]+|in (?!case)(?:the )?\w+(?: \w+s)?"
+    r"|except -?[0-9]|or the word \S+|or (?:`?-?[0-9]+`?|\"[^\"]+\"|'[^']+'|`[^`]+`|N/A) (?:for|to|if|when|meaning|which means) [a-z' ]+"
+    rf"|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?"
+    r"|(?:under|per|pursuant to|according to|as per) (?:the |our )?[\w -]*(?:policy|document|rules|contract|law)"
 )
-_ASKING = r"(?:(?:only )?accept(?: only)?|choose|pick|select|enter|provide|give|use|keep (?:it|this)(?: to)?|limit (?:it|this) to)"
-_TAIL = (
-    r",?~\(?(?:both (?:ends )?(?:are )?)?(?:inclusive(?:ly)?|included)\)?|,?~both ends ok|long|in length|only|in total"
-    r"|(?:(?:is|are) )?(?:allowed|required|accepted|permitted|valid)|at a time|at once"
-    r"|(?:can|may) be (?:specified|provided|given|selected|listed|added|retrieved|requested|sent)"
-    r"|(?:per|in (?:a single|one)) (?:request|order|call|batch|booking|page|submission|transaction|claim)"
-)
-_USER = "(?:the user|user|they|someone|the employee|the requester)"
-_GIVES = "(?:gives?|provides?|enters?|picks?|chooses?|selects?|types?|supplies|supply|asks? for|requests?|submits?)"
-_ANYTHING_ELSE = (
-    r"anything else|something else|any(?:thing)? other(?: \w+)?|other \w+s|an invalid \w+|invalid(?: \w+)?|not valid"
-    r"|(?:(?:an?|any) \w+ |anything |something |\w+s )?(?:outside(?: of)?(?: (?:that|this|the|these)(?: (?:range|window|list|limits))?)|out of range)"
-)
-_REFUSING = (
-    r"(?:politely )?(?:reject|refuse|decline)(?: (?:it|them|that|the \w+))?|(?:do not|don'?t) accept(?: it)?|tell them no|say no"
-    r"|(?:ask|prompt)(?: them| the user)? (?:again|for (?:another|a (?:new|different|valid))(?: \w+)?|to (?:try again|correct it|re-?enter it))"
-    r"|re-?(?:ask|prompt)(?: them| the user)?"
-)
-_REFUSAL = rf"(?:then )?(?:please )?(?:{_REFUSING})(?:(?:,| and|, and| then) (?:{_REFUSING}))*"
-_REFUSED = (
-    r"(?:is|are|will be|must be|should be|gets?) (?:rejected|refused|invalid|forbidden|not (?:allowed|accepted|permitted|valid))"
-    r"|(?:isn't|aren't|not|won't be) (?:allowed|accepted|permitted|valid)"
-)
-_FORM_NOUNS = {
-    (noun,)
-    for noun in (
-        "string",
-        "code",
-        "number",
-        "id",
-        "identifier",
-        "value",
-        "pin",
-        "timestamp",
-        "date",
-        "uuid",
-        "color",
-    )
-}
-_MOST_PREDICATES = 6
-
-# Most sentences state no rule. Each kind of predicate is tried only where one of its words occurs.
-_SIGNS_OF_A_BOUND = re.compile(
-    r"(?i)[0-9]|\b(?:zero|one|two|thr|thir|fou|for[t]|fi[fv]|six|seven|eigh|nine|ten|eleven|twe|hundred|thousand|million"
-    r"|positive|negative|non|empty|blank|int|number|decimal|float|amount|value)"
-)
-_SIGNS_OF_A_REFUSAL = re.compile(
-    r"(?i)ask|prompt|reject|refus|declin|accept|valid|allow|else|other|no\b|demand|correct|turn down"
-)
-_READERS = (
-    (
-        re.compile(r"(?i)day|date|time|now|past|future|tomorrow|week|month|year|hour|minute|[0-9]-[0-9]"),
-        time_predicates,
-    ),
-    (
-        re.compile(
-            r"(?i)yy|mm|dd|hh|iso|rfc|164|mail|url|uid|ipv4|hex|numeric|digit|letter|string|text|unique|start|begin|end|prefix|\^|followed|then|plus"
-        ),
-        format_predicates,
-    ),
-    (
-        re.compile(
-            r"(?i)letter|case|capital|alpha|digit|num|hex|space|blank|hyphen|dash|underscore|period|dot|stop|comma|colon|apostrophe|slash|plus|ampersand|asterisk|a-z|0-9|[-_+@#*`'\"]"
-        ),
-        character_predicates,
-    ),
-    (re.compile(r"(?i)[,|/\n*•]|\b(?:or|and|only|true|false)\b|\s-\s"), choice_predicates),
-)
+_VERB_FIRST = rf"which|that|must|shall|should|can|may|will|needs?|not|no|only|{cues.LINKING}"
+_MOST_WORDS = 6  # before the predicate, in a clause that still says nothing but its rule
 
 
-@dataclass(frozen=True)
-class Statement:
-    end: int
-    constraints: tuple[Constraint, ...] = ()
-    refuses_the_rest: bool = False  # "otherwise ask again": it leans on the rules stated elsewhere
-    has_link: bool = False  # it is a sentence of its own, not a fragment that leans on the words before
-    has_pronoun: bool = False
-
-
-@dataclass(frozen=True)
-class _Subject:
-    end: int
-    measure: Measure | None = None
-    is_pronoun: bool = False
-
-
-class Grammar:
-    def __init__(self, topic: Topic, text: str) -> None:
-        self.topic = topic
-        self.text = text
-        self._predicates: dict[tuple[int, Measure | None], list[Predicate]] = {}
-        self._may_bound = _SIGNS_OF_A_BOUND.search(text) is not None
-        self._readers = [read for signs, read in _READERS if signs.search(text)]
-        self.may_hold_a_rule = (
-            self._may_bound or bool(self._readers) or _SIGNS_OF_A_REFUSAL.search(text) is not None
-        )
-
-    def statements(self, position: int) -> Iterator[Statement]:
-        """Every reading that starts here, however far it gets."""
-        position = skip(
-            r"(?:note|important|validation|rules?|constraints?)~:|note that|kindly (?:ensure|note)(?: that)?|please|also|currently,?",
-            self.text,
-            position,
-        )
-        for subject in self._subjects(position):
-            is_named = subject.end > position
-            for statement in self._requirements(
-                subject.end, subject.measure, "none", 0, needs_link=subject.is_pronoun
-            ):
-                is_bare_list = (
-                    isinstance(next(iter(statement.constraints), None), OneOf) and not statement.has_link
-                )
-                if (
-                    is_named
-                    and is_bare_list
-                    and not mentions(
-                        "one of|values?|options|either|only", self.text[position : statement.end]
-                    )
-                ):
-                    continue  # in "Story number or ID", no word is a value
-                yield replace(statement, has_pronoun=subject.is_pronoun)
-            for end, constraints in self.denials(subject.end, subject.measure):
-                if refused := after(_REFUSED, self.text, end):
-                    yield Statement(refused, constraints, has_link=True)
-            if not is_named:
-                yield from self._refusals(position)
-
-    def opens_a_requirement(self, position: int) -> bool:
-        """Whether a clause that is not understood at least starts "It must"."""
-        links = (words for words, force in _LINKS if force in ("must", "must not"))
-        return any(after(words, self.text, each.end) for words in links for each in self._subjects(position))
-
-    def names_the_slot(self, start: int, end: int) -> bool:
-        """Whether these words, up to any preposition, are the slot's own noun or nothing."""
-        head = END_OF_HEAD.split(self.text[start:end], maxsplit=1)[0]
-        return not head.strip() or nouns(head)[-1:] in {nouns(self.topic.name)[-1:], *_FORM_NOUNS}
-
-    def predicates(self, position: int, measure: Measure | None = None) -> list[Predicate]:
-        if (position, measure) not in self._predicates:
-            found = (
-                list(bound_predicates(self.topic, self.text, position, measure)) if self._may_bound else []
+@lru_cache(maxsize=1024)
+def read_description(topic: Topic) -> list[Reading]:
+    readings = split_description(topic)
+    mark_refusals(topic, readings)
+    is_backed = any(clause.kind == "refusal" for reading in readings for clause in reading.clauses)
+    is_under_heading = False
+    for position, reading in enumerate(readings):
+        starts_line = not topic.written[: reading.sentence.lead].rpartition("\n")[2].strip()
+        is_under_heading = is_under_heading and (reading.sentence.is_bullet or not starts_line)
+        if not is_under_heading:
+            earlier = [each for each in readings[:position] if not phrase(PRELIMINARY).fullmatch(each.text)]
+            later = [clause for each in readings[position + 1 : position + 2] for clause in each.clauses]
+            is_closed_next = any(each.kind == "refusal" for each in later[:2])
+            _Sentence(
+                topic, reading, earlier[-1] if earlier else None, is_backed, is_closed_next
+            ).mark_rules()
+        if reading.text.endswith(":"):
+            # The bullets under "For contractors:" or "Examples:" are not rules for everyone.
+            is_under_heading = mentions(
+                f"{cues.HEDGING}|{cues.SUPPOSING}|examples|options|values|one of", reading.text
             )
-            self._predicates[position, measure] = found + [
-                each for read in self._readers for each in read(self.topic, self.text, position)
-            ]
-        return self._predicates[position, measure]
+            is_under_heading |= bool(
+                position and strange(topic, phrase("following|restrictions").sub("", reading.text))
+            )
+    return readings
 
-    def _subjects(self, position: int) -> Iterator[_Subject]:
-        yield _Subject(position)
-        if end := after("the same|it|this|they|these|which|that", self.text, position):
-            yield _Subject(end, is_pronoun=True)
-        determiner = phrase(_DETERMINER).match(self.text, position)
-        end = determiner.end() if determiner else position
-        measure: Measure | None = "value" if determiner and determiner["each"] else None
-        if measure and not self.topic.is_list:
-            return  # "each line" is a part of the text
-        if measure:
-            yield _Subject(skip("one", self.text, end), measure)
-        for _ in range(4):
-            word = phrase(r"`?([a-z][\w-]*)`?(?:'s)?").match(self.text, end)
-            parts = set(nouns(word[1])) if word else set()
-            if word and parts == {"length"} and self.topic.kind == "text":
-                measure = "length"
-            elif not word or not parts <= self.topic.subject_words | _NEUTRAL_ADJECTIVES:
-                return
-            end = word.end()
-            yield _Subject(end, measure)
 
-    def _links(self, position: int, inherited: _Force) -> Iterator[tuple[int, _Force, bool]]:
-        """Where the predicate may start, its force, and whether a verb gave that."""
-        yield position, inherited, False
-        if inherited != "none" and (end := after("be", self.text, position)):
-            yield end, inherited, False
-        if end := after(_ASKING, self.text, position):
-            yield end, "may", True
-        for words, force in _LINKS:
-            if end := after(words, self.text, position):
-                for start in dict.fromkeys((end, skip(_VERB, self.text, end))):
-                    yield start, force, True
-                return
+@dataclass(frozen=True)
+class _Sentence:
+    topic: Topic
+    reading: Reading
+    previous: Reading | None
+    is_backed: bool  # the description says somewhere that other values are refused
+    is_closed_next: bool  # the next sentence says so
 
-    def _requirements(
-        self, position: int, measure: Measure | None, inherited: _Force, depth: int, needs_link: bool = False
-    ) -> Iterator[Statement]:
-        for start, force, has_link in self._links(position, inherited):
-            if (
-                force == "may"
-                and has_link
-                and mentions("only|use|enter|provide|give|choose|pick|select", self.text[position:start])
-            ):
-                force = "use" if mentions("use", self.text[position:start]) else "must"
-            if needs_link and not has_link:
+    def mark_rules(self) -> None:
+        clauses = self.reading.clauses
+        lead: Lead | None = None
+        for index, clause in enumerate(clauses):
+            if clause.predicate is None:
                 continue
-            if force == "must not":
-                readings = self.denials(start, measure)
-            else:
-                readings = ((p.end, p.holds) for p in self.predicates(start, measure) if _binds(p, force))
-            for end, constraints in readings:
-                for tail_end in self._tails(end):
-                    yield Statement(tail_end, constraints, has_link=has_link)
-                    for rest in self._continuations(tail_end, measure, force, depth):
-                        yield Statement(rest.end, constraints + rest.constraints, has_link=has_link)
-
-    def _continuations(
-        self, position: int, measure: Measure | None, force: _Force, depth: int
-    ) -> Iterator[Statement]:
-        if depth >= _MOST_PREDICATES:
-            return
-        start = skip(r",?~(?:and|but)|,", self.text, position)
-        # After "must not be X and", only a new verb shows whether the denial goes on.
-        is_denial = force == "must not"
-        start = skip("it|that|which", self.text, start)
-        yield from self._requirements(
-            start, measure, "none" if is_denial else force, depth + 1, needs_link=is_denial
-        )
-
-    def _tails(self, position: int) -> Iterator[int]:
-        yield position
-        while end := after(_TAIL, self.text, position):
-            yield (position := end)
-
-    def denials(
-        self, position: int, measure: Measure | None, depth: int = 0
-    ) -> Iterator[tuple[int, tuple[Constraint, ...]]]:
-        """What is required if the predicates here, joined by "or", are all false."""
-        for predicate in self.predicates(position, measure):
-            if predicate.fails is not None:
-                yield predicate.end, predicate.fails
-                start = after(",?~n?or(?: be)?", self.text, predicate.end)
-                if start and depth < _MOST_PREDICATES:
-                    for end, more in self.denials(start, measure, depth + 1):
-                        yield end, predicate.fails + more
-
-    def _refusals(self, position: int) -> Iterator[Statement]:
-        text = self.text
-        for words in (
-            rf"(?:otherwise|or else|if not),?~{_REFUSAL}",
-            "no other(?:s| values)|nothing else(?: is (?:valid|accepted|allowed))?",
-        ):
-            if end := after(words, text, position):
-                yield Statement(end, refuses_the_rest=True, has_link=True)
-        starts: list[tuple[int | None, str]] = [
-            (after(rf"if {_USER} {_GIVES}", text, position), rf",?~{_REFUSAL}"),
-            (
-                after(r"reject|refuse|(?:do not|don'?t|never) (?:accept|allow)|no", text, position),
-                rf"(?:and {_REFUSAL})?(?:~allowed)?",
-            ),
-            (position, rf"(?:{_REFUSED})(?:,? (?:and |so )?{_REFUSAL})?"),
+            lead = self._lead(index, lead)
+            constraints = self._constraints(index, clause.predicate, lead) if lead else None
+            if self._is_opening(index):
+                clause.is_fused = clause.predicate_start > clause.start or not constraints
+                constraints = rule_in_opening(self.topic, self.reading, clause, constraints)
+                lead = lead or Lead("none")
+            if constraints and not all(isinstance(each, Unenforced) for each in constraints):
+                clause.kind, clause.constraints = "rule", constraints
+                clause.is_fused |= self._says_more(clause)
+            elif not (constraints or lead is None or self._joint(index + 1) != "or"):
+                lead = None
+        narrowed = [
+            index for index, clause in enumerate(clauses) if clause.predicate and self._is_narrowed(index)
         ]
-        if condition := after("if", text, position):
-            verbs = (after("is|are|'s", text, subject.end) for subject in self._subjects(condition))
-            starts += [(verb, rf",?~(?:{_REFUSAL}|(?:it|the request) (?:{_REFUSED}))") for verb in verbs]
-        for start, closing in starts:
-            if start is None:
-                continue
-            if (middle := after(_ANYTHING_ELSE, text, start)) and (end := after(closing, text, middle)):
-                yield Statement(end, refuses_the_rest=True, has_link=True)
-            for thing in self._things(start):
-                for middle, constraints in self.denials(thing, None):
-                    if (end := after(closing, text, middle)) is not None:
-                        yield Statement(end, constraints, has_link=True)
+        for index in narrowed:
+            clauses[index].kind, clauses[index].constraints = "other", ()
 
-    def _things(self, position: int) -> Iterator[int]:
-        """Past "anything", or "a date that is", before what is wrong with it."""
-        if end := after("anything|something", self.text, position):
-            yield end
-        for subject in self._subjects(skip("any", self.text, position)):
-            yield skip("(?:that|which) (?:is|are)", self.text, subject.end)
+    def _says_more(self, clause: Clause) -> bool:
+        """Than its rule. In the first sentence, a word of the slot's own may be all that gives its unit."""
+        before = self._before(clause)
+        if self.previous is None and own_words_in(before):
+            return True
+        return len(set(nouns(before)) - cues.FUNCTION_WORDS) > _MOST_WORDS
 
-
-def _binds(predicate: Predicate, force: _Force) -> bool:
-    if force == "use":
-        # "Use YYYY-MM-DD" gives the format, but "use 0" may only offer a value.
-        return predicate.is_exhaustive or (
-            predicate.stands_alone and all(isinstance(each, Pattern) for each in predicate.holds)
+    def _is_opening(self, index: int) -> bool:
+        """Whether the clause is still part of the first words, which say what the slot is."""
+        clauses = self.reading.clauses
+        return self.previous is None and all(
+            each.kind == "aside" or (each.kind == "other" and self._joint(position + 1) in ("and", ""))
+            for position, each in enumerate(clauses[:index])
         )
-    return force == "must" or (predicate.is_exhaustive if force == "may" else predicate.stands_alone)
+
+    def _joint(self, index: int) -> str:
+        gap = self.reading.gap_before(index).lower() if index <= len(self.reading.clauses) else ""
+        return next((word for word in words(gap) if len(word) > 1), gap.strip())
+
+    def _before(self, clause: Clause) -> str:
+        return self.reading.text[clause.start : clause.predicate_start]
+
+    def _behind(self, clause: Clause) -> str:
+        return self.reading.text[clause.predicate.end : clause.end] if clause.predicate else ""
+
+    def _lead(self, index: int, earlier: Lead | None) -> Lead | None:
+        clauses = self.reading.clauses
+        clause, joint = clauses[index], self._joint(index)
+        before = self._before(clause)
+        assert clause.predicate
+        if joint in ("nor", "as"):
+            own = read_lead(self.topic, before, self.is_backed)
+            is_refused = earlier is not None and (
+                earlier.denials or refuses(self.topic, self._behind(clauses[index - 1]))
+            )
+            clause.leans = True
+            return (
+                replace(own, denials=1)
+                if own and (joint == "nor" or is_refused) and not own.denials
+                else None
+            )
+        depth = self.reading.depth_at(clause.start)
+        peers = [each for each in clauses[:index] if self.reading.depth_at(each.start) <= depth]
+        previous = peers[-1].predicate if peers and not set(joint) & set(";(*") else None
+        if previous and earlier and not (joint or previous.holds):
+            return replace(earlier, force="must")  # "an integer greater than 0"
+        if (
+            previous
+            and phrase(_BARE_VERB).fullmatch(before.rstrip())
+            and not (after("it", before, 0) and joint != "or")
+        ):
+            is_limit = clause.predicate.stands_alone and joint != "or"
+            clause.leans = not is_limit or bool(before.strip())
+            if earlier and earlier.denials and (is_limit or joint not in ("or", ",")):
+                return replace(earlier, denials=0, force="none") if is_limit else None
+            return earlier
+        return None if joint == "or" else self._own_lead(index, clause.predicate)
+
+    def _own_lead(self, index: int, predicate: Predicate) -> Lead | None:
+        clauses = self.reading.clauses
+        before = self._before(clauses[index]).removeprefix("except")
+        if (
+            index
+            and self._joint(index) == ":"
+            and not before
+            and mentions("must|shall|has to", heading := self.reading.words_of(clauses[index - 1]))
+        ):
+            before, clauses[index].leans = heading, True
+        is_limit = predicate.is_exhaustive and predicate.stands_alone and not predicate.is_list
+        if lead := read_lead(self.topic, before, self.is_backed, is_limit):
+            return lead
+        if (
+            _is_of_the_text(predicate)
+            and predicate.stands_alone
+            and phrase("(?:with|of)(?: an?)?~$").search(before)
+            and not mentions("must|can|should|is|are", before.rpartition(" with")[0])
+        ):
+            return vouched_lead(before) and Lead("none", 0, False, False)
+        is_closed = self.is_closed_next or any(
+            each.kind == "refusal" for each in clauses[index + 1 : index + 3]
+        )
+        is_whole = predicate.is_list or (len(predicate.holds) == 2 and predicate.is_exhaustive)
+        return vouched_lead(before) if is_closed and is_whole and not self._is_opening(index) else None
+
+    def _is_refused(self, index: int, lead: Lead) -> bool:
+        """In its own tail, that of the last of its alternatives, or the clause after those."""
+        clauses = self.reading.clauses
+        while (
+            self._joint(index + 1) == "or"
+            and not self._behind(clauses[index]).strip()
+            and index + 1 < len(clauses)
+        ):
+            index += 1
+        tail = self._behind(clauses[index])
+        if refuses(self.topic, tail):
+            return True
+        is_open = lead.is_supposed or (lead.force == "none" and not lead.denials)
+        following = clauses[index + 1] if index + 1 < len(clauses) else None
+        is_described = self._joint(index + 1) == "and" and after(
+            "(?:which )?is", tail, 0
+        )  # "13 is reserved and must be refused"
+        if not (
+            is_open
+            and following
+            and following.predicate is None
+            and (is_described or plain_tail(self.topic, tail) is not None)
+        ):
+            return False
+        said = self.reading.words_of(following)
+        is_of_the_rest = mentions(
+            "otherwise|else|other|outside|anything|if", f"{self._joint(index + 1)} {said}"
+        )
+        return refuses(self.topic, said) and not is_of_the_rest
+
+    def _constraints(self, index: int, predicate: Predicate, lead: Lead) -> tuple[Constraint, ...] | None:
+        clause = self.reading.clauses[index]
+        behind = self._behind(clause)
+        is_refused = (
+            lead.is_supposed or predicate.fails is not None or bool(behind.strip())
+        ) and self._is_refused(index, lead)
+        is_refused &= (
+            lead.is_supposed
+            or not predicate.stands_alone
+            or refuses(self.topic, behind)
+            or self._joint(index + 1) == "or"
+        )
+        tail = (
+            ""
+            if is_refused and (refuses(self.topic, behind) or after("(?:which )?is", behind, 0))
+            else plain_tail(self.topic, behind)
+        )
+        if (
+            tail is None
+            and self.is_backed
+            and (predicate.is_list or len(predicate.holds) == 2)
+            and after("are|in (?-i:[A-Z])\\w+$", behind, 0)
+        ):
+            tail = None if mentions(f"{cues.HEDGING}|{cues.SUPPOSING}|{cues.DENYING}|for", behind) else ""
+        if tail is None or (lead.is_supposed and not is_refused):
+            return None
+        denials = lead.denials + is_refused
+        if denials:
+            return (
+                predicate.fails
+                if denials == 1
+                else predicate.holds
+                if denials == 2 and lead.is_supposed
+                else None
+            )
+        if "or" in (self._joint(index), self._joint(index + 1)) and not self._is_exception(index + 1):
+            return None
+        return predicate.holds if self._binds(index, predicate, lead, tail) else None
+
+    def _is_exception(self, index: int) -> bool:
+        following = self.reading.clauses[index : index + 1]
+        return (
+            bool(following)
+            and phrase(_HARMLESS_NEIGHBOUR).fullmatch(self.reading.words_of(following[0])) is not None
+        )
+
+    def _binds(self, index: int, predicate: Predicate, lead: Lead, tail: str) -> bool:
+        before = self._before(self.reading.clauses[index])
+        is_list = predicate.is_list
+        if mentions("include", before) and (is_list or not mentions("must|shall", before)):
+            return False
+        if is_list and mentions("required|specified|provided|set|given|must", tail):
+            return False  # "`a` or `b` is required" names parameters
+        if (
+            any(isinstance(each, Bound) and each.side == "min" for each in predicate.holds)
+            and mentions("takes?", before)
+            and self.topic.time_units
+        ):
+            return len(predicate.holds) > 1  # "it takes at least 3 days" is a wait
+        is_defined = (
+            phrase("an? (?:valid )?(?:number|decimal|amount|value)(?: amount)?~$").search(before)
+            and lead.has_own_subject
+        )
+        if lead.force == "must" or is_defined or mentions("only|required|needed", tail):
+            return True
+        if mentions("ok|okay|fine", tail) or (
+            mentions("at|with|for|from", before)
+            and lead.force == "none"
+            and not (is_list or _is_of_the_text(predicate))
+        ):
+            return self.is_backed and predicate.is_exhaustive
+        if lead.force == "may" or mentions(cues.PERMITTING, tail):
+            is_only_a_floor = all(isinstance(each, Bound) and each.side == "min" for each in predicate.holds)
+            return (
+                predicate.is_exhaustive
+                or (predicate.stands_alone and (is_only_a_floor or not is_list))
+                or self.is_backed
+            )
+        if lead.force == "says":
+            is_own = lead.has_own_subject and not lead.strange_words
+            return (is_own and (predicate.is_exhaustive or (predicate.stands_alone and not is_list))) or (
+                self.is_backed and (predicate.stands_alone or is_list)
+            )
+        is_alone = all(each.predicate or each.kind != "other" for each in self.reading.clauses[index:])
+        is_relative = all(isinstance(each, TimeBound) for each in predicate.holds) or (
+            len(predicate.holds) == 2 and not is_list
+        )
+        is_relative &= not mentions("past|future", self.reading.words_of(self.reading.clauses[index]))
+        return (
+            predicate.stands_alone
+            or (is_list and self.is_backed)
+            or (is_alone and is_relative and not words(before))
+        )
+
+    def _is_narrowed(self, index: int) -> bool:
+        """Whether another clause of the sentence, or the sentence before, might limit or hedge this one."""
+        clauses = self.reading.clauses
+        while (
+            index
+            and clauses[index - 1].kind == "rule"
+            and phrase(_BARE_VERB).fullmatch(self._before(clauses[index]).rstrip())
+            and not self._is_opening(index - 1)
+        ):
+            index -= 1  # it stands or falls with the first of its series
+        if self.previous and _sets_a_scope(
+            self.previous, after("it|this|they|then", self.reading.text, 0) is not None
+        ):
+            return True
+        return any(
+            self._narrows_what_follows(position, index)
+            if position < index
+            else self._narrows_what_precedes(position)
+            for position, other in enumerate(clauses)
+            if other.kind == "other" and position != index and not self._is_harmless(other)
+        )
+
+    def _is_harmless(self, clause: Clause) -> bool:
+        return (
+            phrase(f"{_HARMLESS_NEIGHBOUR}|{cues.FILLER}").fullmatch(self.reading.words_of(clause))
+            is not None
+        )
+
+    def _narrows_what_follows(self, position: int, index: int) -> bool:
+        clauses = self.reading.clauses
+        said = self.reading.words_of(clauses[position])
+        if self._is_opening(position):
+            return not is_fit_opening(said)
+        if self.reading.depth_at(clauses[position].start) > self.reading.depth_at(clauses[index].start):
+            return False
+        is_cut_off = not set(";*").isdisjoint(self.reading.text[clauses[position].end : clauses[index].start])
+        if after(f"{cues.SCOPING}|{cues.SUPPOSING}", said, 0):
+            return not (
+                is_cut_off
+                and clauses[position + 1].kind == "other"
+                and mentions("must|hard|absolute", self.reading.words_of(clauses[index]))
+            )
+        if mentions(f"{cues.SUPPOSING}|{cues.HEDGING}", said):
+            is_contrasted = is_cut_off or self._joint(index) == "but"
+            return not (
+                is_contrasted
+                and mentions("must|hard|absolute|not|never", self.reading.words_of(clauses[index]))
+            )
+        joint = self._joint(position + 1)
+        if (
+            is_cut_off
+            or not strange(
+                self.topic, self._before(clauses[position]) if clauses[position].predicate else said
+            )
+            or (self.previous is None and joint != ":")
+        ):
+            return False
+        if joint == ":":
+            return len(words(said)) < 4 and not mentions(
+                "only|fussy|strict", said
+            )  # a label names a case: "UK: 8 digits"
+        # Without a subject of its own, it is about whatever the words before it are about.
+        has_subject = words(self._before(clauses[index])) and not after(
+            _VERB_FIRST, self._before(clauses[index]), 0
+        )
+        is_requirement = after(
+            rf"(?:it |this |the \w+ )?(?:{cues.REQUIRING}|can (?:not|only))", said, 0
+        ) and not strange(self.topic, " ".join(said.split()[:2]))
+        is_a_limit = (
+            clauses[position].predicate is not None
+            and clauses[index].predicate
+            and after(r"[0-9]|\w+ is", self.reading.words_of(clauses[index]), 0)
+        )
+        return not (has_subject or is_requirement or is_a_limit or joint == "so")
+
+    def _narrows_what_precedes(self, position: int) -> bool:
+        clause, joint = self.reading.clauses[position], self._joint(position)
+        said = self.reading.words_of(clause)
+        if joint in ("because", "since") or any(
+            self._joint(each) in ("because", "since", ";") for each in range(1, position)
+        ):
+            return False
+        is_next = self.reading.clauses[position - 1].kind == "rule"
+        if after(cues.EXCEPTING, f"{joint} {said}".lstrip(",;(-–— "), 0) and not (
+            joint == ";" and after("if|when", said, 0)
+        ):
+            return not (
+                joint in ("but", "otherwise")
+                and (clause.predicate or refuses(self.topic, said))
+                and not strange(self.topic, said)
+            )
+        if not is_next or joint == "*":
+            return False
+        if after(f"(?:only |just )?(?:{cues.SCOPING})", said, 0) and not (
+            after("with|without|as|in", said, 0) and joint != "("
+        ):
+            return True
+        # A bare word after a list may be one more value, and what follows a colon is a consequence.
+        is_list = any(isinstance(each, OneOf) for each in self.reading.clauses[position - 1].constraints)
+        is_consequence = joint in (":", "->", "=>", "=") and not refuses(self.topic, said)
+        is_hedge = mentions(cues.HEDGING, said) and len(nouns(said)) < 4 and joint != ";"
+        is_action = (
+            joint == ","
+            and self.reading.clauses[0].kind == "rule"
+            and _is_threshold(self.reading, position - 1)
+        )
+        return is_consequence or is_hedge or is_action or (is_list and joint == "," and len(words(said)) < 3)
+
+
+def _is_of_the_text(predicate: Predicate) -> bool:
+    """A length or a format can only be about a text, where a number may be about anything."""
+    return all(
+        isinstance(each, Pattern) or getattr(each, "measure", "") == "length" for each in predicate.holds
+    )
+
+
+def _is_threshold(reading: Reading, index: int) -> bool:
+    """As in "50 or more, call the manager"."""
+    clause = reading.clauses[index]
+    is_bare = skip("at|for|with|from|anything", reading.text, clause.start) >= clause.predicate_start - 1
+    return (
+        is_bare
+        and mentions("or", reading.words_of(clause))
+        and not any(isinstance(each, OneOf | Pattern) for each in clause.constraints)
+    )
+
+
+def _sets_a_scope(previous: Reading, leans_on_it: bool) -> bool:
+    if previous.sentence.start == 0 or any(clause.kind != "other" for clause in previous.clauses):
+        return False
+    return after("for|if|when" if leans_on_it else "for", previous.text, 0) is not None

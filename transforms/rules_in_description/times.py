@@ -1,60 +1,77 @@
-"""Predicates on a date or time, relative to now."""
+"""Predicates on a date or time: a comparison with a point in time, or a distance from now."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
-from refactorer.prose.patterns import after, phrase, skip
+from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.quantities import read_quantity
 
 from .constraints import Predicate, Side, TimeBound, Unenforced, opposite
 from .topic import Topic
 
-_DATE = "(?:date|day|time|timestamp)s?"
-_TODAY = "(?:today(?:'s date)?|now|the current (?:date and time|date|day|time|timestamp))"
-_NOW = "(?:now|the current (?:date and time|time|timestamp))"
-_PAST = rf"(?:an? {_DATE} )?in (?:the )?past|(?:an? )?past {_DATE}|{_DATE} in (?:the )?past|backdated"
-_FUTURE = rf"(?:an? {_DATE} )?in (?:the )?future|(?:an? )?future {_DATE}(?: \([\w ]+\)(?= (?:is|are)))?|{_DATE} in (?:the )?future"
+_DATE = "(?:date|day|time|timestamp|one)s?"
+_NOW = "now|the current (?:date and time|time|timestamp)"
+_TODAY = rf"(?:today(?:'s date)?|{_NOW}|the (?:current|present) (?:date|day)|the (?:request|submission) date)"
+_PAST = rf"in (?:the )?past|past {_DATE}|back-?dat(?:ed|ing)|already (?:passed|past|gone)"
+_FUTURE = rf"in (?:the )?future|future {_DATE}(?: \([\w ]+\)(?= (?:is|are)))?|(?:future|post)-?dat(?:ed|ing)"
 _NOT_PAST, _NOT_FUTURE = TimeBound("min", 0), TimeBound("max", 0)
-# Words, what they require, what their denial requires, and whether they stand alone.
-# "In the future" lets today in: people often mean it so, and a rule must not lock them out.
-_AROUND_TODAY: tuple[tuple[str, TimeBound, TimeBound | None, bool], ...] = (
-    (
-        rf"{_TODAY} (?:or (?:later|after|{_FUTURE})|onwards?|at the earliest)|on or after {_TODAY}",
-        _NOT_PAST,
-        None,
-        True,
-    ),
-    (rf"from {_TODAY} on(?:wards?)?|not? (?:earlier than|before) {_TODAY}", _NOT_PAST, None, True),
-    (
-        rf"{_TODAY} (?:or (?:earlier|before|{_PAST})|at the latest)|on or before {_TODAY}",
-        _NOT_FUTURE,
-        None,
-        True,
-    ),
-    (rf"not? (?:later than|after) {_TODAY}", _NOT_FUTURE, None, True),
-    (
-        r"tomorrow (?:or later|onwards?|at the earliest)|the earliest (?:\w+ ){0,3}?is tomorrow|tomorrow is the (?:earliest|soonest)(?: (?:possible|we can \w+))?",
-        TimeBound("min", 1),
-        None,
-        True,
-    ),
-    (rf"(?:after|later than|greater than) {_NOW}", _NOT_PAST, _NOT_FUTURE, False),
-    (rf"(?:before|earlier than|prior to) {_NOW}", _NOT_FUTURE, _NOT_PAST, False),
-    (rf"(?:after|later than|greater than) {_TODAY}", TimeBound("min", 1), _NOT_FUTURE, False),
-    (rf"(?:before|earlier than|prior to) {_TODAY}", TimeBound("max", -1), _NOT_PAST, False),
-    ("yesterday (?:or earlier|at the latest|is the latest(?: possible)?)", TimeBound("max", -1), None, True),
-    (_PAST, _NOT_FUTURE, _NOT_PAST, False),
-    (_FUTURE, _NOT_PAST, _NOT_FUTURE, False),
+_MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
+_MONTH = rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS)})\.?"
+_DAY_OF_MONTH = "(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
+_CALENDAR = (
+    r"`?(?P<year>[0-9]{4})-(?P<month>[0-9]{2})-(?P<day>[0-9]{2})`?(?!T)",
+    rf"{_DAY_OF_MONTH} (?:of )?{_MONTH},? (?P<year>[0-9]{{4}})",
+    rf"{_MONTH} {_DAY_OF_MONTH},? (?P<year>[0-9]{{4}})",
 )
-_DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
-_FIXED_DATE = (
-    r"(?:(?P<min>on or after|not? (?:earlier than|before))|on or before|not? (?:later than|after)) "
-    r"`?(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2})`?"
+_WHAT = r"(?: (?:allowed|possible|permitted|available|accepted|date|day|start|time|value|(?:that )?(?:we|they|you) (?:can )?\w+))*"
+# The words before a point in time, the side that it limits, whether it is itself out, and whether that alone is a rule.
+_BEFORE_A_POINT: tuple[tuple[str, Side, bool, bool], ...] = (
+    (
+        rf"on or after|no (?:earlier|sooner) than|>=|≥|(?:at )?(?:the )?(?:earliest|soonest){_WHAT}(?: is| in| on|~:)?",
+        "min",
+        False,
+        True,
+    ),
+    (
+        rf"on or before|no later than|<=|≤|(?:at )?(?:the )?latest{_WHAT}(?: is| in| on|~:)?",
+        "max",
+        False,
+        True,
+    ),
+    ("after|later than|posterior to|greater than|>|beyond|past|exceeds?", "min", True, False),
+    ("before|earlier than|sooner than|prior to|precedes?|predates?|<", "max", True, False),
 )
-_AHEAD = rf"(?:from|after) {_TODAY}|ahead|out|away|'?~notice|in advance|in(?:to)? (?:the )?future"
-_BACK = rf"ago|old|back|in(?:to)? the past|before {_TODAY}"
-_AT_MOST = r"at most|up to|(?:a )?max(?:imum)?(?: of)?|not? (?:more|further|later|earlier) than|within"
+_AFTER_A_POINT: tuple[tuple[str, Side], ...] = (
+    (
+        rf"or (?:any(?:thing| day| date| time) )?(?:later|after(?: that)?|beyond|{_FUTURE}|(?:a |any )?(?:future|later) {_DATE})|onwards?|on$|,?~at the (?:earliest|soonest)|(?:is )?the (?:earliest|soonest){_WHAT}",
+        "min",
+    ),
+    (
+        rf"or (?:any(?:thing| day| date| time) )?(?:earlier|before(?: that)?|prior|{_PAST}|(?:an? |any )?(?:past|earlier|previous) {_DATE})|,?~at the latest|(?:is )?the latest{_WHAT}",
+        "max",
+    ),
+)
+_NOTICE = r"'?~(?:of )?(?:advance )?(?:notice|lead time)"
+_AHEAD = (
+    rf"(?:from|after) {_TODAY}|ahead(?: of {_TODAY})?|out|away|{_NOTICE}|in advance|in(?:to)? (?:the )?future"
+)
+_BACK = rf"ago|old|back|in(?:to)? (?:the )?past|(?:before|prior to) {_TODAY}"
+_AT_MOST = r"at most|up to|(?:a )?max(?:imum)?\.?(?: value)?(?: of|~:)?|no (?:more|further) than|within|limited to|only(?: \w+s)?(?= [0-9a-z])"
 # The fewest and the most days in each.
 _DAYS_IN = {"day": (1, 1), "week": (7, 7), "month": (28, 31), "year": (365, 366)}
 
@@ -77,114 +94,172 @@ class _Span:
         return TimeBound(side, direction * days, says=says)
 
 
+@dataclass(frozen=True)
+class _Point:
+    end: int
+    days: int = 0  # from today
+    day: date | None = None
+    span: _Span | None = None  # with `days` as its direction
+    is_now: bool = False
+
+    def limit(self, side: Side, is_open: bool = False) -> TimeBound:
+        step = (is_open and not self.is_now) * (1 if side == "min" else -1)
+        if self.span:
+            return self.span.limit(self.days, (side == "max") == (self.days > 0), is_open)
+        if self.day:
+            return TimeBound(side, 0, date=(self.day + timedelta(step)).isoformat())
+        return TimeBound(side, self.days + step)
+
+
 def time_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     if not (topic.is_unix_time or (topic.kind == "text" and topic.is_about_time)):
         return
-    for words, holds, fails, stands_alone in _AROUND_TODAY:
+    for read in (_tenses, _comparisons, _windows, _distances):
+        for each in read(text, position):
+            if not (
+                topic.is_unix_time
+                and any(getattr(bound, "date", "") for bound in (*each.holds, *(each.fails or ())))
+            ):
+                yield each
+
+
+def _tenses(text: str, position: int) -> Iterator[Predicate]:
+    """ "In the future" lets today in: people often mean it so, and a rule must not lock them out."""
+    for words, step in ((_PAST, -1), (_FUTURE, 1)):
         if end := after(words, text, position):
-            yield Predicate(end, (holds,), (fails,) if fails else None, False, stands_alone)
-            break
-    if end := after(rf"(?:an? )?(?:valid |real )?{_DATE}", text, position):
-        yield Predicate(end, (), None, True, True)
-    if (
-        (fixed := phrase(_FIXED_DATE).match(text, position))
-        and not topic.is_unix_time
-        and _is_a_date(fixed["date"])
+            excludes_today = mentions("not today|today (?:does not count|is not included)", text)
+            limit = TimeBound("max" if step < 0 else "min", step * excludes_today)
+            yield Predicate(end, (limit,), (TimeBound(opposite(limit.side), 0),))
+
+
+def _comparisons(text: str, position: int) -> Iterator[Predicate]:
+    for words, side, is_open, stands_alone in _BEFORE_A_POINT:
+        if (start := after(words, text, position)) and (point := _point(text, start)):
+            fails = (point.limit(opposite(side)),) if is_open else None
+            yield Predicate(point.end, (point.limit(side, is_open),), fails, stands_alone, stands_alone)
+    start = skip("between|from", text, position)
+    first = _point(text, start)
+    for words, side in _AFTER_A_POINT if first else ():
+        if first and (end := after(words, text, first.end)):
+            yield Predicate(end, (first.limit(side),), (first.limit(opposite(side), True),), True, True)
+    middle = (
+        after("and|to|through|until|up to|[-–]" if start > position else "through|to", text, first.end)
+        if first
+        else None
+    )
+    if first and middle and (last := _point(text, middle)):
+        low, high = sorted((first, last), key=lambda each: each.limit("min").amount)
+        yield Predicate(last.end, (low.limit("min"), high.limit("max")), None, True, True)
+
+
+def _point(text: str, position: int) -> _Point | None:
+    plus = phrase(rf"{_TODAY}~([-+]|plus|minus)").match(text, position)
+    if plus and (span := _span(text, plus.end())):
+        return _Point(span.end, 1 if plus[1].lower() in ("+", "plus") else -1, span=span)
+    if named := phrase(rf"(?P<now>{_NOW})|{_TODAY}|(?P<next>tomorrow)|(?P<last>yesterday)").match(
+        text, position
     ):
-        yield Predicate(
-            fixed.end(),
-            (TimeBound("min" if fixed["min"] else "max", 0, date=fixed["date"]),),
-            None,
-            False,
-            True,
-        )
-    span = phrase(rf"(?:between|from) ({_DAY}) (?:and|to) ({_DAY})").match(text, position)
-    if span and not topic.is_unix_time and all(map(_is_a_date, span.groups())):
-        yield Predicate(
-            span.end(),
-            (TimeBound("min", 0, date=span[1]), TimeBound("max", 0, date=span[2])),
-            None,
-            True,
-            True,
-        )
-    yield from _windows(text, position)
-    yield from _distances(text, position)
-    yield from _stretches(text, position)
+        return _Point(named.end(), bool(named["next"]) - bool(named["last"]), is_now=bool(named["now"]))
+    for layout in _CALENDAR:
+        if (match := phrase(layout).match(text, position)) and (day := _day(match)):
+            return _Point(match.end(), day=day)
+    if span := _span(text, skip("in", text, position)):
+        for direction, words in ((1, _AHEAD), (-1, _BACK)):
+            if end := after(words, text, span.end):
+                return _Point(end, direction, span=span)
+        if phrase("in~$").search(text[: skip("in", text, position)]):
+            return _Point(span.end, 1, span=span)
+    return None
 
 
-def _is_a_date(text: str) -> bool:
+def _day(match: re.Match[str]) -> date | None:
+    month = match["month"].lower()
+    number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS].index(month[:3]) + 1
     try:
-        return 1000 < date.fromisoformat(text).year < 9000
+        day = date(int(match["year"]), number, int(match["day"]))
     except ValueError:
-        return False
+        return None
+    return day if 1000 < day.year < 9000 else None
 
 
 def _windows(text: str, position: int) -> Iterator[Predicate]:
-    opening = phrase("(?:(?P<within>within)|in) the (?:(?P<ahead>next|coming)|last|past|previous)").match(
-        text, position
-    )
+    opening = phrase(
+        "(?:(?P<within>within|inside(?: of)?)|in|from) the (?:(?P<ahead>next|coming|upcoming)|last|past|previous)"
+    ).match(text, position)
     # "In the next month" may mean the calendar month after this one.
     if opening and (span := _span(text, opening.end(), may_omit_count=bool(opening["within"]))):
         direction = 1 if opening["ahead"] else -1
         bounds = (_NOT_PAST if direction > 0 else _NOT_FUTURE), span.limit(direction, is_outer=True)
         yield Predicate(span.end, bounds, None, True, True)
+    start = after("within", text, position)
+    if start and (span := _span(text, start)) and (end := after(f"of {_TODAY}", text, span.end)):
+        yield Predicate(end, (span.limit(-1, True), span.limit(1, True)), None, True, True)
+    near = read_quantity(text, skip("between|from", text, position))
+    middle = after("and|to|[-–]", text, near.end) if near else None
+    far = _point(text, middle) if middle else None
+    if near and far and far.span and isinstance(near.value, int) and 0 <= near.value < far.span.count:
+        bounds = replace(far.span, count=near.value).limit(far.days, False), far.span.limit(far.days, True)
+        yield Predicate(far.end, bounds, None, True, True)
 
 
 def _distances(text: str, position: int) -> Iterator[Predicate]:
+    count = read_quantity(text, position)
+    if (
+        count
+        and (start := after("or more", text, count.end))
+        and (unit := _span(text, start, may_omit_count=True))
+        and (end := after(_AHEAD, text, unit.end))
+    ):
+        yield Predicate(end, (replace(unit, count=int(count.value)).limit(1, False),), None, False, True)
     opening = phrase(
-        rf"(?P<most>{_AT_MOST})|(?P<least>at least|not? less than|(?:a )?minimum(?: of)?)"
-        r"|(?P<over>more than|over|exceed|further than|beyond|later than)|(?P<older>older than)"
-        r"|(?P<newer>not? older than)|(?P<under>less than|fewer than)|"
+        rf"(?P<older>older than|further back than|(?:go )?back (?:more|further) than)|(?P<newer>no older than|(?:the )?max(?:imum)? look-?~back(?: period)? is)"
+        rf"|(?P<most>{_AT_MOST})|(?P<least>at least|no (?:less|fewer) than|(?:a )?min(?:imum)?\.?(?: of|~:)?)"
+        r"|(?P<over>more than|over|further(?: out)? than)|(?P<under>less than|fewer than|under)|"
     ).match(text, position)
     span = _span(text, opening.end()) if opening else None
     if opening is None or span is None:
         return
     if opening["older"] or opening["newer"]:
-        oldest = (span.limit(-1, is_outer=True),)
+        end, oldest = (
+            skip(rf"(?:in the past )?from {_TODAY}", text, span.end),
+            (span.limit(-1, is_outer=True),),
+        )
         yield (
-            Predicate(skip(f"from {_TODAY}", text, span.end), oldest, None, True, True)
+            Predicate(end, oldest, None, True, True)
             if opening["newer"]
-            else Predicate(skip(rf"(?:in the past )?from {_TODAY}", text, span.end), (Unenforced(),), oldest)
+            else Predicate(end, (Unenforced(),), oldest)
         )
         return
-    for direction, words in ((1, _AHEAD), (-1, _BACK)):
-        end = after(words, text, span.end)
-        if end is None:
-            continue
-        if opening["most"]:
-            yield Predicate(end, (span.limit(direction, is_outer=True),), None, True, True)
-        elif opening["least"]:
-            yield Predicate(end, (span.limit(direction, is_outer=False),), None, False, True)
-        elif opening["over"]:
-            yield Predicate(
-                end, (span.limit(direction, False, is_open=True),), (span.limit(direction, True),)
-            )
-        elif opening["under"]:
-            yield Predicate(
-                end, (span.limit(direction, True, is_open=True),), (span.limit(direction, False),)
-            )
-        elif edge := phrase("at the (?:(latest)|earliest)").match(text, end):
-            is_outer = bool(edge[1]) == (direction > 0)
-            yield Predicate(edge.end(), (span.limit(direction, is_outer),), None, True, True)
-
-
-def _stretches(text: str, position: int) -> Iterator[Predicate]:
-    """As in "between 3 and 15 days from now"."""
-    near = read_quantity(text, skip("between|from", text, position))
-    middle = after("and|to|[-–]", text, near.end) if near else None
-    far = _span(text, middle) if middle else None
-    if near and far and isinstance(near.value, int) and 0 <= near.value < far.count:
-        for direction, words in ((1, _AHEAD), (-1, _BACK)):
-            if end := after(words, text, far.end):
-                bounds = _Span(near.value, far.unit, end).limit(direction, False), far.limit(direction, True)
-                yield Predicate(end, bounds, None, True, True)
+    point = _point(text, opening.end())
+    if point is None or point.span is None:
+        return
+    edge = phrase(r",?~(?:(?P<most>max(?:imum)?|at (?:the )?most|tops)|min(?:imum)?|at least|or more)").match(
+        text, point.end
+    )
+    far, near, end = (
+        span.limit(point.days, True),
+        span.limit(point.days, False),
+        edge.end() if edge else point.end,
+    )
+    if opening["most"] or (edge and edge["most"]):
+        yield Predicate(end, (far,), None, True, True)
+    elif opening["least"] or edge:
+        yield Predicate(end, (near,), None, False, True)
+    elif opening["over"]:
+        yield Predicate(end, (span.limit(point.days, False, is_open=True),), (far,))
+    elif opening["under"]:
+        yield Predicate(end, (span.limit(point.days, True, is_open=True),), (near,))
+    elif mentions("notice|lead time", text[span.end : end]):
+        yield Predicate(end, (near,))
 
 
 def _span(text: str, position: int, may_omit_count: bool = False) -> _Span | None:
     """Business days are not read: which days those are is not known."""
     quantity = read_quantity(text, position)
     start = quantity.end if quantity else after("an?", text, position)
-    unit = phrase("(?:calendar |full )?(day|week|month|year|hour|minute)s?").match(text, start or position)
+    unit = phrase("(?:calendar |full |clear )?(day|week|month|year|hour|minute)s?").match(
+        text, start or position
+    )
     count = quantity.value if quantity else 1
     is_counted = start is not None or may_omit_count
     if unit is None or not is_counted or not isinstance(count, int) or not 0 < count < 10_000:

@@ -8,13 +8,23 @@ from typing import Literal
 from refactorer.model.slots import Slot
 from refactorer.prose.patterns import mentions, phrase, plain
 from refactorer.prose.sentences import split_sentences
-from refactorer.prose.words import nouns
+from refactorer.prose.words import nouns, stem
+
+from .spelling import respelled
 
 Kind = Literal["text", "integer", "number", "boolean", "object"]
 
 SECONDS_IN = {"millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
 TIME_UNITS = frozenset({*SECONDS_IN, "month", "year"})
 SHORT_UNITS = {"ms": "millisecond", "sec": "second", "min": "minute", "hr": "hour", "char": "character"}
+_LONG_UNITS = {
+    "kg": "kilogram",
+    "kilo": "kilogram",
+    "km": "kilometer",
+    "cm": "centimeter",
+    "gb": "gigabyte",
+    "lb": "pound",
+}
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("", "string", "str", "text"), "text"),
@@ -36,10 +46,11 @@ _ANY_SUBJECT = {
     "property",
 }
 _NUMBER_SUBJECTS = {"number", "amount", "quantity", "count", "integer", "figure", "request"}
-_DATE_WORDS = {"date", "day", "deadline", "birthday", "dob"}
+_DATE_WORDS = {"date", "day", "deadline", "birthday", "dob", "expiry"}
 _MOMENT_WORDS = {"time", "timestamp", "datetime"}
+PRELIMINARY = r"\(?(?:optional|required|immutable|output only)\)?"
 END_OF_HEAD = re.compile(
-    r"[,(:;]|\b(?:of|for|to|in|on|at|by|with|from|that|which|who|when|where|if|must|should|is|can|cannot|being|representing|specifying|indicating|used)\b",
+    r"[,(:;]|(?<!\w)[0-9]|\b(?:of|for|to|in|on|at|by|with|from|that|which|who|when|where|if|must|should|is|can|cannot|being|representing|specifying|indicating|used)\b",
     re.I,
 )
 
@@ -47,7 +58,7 @@ END_OF_HEAD = re.compile(
 @dataclass(frozen=True)
 class Topic:
     name: str
-    text: str  # the description, made plain
+    written: str  # the description, made plain
     kind: Kind  # of the value, or of each element
     is_list: bool
 
@@ -62,6 +73,23 @@ class Topic:
             bool(slot.element_type),
         )
 
+    @cached_property
+    def text(self) -> str:
+        return respelled(self.written)[0]
+
+    def is_called(self, word: str, anywhere: bool = False) -> bool:
+        """Whether a word, in any form, names the slot. `anywhere` takes in all that the opening mentions."""
+        stems = self._meaning_stems if anywhere else self._subject_stems
+        return bool(word) and stem(_LONG_UNITS.get(word, word)) in stems
+
+    @cached_property
+    def _subject_stems(self) -> frozenset[str]:
+        return frozenset(stem(_LONG_UNITS.get(word, word)) for word in self.subject_words)
+
+    @cached_property
+    def _meaning_stems(self) -> frozenset[str]:
+        return self._subject_stems | {stem(_LONG_UNITS.get(word, word)) for word in self.meaning_words}
+
     @property
     def is_numeric(self) -> bool:
         return self.kind in ("integer", "number")
@@ -69,16 +97,16 @@ class Topic:
     @cached_property
     def opening(self) -> str:
         """The first sentence, which says what the slot is."""
-        sentences = split_sentences(self.text)
-        return self.text[sentences[0].start : sentences[0].end] if sentences else ""
+        sentences = (self.text[each.start : each.end] for each in split_sentences(self.text))
+        return next((each for each in sentences if not phrase(PRELIMINARY).fullmatch(each)), "")
 
     @cached_property
     def meaning_words(self) -> frozenset[str]:
         """The words of the name, and of the opening up to its first number."""
         before_numbers = re.split(r"[0-9]", self.opening, maxsplit=1)[0]
-        return frozenset(SHORT_UNITS.get(word, word) for word in nouns(before_numbers) if word != "min") | {
-            word if word == "min" else SHORT_UNITS.get(word, word) for word in nouns(self.name)
-        }
+        return frozenset(
+            SHORT_UNITS.get(word, word) for word in nouns(re.sub(r"(?i)\bmin\b", "", before_numbers))
+        ) | {word if word == "min" else SHORT_UNITS.get(word, word) for word in nouns(self.name)}
 
     @cached_property
     def own_words(self) -> frozenset[str]:
@@ -89,14 +117,17 @@ class Topic:
     def subject_words(self) -> frozenset[str]:
         words = {*_ANY_SUBJECT, *self.own_words}
         words |= _NUMBER_SUBJECTS if self.is_numeric else {"text", "string"}
-        words |= {"list", "array", "item", "element"} if self.is_list else set()
+        words |= {"list", "array", "item", "element", "id"} if self.is_list else set()
+        words |= {"id", "identifier"} if words & {"id", "identifier", "code"} else set()
         return frozenset(words | (_DATE_WORDS | _MOMENT_WORDS if self.is_about_time else set()))
 
     @cached_property
     def is_about_time(self) -> bool:
         ends_like_a_date = nouns(self.name)[-1:] in (("at",), ("on",), ("by",), ("until",), ("since",))
         has_word = bool(self.meaning_words & (_DATE_WORDS | _MOMENT_WORDS | {"when"}))
-        return has_word or ends_like_a_date or mentions("yyyy|iso~-?8601|rfc~-?3339", self.text)
+        return (
+            has_word or ends_like_a_date or mentions("yyyy|iso~-?8601|rfc~-?3339|today|tomorrow", self.text)
+        )
 
     @property
     def has_time_of_day(self) -> bool:
@@ -122,13 +153,15 @@ class Topic:
     @cached_property
     def time_units(self) -> frozenset[str]:
         """Those that the value may be in."""
-        stated = phrase(rf"in ({'|'.join(sorted(TIME_UNITS))})s").findall(self.text)
-        return self.meaning_words & TIME_UNITS or frozenset(unit.lower() for unit in stated)
+        stated = phrase(rf"(?:in|as|number of) ({'|'.join(sorted(TIME_UNITS))})s").findall(self.text)
+        named = TIME_UNITS.intersection(SHORT_UNITS.get(word, word) for word in nouns(self.name)[-1:])
+        return named or self.meaning_words & TIME_UNITS or frozenset(unit.lower() for unit in stated)
 
     @cached_property
     def holds_several_in_text(self) -> bool:
         """One text that lists several values, to which a format or a list of choices does not apply whole."""
-        several = (
-            r"(?:comma|space|semicolon|pipe)[-\s](?:separated|delimited)|separated (?:by|with)|list of|csv"
+        several = r"(?:comma|space|semicolon|pipe)[-\s](?:separated|delimited)|(?<!digits\s)separated (?:by|with)|list of|csv (?:list|string|of)"
+        return not self.is_list and mentions(
+            f"{several}|one or more|multiple(?! messages)|combination|json(?=[-\\s](?:string|object|array|format|encoded|list))",
+            self.text,
         )
-        return not self.is_list and mentions(f"{several}|one or more|multiple|combination|json", self.text)

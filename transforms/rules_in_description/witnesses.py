@@ -13,17 +13,9 @@ from refactorer.prose.patterns import mentions, phrase
 from refactorer.prose.quantities import read_quantity
 
 from .clauses import Reading
+from .takebacks import unread
 from .topic import Topic
 
-# Words that take back, or make room beside, a rule stated elsewhere in the description.
-_LOOPHOLE = (
-    r"unless|except(?:ions?)?(?! -?[0-9],)|exempt\w*|overrid\w+|waive\w*|bypass\w*|no longer (?:appl\w+|enforced|limited)|used to be|not (?:enforced|a hard|strict)"
-    r"|(?:does|do)(?: not|n't) apply|(?:has|have) no (?:cap|limit|max\w*)|guidelines?|soft limit|rule of thumb|anyway"
-    r"|(?:can|may) (?:also|go (?:over|above|beyond|higher|up)|exceed)|also (?:accept|allow|valid|fine|ok|support|work)\w*"
-    r"|(?:is|are) (?:fine|ok|okay)|still (?:accept|take|allow)\w*|not (?:exhaustive|complete|limited)|open enum|```|alternatively"
-    r"|(?:other|custom|additional|more|new) (?:values|formats|options) (?:are (?:allowed|accepted|possible)|may|can)|free[-\s]?(?:text|form)"
-)
-_HARMLESS_LOOPHOLE = r"(?:today|same-day|decimals?|zero|both ends|half \w+|fractions|nicknames|scans)(?: itself)? (?:is|are) (?:fine|ok|okay)|(?:a )?free[-\s]?(?:text|form)(?= \w)"
 _CUE = (
     r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
     r"|use|except|the word|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|or|(?:a )?value of"
@@ -42,45 +34,19 @@ class Witness:
     is_exception: bool = False  # "0 for no limit": the rule is to let it in beside the rest
 
 
-def loophole(readings: Sequence[Reading]) -> str | None:
-    for words in _unread(readings):
-        if match := phrase(_LOOPHOLE).search(phrase(_HARMLESS_LOOPHOLE).sub("", words)):
-            return match[0].strip()
-    return None
-
-
-def mended_beyond(topic: Topic, side: str) -> str | None:
-    """Words which say that a value past the limit is corrected for the user."""
-    mending = r"coerc\w+|clamp\w+|truncated|cut off|capped(?! at [$0-9])|rounded down|reduced|lowered|(?:treated|interpreted) as"
-    if side == "min":
-        mending = r"rounded up|raised to|increased to|clamp\w+|(?:less|lower|smaller|below|under) [^.]{0,40}(?:ignored|default|treated|coerced)"
-    else:
-        mending += r"|(?:greater|more|higher|larger|above|over|exceed\w*) [^.]{0,60}(?:ignored|default|is used|will be used|set to)"
-    match = phrase(mending if topic.is_numeric else "truncated|cut off|trimmed|shortened").search(topic.text)
-    return match[0].strip() if match else None
-
-
-def _unread(readings: Sequence[Reading]) -> Iterator[str]:
-    """Each sentence with its rules blanked out."""
-    for reading in readings:
-        text = reading.text
-        for clause in reading.clauses:
-            if clause.statement:
-                text = text[: clause.start] + ";" * (clause.end - clause.start) + text[clause.end :]
-        yield text
-
-
 def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[Witness]:
-    for words in _unread(readings):
+    for words in unread(readings):
         values = _numbers(topic, words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
         for value in values:
             meant = rf"(?:(?:use|or|enter|pass|to|put) )?[`'\"]?{re.escape(str(value))}[`'\"]? (?:for|means?|to(?! [0-9])|if|when|disables?)|(?:except|or the word) [`'\"]?{re.escape(str(value))}[`'\"]?"
-            is_exception = not topic.is_list and phrase(meant).search(words) is not None
+            is_exception = (
+                not topic.is_list and mentions(meant, words) and not mentions("example|e\\.g", words)
+            )
             source = f"`{value}`, which the description allows"
             yield Witness(([value] if topic.is_list else value,), source, is_exception)
         if (
             mentions(r"(?:leave|left|be|if|or|an|when|use) (?:it |this )?(?:blank|empty)", words)
-            and not mentions(r"not|cannot|can't", words)
+            and not mentions("not", words)
             and (topic.is_list or topic.kind == "text")
         ):
             yield Witness(([] if topic.is_list else "",), "an empty value, which the description allows")
