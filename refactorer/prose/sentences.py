@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 _BULLET = r"(?:[-*•+]|[0-9]{1,2}[.)])[ \t]+"
-_BOUNDARY = re.compile(rf"(?P<stop>[.!?]+[\"')]*)(?:\s+|$)|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?")
+_EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
+_BOUNDARY = re.compile(
+    rf"(?P<stop>[.!?]+[\"')]*|{_EMOJI}+(?= [A-Z]))(?:\s+|$)|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
+)
 _LEADING_BULLET = re.compile(_BULLET)
 _ABBREVIATION = re.compile(
     r"(?<![\w.])(?:e\.?g|i\.?e|ex|vs|approx|incl|excl|cf|mr|mrs|ms|dr|[a-z]\.[a-z])$", re.I

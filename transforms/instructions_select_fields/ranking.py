@@ -6,10 +6,11 @@ from functools import cached_property
 
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
+from refactorer.prose.words import stem
 
 from .fields import ENVELOPES, Field, Fields
 from .queries import Query
-from .vocabulary import Words, is_akin, stem, stems, substitutes
+from .vocabulary import Words, is_akin, stems, substitutes
 
 _MOST_WORDINGS = 200
 _WORST = 1.05

@@ -13,7 +13,7 @@ from .topic import Topic
 
 _MORE = "(?:more|greater|larger|higher|bigger|longer|heavier)"
 _LESS = "(?:less|fewer|smaller|lower|shorter|lighter)"
-_MOST = r"max(?:imum|imal)?|highest|largest|biggest|longest|(?<=the\s)most|cap|ceiling|(?<!lower\s)limit"
+_MOST = r"max(?:imum|imal)?|highest|largest|biggest|longest|(?<=the\s)most|cap|ceiling|(?<=upper\s)bound|(?<!lower\s)limit"
 _LEAST = r"min(?:imum|imal)?|lowest|smallest|shortest|fewest|(?<=the\s)least|floor|lower limit"
 _THAT_WE_TAKE = r"(?: (?:that )?(?:we|they|you|it|the \w+|\w+(?= can)) (?:can |will |may )?\w+(?: up)?| (?:that )?(?:fits?|allowed|accepted|possible|available)| (?:that )?(?:can|may) be \w+)"
 # Each comparison: its words, the side that it limits, whether the limit itself is out, whether it stands alone.
@@ -45,7 +45,7 @@ _NO_NUMBER = r"(?!\.?(?: (?:value|length|size))?~(?:of|is|[:=])?~[-`$€£]?[0-9
 _AFTERWORDS: tuple[tuple[str, Side], ...] = (
     (
         rf"(?:per \w+)?,?~(?:(?:at )?(?:the )?max(?:imum)?{_NO_NUMBER}|tops|at (?:the )?(?:very )?most{_NO_NUMBER}|limit{_NO_NUMBER})|or (?:{_LESS}|below|under)"
-        rf"|(?:per \w+ )?(?:is |as )?(?:the|our|a) (?:hard |absolute |upper )?(?:{_MOST}){_THAT_WE_TAKE}?|is as (?:long|high|far|many|much|big) as (?:the )?\w+ (?:\w+ )?\w+|is all (?:you|they|we) \w+|at the (?:top|high end)",
+        rf"|(?:per \w+ )?(?:is |as )?(?:the|our|a) (?:hard |absolute |upper )*(?:{_MOST}){_THAT_WE_TAKE}?|is as (?:long|high|far|many|much|big) as (?:the )?\w+ (?:\w+ )?\w+|is all (?:you|they|we) \w+|at the (?:top|high end)",
         "max",
     ),
     (
@@ -212,7 +212,7 @@ class _BoundReader:
             middle = after(
                 joiners + "|or" * self.topic.is_list,
                 self.text,
-                skip(r"\(inclusive\)|\([0-9]+ \w+\)", self.text, low.end),
+                skip(r"\([\w ]{1,30}\)", self.text, low.end),
             )
             for high in self._amounts(middle) if middle else ():
                 if (
@@ -260,19 +260,23 @@ class _BoundReader:
             low, high = self.measurer.bound(amount, "min"), self.measurer.bound(amount, "max")
             if low is None or high is None:
                 continue
-            is_room = mentions(f"only|{cues.ADMITTING}|gets?|room", self.text[:position]) or (
+            is_room = mentions(f"only|{cues.ADMITTING}|gets?|room|keep it to", self.text[:position]) or (
                 low.measure == "length" and bool(self.topic.meaning_words & _FREE_TEXT)
             )
             if low.measure == "value":
                 is_denied = phrase("(?:not(?: be)?|never|except|other than)~$").search(self.text[:position])
-                is_denied = is_denied or (
-                    after("(?:which )?is", self.text, amount.end) and mentions(cues.REFUSED, self.text)
-                )
-                if is_denied and not after("one", self.text, position):
+                is_named = after("(?:which )?is", self.text, amount.end) and mentions(cues.REFUSED, self.text)
+                if (is_denied or is_named) and not after("one", self.text, position):
                     yield Predicate(amount.end, (Unenforced(),), (Excluded(low.limit),))
             elif start > position:
                 yield Predicate(amount.end, (low, high), None, False, True)
-            elif amount.unit and is_room:
+            elif (
+                amount.unit
+                and is_room
+                and not phrase("(?:in|per|for)~$").search(
+                    self.text[:position] if low.measure == "count" else ""
+                )
+            ):
                 yield Predicate(
                     amount.end, (high,), None, low.measure == "length"
                 )  # "a 128 character name" is room for that many

@@ -12,7 +12,7 @@ from .topic import Topic
 
 # Plain "letters" lets in any that is not ASCII, so that no name in another alphabet is refused.
 _OTHER_ALPHABETS = "À-ɏͰ-ϿЀ-ӿ"
-_UPPER, _LOWER = r"(?:upper[-\s]?case|capital)", r"lower[-\s]?case"
+_UPPER, _LOWER = r"(?:upper[-\s]?case|capital)", r"(?:lower[-\s]?case|small)"
 # Words for a class of characters, the class, and its name for the user.
 _CLASSES = (
     (
@@ -71,7 +71,7 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
             stands_alone=True,
         )
     intro = after(
-        r"(?:valid|allowed|permitted) characters(?: are|~:)|nothing but|(?:consists?|consisting|made(?: up)?|composed) of",
+        r"(?:valid|allowed|permitted) characters(?: are|~:)|charset~:|nothing but|(?:consists?|consisting|made(?: up)?|composed) of",
         text,
         position,
     )

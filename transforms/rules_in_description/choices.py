@@ -17,7 +17,7 @@ _THESE = r"(?:values?|options?|choices?|picklist)"
 _VALID = "(?:valid|allowed|allowable|accepted|acceptable|admitted|permitted|permissible|possible|supported|available)"
 HEADING = (
     rf"one(?: of(?: (?:the (?:\w+ )?following|these))?(?: \w+)?~(?::|(?<=values),)| of(?: (?:the following|these))?(?: {_THESE})?|~:)|(?:choose|pick|select) from~:?"
-    rf"|(?:{_VALID} (?:\w+ )?[\w-]+|{_THESE})(?: (?:are|is)~:?|~:| exist~:)|{_VALID}(?: \([\w ]+\))?~:|enum~:"
+    rf"|(?:{_VALID} (?:\w+ )?[\w-]+|{_THESE})(?:(?: (?:for|of|to) (?:this|these) \w+)? (?:are|is)~:?|~:| exist~:)|{_VALID}(?: \([\w ]+\))?~:|enum~:"
 )
 _INTRODUCTION = (
     rf"(?:exactly |only )*(?:two |three |four |five )?(?:{HEADING})(?:~(?:one of|only|limited to))?|{_VALID} (?:are|is)(?: only)?(?: the values)?|(?:limited|restricted) to"
@@ -30,7 +30,7 @@ _QUOTED = r"`[\"']?([^`\"']{1,60})[\"']?`|\"([^\"]{1,60})\"|'([^']{1,60})'"
 _WORD = r"(?!(?:or|and|nothing|that)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
 _GLOSS = r"\((?:the )?default\)|\([^()]{1,80}\)"
 _BULLET = r"(?:[-*•]|(?<![^\n])[0-9][.)])(?=\s)"
-_JOINT = rf"(?P<last>,?~(?:or|and))|[,|]|{_BULLET}|/(?=\s)"
+_JOINT = rf"(?P<last>,?~(?:or|and))|[,|]|;(?= \w+(?:;|$))|{_BULLET}|/(?=\s)"
 _CODED = r"`?(-?[0-9]{1,3})`?~(?:is|=|-|:|for|means)~[a-z][a-z -]{0,30}?(?=~(?:[,;)]|$))[,;]?"
 # A bare value that holds one of these is a description of values, not a value.
 _NOT_VALUES = frozenset(
@@ -133,7 +133,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
         return
     is_counted = phrase(r"(?:only|exactly) (?:\w+ )?(?:two|three|four|five|[2-9]) \w+~:~$").search(before)
     closed = after(r"only|,?~(?:and )?nothing else", text, found.end)
-    if closed and (found.joint != "and" or found.is_quoted or len(found.values) > 2):
+    if closed and (found.joint == "or" or found.is_quoted or len(found.values) > 2):
         yield Predicate(closed, (choice,), None, True, True)
     elif (
         introduced
@@ -274,6 +274,12 @@ def _choice(topic: Topic, found: _List) -> OneOf | None:
 
 
 def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
+    if slashed := phrase(r"\w+(?:/\w+){2,}(?=~(?:$|[,;)]| only))").match(text, position):
+        return (
+            _List(tuple(slashed[0].strip().split("/")), slashed.end(), False, ",", False)
+            if is_introduced or after("only", text, slashed.end())
+            else None
+        )
     closer = after(r"[\[{]", text, position)
     position = closer or skip(_BULLET, text, position)
     values: list[str] = []
@@ -304,11 +310,13 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
         is_over = (
             following is None or joint == "and" or (joint == "or" and following[0].strip().lower() != joint)
         )
+        if gloss and re.fullmatch(r"\s*\([A-Z]{2,3}\)", gloss[0]):
+            return None  # the code in brackets may be the value
         if gloss and (has_glosses or not is_over):
             position, has_glosses = gloss.end(), True
         if following is None or is_over:
             break
-        joint = following[0].strip(" \t\r\n,-*•/.)0123456789").lower() or ","
+        joint = following[0].strip(" \t\r\n,;-*•/.)0123456789").lower() or ","
         position = following.end()
     # Some quoted and some not: the bare ones are probably descriptions.
     if len(values) < 2 or len(set(quoted)) > 1:

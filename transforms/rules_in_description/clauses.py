@@ -7,13 +7,14 @@ from typing import Literal
 
 from refactorer.prose.patterns import after, phrase
 from refactorer.prose.sentences import Sentence, masked, split_sentences
+from refactorer.prose.words import words
 from refactorer.source.splices import OffsetMap
 
 from .choices import HEADING, glossed_list
 from .constraints import Constraint, Predicate
 from .predicates import find_predicates
 from .spelling import respelled
-from .topic import Topic
+from .topic import PRELIMINARY, Topic
 
 _MARK = r"[,;](?![0-9])|:(?=\s|$)|[()—?]|(?<=\s)[-–/*]+(?=\s)|[-=]>|(?<=\s)=(?=\s)"
 _JOINING = r"(?:and|but|so|because|since|nor|else|otherwise)"
@@ -49,10 +50,29 @@ class Reading:
     sentence: Sentence
     text: str  # respelled
     offsets: OffsetMap
+    previous: "Reading | None" = None  # None for the sentence that says what the slot is
     clauses: list[Clause] = field(default_factory=list)
 
     def words_of(self, clause: Clause) -> str:
         return self.text[clause.start : clause.end]
+
+    def lead_of(self, clause: Clause) -> str:
+        return self.text[clause.start : clause.predicate_start]
+
+    def tail_of(self, clause: Clause) -> str:
+        return self.text[clause.predicate.end : clause.end] if clause.predicate else ""
+
+    def joint(self, index: int) -> str:
+        """The word, or else the mark, that joins a clause to the one before."""
+        gap = self.gap_before(index).lower() if index <= len(self.clauses) else ""
+        return next(iter(words(gap)), gap.strip())
+
+    def is_opening(self, index: int) -> bool:
+        """Whether the clause is still part of the first words, which say what the slot is."""
+        return self.previous is None and all(
+            each.kind == "aside" or (each.kind == "other" and self.joint(position + 1) in ("and", ""))
+            for position, each in enumerate(self.clauses[:index])
+        )
 
     def gap_before(self, index: int) -> str:
         """The separator before a clause, or with the last index plus one, after them all."""
@@ -65,10 +85,13 @@ class Reading:
 
 
 def split_description(topic: Topic) -> list[Reading]:
-    readings = []
+    readings: list[Reading] = []
     listing = glossed_list(topic)
     for sentence in _with_listed_values(topic.written, split_sentences(topic.written)):
         reading = Reading(sentence, *respelled(topic.written[sentence.start : sentence.end]))
+        reading.previous = next(
+            (each for each in reversed(readings) if not phrase(PRELIMINARY).fullmatch(each.text)), None
+        )
         readings.append(reading)
         if listing and sentence.start < listing.end and listing.start < sentence.end:
             reading.clauses = [

@@ -75,5 +75,12 @@ class Predicate:
     stands_alone: bool = False  # it is a rule even without "must be"
 
     @property
+    def is_of_a_text(self) -> bool:
+        """A length or a format can only be about a text, where a number may be about anything."""
+        return all(
+            isinstance(each, Pattern) or getattr(each, "measure", "") == "length" for each in self.holds
+        )
+
+    @property
     def is_list(self) -> bool:
         return any(isinstance(each, OneOf) for each in self.holds)

@@ -16,7 +16,7 @@ LINKING = (
 GIVING = (
     "give[sn]?|provide[sd]?|enter(?:s|ed)?|pick(?:s|ed)?|choose|chooses|chosen|select(?:s|ed)?|elect|types?|suppl(?:y|ies|ied)"
     "|submit(?:s|ted)?|request(?:s|ed)?|specif(?:y|ies|ied)|sets?|use[sd]?|using|pass(?:ed)?|add(?:ed)?|name[sd]?|list(?:ed)?"
-    "|order(?:ed)?|book(?:ed)?|written|write|stated|formatted|expressed|represented|says?|wants?|asks? for|keep|kept|left|dated|scheduled?"
+    "|order(?:ed)?|book(?:ed)?|written|write|stated|formatted|expressed|represented|says?|wants?|asks? for|keep|kept|left|cited|dated|scheduled?"
 )
 # Verbs of whatever the value must get past.
 ADMITTING = (
@@ -30,7 +30,7 @@ REQUIRING = (
 PERMITTING = r"can|may|valid|allowed|allowable|acceptable|accepted|admitted|permitted|permissible|possible|supported|get to"
 DENYING = "not|no|never|nothing|nobody|none|neither"
 REFUSING = (
-    r"reject(?:s|ed)?|refuse[sd]?|decline[sd]?|den(?:y|ies)|disallow\w*|blocks?|blocked|bounce[sd]?|turn(?:s|ed)? (?:\w+ )?(?:down|away)"
+    r"reject(?:s|ed)?|refuse[sd]?|decline[sd]?|den(?:y|ies|ied)|throws? it out|disallow\w*|blocks?|blocked|bounce[sd]?|turn(?:s|ed)? (?:\w+ )?(?:down|away)"
     r"|chokes?|fails?|errors?(?: out)?|invalid|forbid\w*|prohibit\w*|barred|unacceptable|unsupported|push back on"
 )
 _NOT_TAKEN = (
@@ -72,7 +72,7 @@ HANDLING = (
 )
 FILLER = (
     r"(?:both|either)(?: ends?| values| dates| limits)?(?: are| is)? (?:inclusive|included|ok|okay|fine|allowed|count)|inclusive(?:ly)?|no exceptions?"
-    r"|(?:born )?(?:today|same[-\s]day)(?: itself)?(?: is)? (?:ok|okay|fine|allowed|acceptable|included|counts)|i'?m afraid|sorry|sadly|obviously|please|lol|period|full stop"
+    r"|(?:born )?(?:today|same[-\s]day)(?: itself)?(?: is)? (?:ok|okay|fine|allowed|acceptable|included|counts)|i'?m afraid|(?:we are |i'?m )?sorry|sadly|obviously|please|lol|period|full stop"
     r"|of course|unfortunately|(?:not?|never) (?:more|less)|not one more|(?:the )?limits included|in total|(?:and )?not today|today (?:does not count|is not included)|no|decimals (?:too|(?:are )?(?:ok|fine|allowed))|if need be|hard (?:limit|cap|stop|rule)|strict(?:ly)?|in (?:that|this) order|(?:counted )?from today|[a-c]"
 )
 
@@ -80,14 +80,14 @@ FUNCTION_WORDS = vocabulary(
     """a an the this that these those it its they their them we us our you your i me s of to in at on for as from with into
     and be is are being been has have do does did will would there here also just please kindly note so simply really actually
     absolutely strictly currently now still even ever only any anything something anywhere somewhere all each every one ones
-    either which who what said such same up get gets got by out obviously honestly sadly physically exactly precisely both following"""
+    either which who what said such same up get gets got by out obviously honestly sadly physically exactly precisely both following among"""
 )
 # Words that say nothing about which thing is meant.
 RULE_WORDS = vocabulary(
     """value field parameter param property input answer entry response reply slot user requester someone figure selection choice option
     submission request claim order booking call batch run transaction time once go single complete hard absolute actual total overall whole
     range limit length size long number count amount inclusive inclusively included end rule constraint validation requirement format
-    important policy optional system form api tool portal backend gateway ok okay fine character string text integer type
+    important attention warning alphanumeric ascii policy optional system form api tool portal backend gateway ok okay fine character string text integer type
     utf 8 iso 8601 utc gmt decimal numeric imposed enforced possibility period encoded encoding unicode full well properly written scale altogether apiece"""
 )
 REFUSAL_WORDS = vocabulary(

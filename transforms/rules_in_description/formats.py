@@ -203,6 +203,8 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
             text,
             capitals or end,
         )
+        capitals = capitals or after("in (?:capitals|caps|upper-?~case)", text, end)
+        end = max(end, capitals or 0)
         letters = Pattern(
             f"^[A-Z{'a-z' * (not capitals)}]{{{count.value}}}$",
             f"be {count.value} letters",

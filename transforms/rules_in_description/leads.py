@@ -18,7 +18,7 @@ _FINITE = rf"must|shall|should|can|may|will|do|does|is|are|has|have|not|never|on
 _IF_GIVEN = r"(?:if|when) (?:it is |this is )?(?:specified|set|provided|given|present|supplied|used|setting this(?: \w+)?)"
 _REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid"
 _HARMLESS_TAIL = (
-    rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|page|submission|transaction|claim|run|go|item|event|message)"
+    rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|item|event|message)"
     r"|(?:can|may|must|shall|should) be \w+(?:ed|en)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
     r"|(?:in|for) this (?:\w+)$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
     r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|incl(?:\.|uding) the prefix|signs$"
@@ -47,7 +47,15 @@ def strange(topic: Topic, text: str) -> list[str]:
 def own_words_in(text: str) -> list[str]:
     """The words that are not the grammar's."""
     found = nouns(phrase(_VERBS).sub(" ", text))
-    return [word for word in found if word not in cues.FUNCTION_WORDS and word not in cues.RULE_WORDS]
+    return [
+        word
+        for word in found
+        if not (
+            word in cues.FUNCTION_WORDS
+            or word in cues.RULE_WORDS
+            or word.endswith(("ably", "arily", "orily", "ively"))
+        )
+    ]
 
 
 def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) -> Lead | None:
@@ -66,9 +74,9 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
     subject, rest = (text[: verb.start()], text[verb.start() :]) if verb else (text, "")
     denials = len(phrase(cues.DENYING).findall(text)) + mentions(cues.REFUSING, text)
     others, unknown = strange(topic, subject), strange(topic, rest)
-    if after(cues.SCOPING, subject, 0) and words(subject)[1:]:
+    if '"' in subject or (after(cues.SCOPING, subject, 0) and words(subject)[1:]):
         return None
-    if topic.is_list and after("each|every", subject, 0) and len(words(subject)) == 2:
+    if topic.is_list and after("each|every|all", subject, 0) and len(words(subject)) == 2:
         others = others if mentions("ha(?:s|ve)(?! to)", rest) else []  # another word for an element
     if not verb and mentions("returns?|shows?|displays?", text):
         return None
@@ -91,7 +99,12 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
         takes_it = is_limited or (
             mentions(f"{cues.ADMITTING}|needs|requires|wants|sets|{cues.GIVING}", rest) and not unknown
         )
-        is_firm = denials or is_backed or mentions("only", rest) or (is_limit and after("can", rest, 0))
+        is_firm = (
+            denials
+            or is_backed
+            or mentions("only", rest)
+            or (is_limit and after("can" if others else "can|must|shall", rest, 0))
+        )
         if (
             (is_linked and not is_limited)
             or len(unknown) > 1
@@ -164,7 +177,7 @@ def refuses(topic: Topic, text: str) -> bool:
 
 def plain_tail(topic: Topic, text: str) -> str | None:
     """The words after a predicate without those that are harmless. None if any might narrow it."""
-    text = phrase(_HARMLESS_TAIL).sub(" ", phrase(_OR_ELSE).sub(" only", text))
+    text = phrase(_HARMLESS_TAIL + "|per page" * topic.is_numeric).sub(" ", phrase(_OR_ELSE).sub(" only", text))
     text = phrase(r"(?:per|a|an|each) (\w+)").sub(
         lambda match: " " if topic.is_called(singular(match[1].lower()), anywhere=True) else match[0], text
     )

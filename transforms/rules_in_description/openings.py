@@ -56,7 +56,7 @@ def rule_in_opening(
         read
         and (is_bare or mentions("must|shall|should|has to|can|may|one of", link + said))
         and not mentions(cues.SCOPING + "|of", link)
-    ):
+    ) or (read and after("accepts|must|can", before, 0)):
         return read
     holds = predicate.holds
     goes_on = plain_tail(topic, behind) is not None or after(_DESCRIBING, behind, 0) is not None
@@ -68,7 +68,11 @@ def rule_in_opening(
         return None
     if (
         all(isinstance(each, Pattern) for each in holds)
-        and (after("in|as|using|formatted|given|with format", said, 0) or phrase("as~$").search(before))
+        and (
+            after("in|as|using|formatted|given|with format", said, 0)
+            or phrase("as~$").search(before)
+            or (after("format", said, 0) and phrase("with~$").search(before))
+        )
         and predicate.stands_alone
     ):
         return (
@@ -93,7 +97,7 @@ def rule_in_opening(
         return holds if names_the_slot and (is_adjective or is_size) else None
     if any(isinstance(each, TimeBound) for each in holds) or not goes_on:
         return None
-    if after("on a scale", said, 0) or (mentions("uuid|guid", said) and not words(link)):
+    if after("on a scale|in the range", said, 0) or (mentions("uuid|guid", said) and not words(link)):
         return holds
     # "A list of up to 8 ...", "An integer between ...", "Heading level 0-6"
     is_size = all(

@@ -26,13 +26,13 @@ _OF_THE_RULE_BEFORE = (
 )
 _HARMLESS = (
     r"(?:today|same[-\s]day|[0-9]+|decimals?|zero|both ends|half \w+|halves|fractions|cents|nicknames|scans|(?:none(?: at all)?)|empty(?: list)?|either case|any case)(?: itself)? (?:is|are) (?:fine|ok|okay)"
-    r"|no exceptions?|(?:can|may) (?:also be|be also) empty|(?:for )?more (?:info\w*|details?|time|about|clear|useful|per \w+)|(?:once|learn|read|no|not|never|not any|not one|euros?|dollars?) more|(?:see|described|listed|shown) (?:above|below)"
+    r"|no exceptions?|-?[0-9]+ (?:for|means) no \w+|(?:can|may) (?:also be|be also) empty|(?:for )?more (?:info\w*|details?|time|about|clear|useful|per \w+)|(?:once|learn|read|no|not|never|not any|not one|euros?|dollars?) more|(?:see|described|listed|shown) (?:above|below)"
     r"|not less|no (?:top|upper) limit|each other|one another|lower[-\s]?case|no longer be|(?-i:REST)|\w+ than (?!that|this|it|the (?:limit|cap|max|min)|[$€£]?[0-9])\w+"
 )
 _NOT_A_NUMBER = r"(?!(?: than| of)?~(?:zero|one|two|three|four|five|six|seven|eight|nine|ten)\b|(?: than| of)?~[$€£]?[0-9]|-)"
 _MENDED = r"coerc\w+|clamp\w+|snaps? to|(?:treated|interpreted) as"
 _BEYOND = {
-    "max": rf"(?<![0-9]\s)(?<!or\s)(?:more|longer|larger|higher|bigger|heavier|greater|excess|exceed\w*|(?:above|over|beyond|past)(?= (?:that|this|it|the (?:limit|cap|max\w*))|$)){_NOT_A_NUMBER}"
+    "max": rf"(?<![0-9]\s)(?<!or\s)(?<!and\s)(?:more|longer|larger|higher|bigger|heavier|greater|excess|exceed\w*|(?:above|over|beyond|past)(?= (?:that|this|it|the (?:limit|cap|max\w*))|$)){_NOT_A_NUMBER}"
     rf"|the (?:rest|difference|remainder)|extras|overflow|truncated|cut (?:off|it)|trimmed|capped|rounded down|reduced|lowered|{_MENDED}",
     "min": rf"(?<!or\s)(?:less|fewer|smaller|shorter|lower|(?:below|under)(?= (?:that|this|it|the min\w*)|$)){_NOT_A_NUMBER}|rounded up|raised to|increased to|padded|clamp\w+",
 }

@@ -13,7 +13,9 @@ from .topic import Topic
 
 _DATE = "(?:date|day|time|timestamp|one)s?"
 _NOW = "now|the current (?:date and time|time|timestamp)"
-_TODAY = rf"(?:today(?:'s date)?|{_NOW}|the (?:current|present) (?:date|day)|the (?:request|submission) date)"
+_TODAY = (
+    rf"(?:today(?:'s date)?|{_NOW}|(?:the )?(?:current|present) (?:date|day)|the (?:request|submission) date)"
+)
 _PAST = rf"in (?:the )?past|past {_DATE}|back-?dat(?:ed|ing)|already (?:passed|past|gone)"
 _FUTURE = rf"in (?:the )?future|future {_DATE}(?: \([\w ]+\)(?= (?:is|are)))?|(?:future|post)-?dat(?:ed|ing)"
 _NOT_PAST, _NOT_FUTURE = TimeBound("min", 0), TimeBound("max", 0)
@@ -58,11 +60,11 @@ _BEFORE_A_POINT: tuple[tuple[str, Side, bool, bool], ...] = (
 )
 _AFTER_A_POINT: tuple[tuple[str, Side], ...] = (
     (
-        rf"or (?:any(?:thing| day| date| time) )?(?:later|after(?: that)?|beyond|{_FUTURE}|(?:a |any )?(?:future|later) {_DATE})|onwards?|on$|,?~at the (?:earliest|soonest)|(?:is )?the (?:earliest|soonest){_WHAT}",
+        rf"or (?:any(?:thing| day| date| time) )?(?:(?:a |any )?(?:future|later) {_DATE}|later|greater|after(?: that)?|beyond|{_FUTURE})|onwards?|on$|,?~at the (?:earliest|soonest)|(?:is )?the (?:earliest|soonest){_WHAT}",
         "min",
     ),
     (
-        rf"or (?:any(?:thing| day| date| time) )?(?:earlier|before(?: that)?|prior|{_PAST}|(?:an? |any )?(?:past|earlier|previous) {_DATE})|,?~at the latest|(?:is )?the latest{_WHAT}",
+        rf"or (?:any(?:thing| day| date| time) )?(?:(?:an? |any )?(?:past|earlier|previous|prior) {_DATE}|earlier|before(?: that)?|prior|{_PAST})|,?~at the latest|(?:is )?the latest{_WHAT}",
         "max",
     ),
 )
@@ -213,7 +215,7 @@ def _distances(text: str, position: int) -> Iterator[Predicate]:
         yield Predicate(end, (replace(unit, count=int(count.value)).limit(1, False),), None, False, True)
     opening = phrase(
         rf"(?P<older>older than|further back than|(?:go )?back (?:more|further) than)|(?P<newer>no older than|(?:the )?max(?:imum)? look-?~back(?: period)? is)"
-        rf"|(?P<most>{_AT_MOST})|(?P<least>at least|no (?:less|fewer) than|(?:a )?min(?:imum)?\.?(?: of|~:)?)"
+        rf"|(?P<out>no further (?:out|ahead) than)|(?P<most>{_AT_MOST})|(?P<least>at least|no (?:less|fewer) than|(?:a )?min(?:imum)?\.?(?: of|~:)?)"
         r"|(?P<over>more than|over|further(?: out)? than)|(?P<under>less than|fewer than|under)|"
     ).match(text, position)
     span = _span(text, opening.end()) if opening else None
@@ -230,6 +232,10 @@ def _distances(text: str, position: int) -> Iterator[Predicate]:
             else Predicate(end, (Unenforced(),), oldest)
         )
         return
+    if opening["out"]:
+        yield Predicate(
+            skip(f"from {_TODAY}", text, span.end), (span.limit(1, is_outer=True),), None, True, True
+        )
     point = _point(text, opening.end())
     if point is None or point.span is None:
         return

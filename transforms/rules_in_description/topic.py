@@ -48,7 +48,7 @@ _ANY_SUBJECT = {
 _NUMBER_SUBJECTS = {"number", "amount", "quantity", "count", "integer", "figure", "request"}
 _DATE_WORDS = {"date", "day", "deadline", "birthday", "dob", "expiry"}
 _MOMENT_WORDS = {"time", "timestamp", "datetime"}
-PRELIMINARY = r"\(?(?:optional|required|immutable|output only)\)?"
+PRELIMINARY = r"\(?(?:optional|required|immutable|output only)\)?(?: (?:string|integer))?"
 END_OF_HEAD = re.compile(
     r"[,(:;]|(?<!\w)[0-9]|\b(?:of|for|to|in|on|at|by|with|from|that|which|who|when|where|if|must|should|is|can|cannot|being|representing|specifying|indicating|used)\b",
     re.I,
@@ -118,6 +118,7 @@ class Topic:
         words = {*_ANY_SUBJECT, *self.own_words}
         words |= _NUMBER_SUBJECTS if self.is_numeric else {"text", "string"}
         words |= {"list", "array", "item", "element", "id"} if self.is_list else set()
+        words |= {"address"} if "email" in words else set()
         words |= {"id", "identifier"} if words & {"id", "identifier", "code"} else set()
         return frozenset(words | (_DATE_WORDS | _MOMENT_WORDS if self.is_about_time else set()))
 

@@ -1,0 +1,112 @@
+"""Whether the clauses around a rule, or the sentence before it, might limit it to some cases or hedge it."""
+
+from refactorer.prose.patterns import after, mentions, phrase, skip
+from refactorer.prose.words import nouns, words
+
+from . import cues
+from .clauses import Clause, Reading
+from .constraints import OneOf, Pattern
+from .leads import refuses, strange
+from .openings import is_fit_opening
+from .topic import Topic
+
+BARE_VERB = (
+    rf"(?:it |is |are )?(?:be|{cues.LINKING}|{cues.ADMITTING})?(?:~(?:an?|any|anything|of|in|for|with|also))*"
+)
+_HARMLESS = (
+    r"(?:if|when) (?:specified|set|provided|given|present|supplied|used|setting this(?: \w+)?)|ideally [a-z ]+|in (?!case)(?:the )?\w+(?: \w+s)?"
+    r"|except -?[0-9]|or the word \S+|or (?:`?-?[0-9]+`?|\"[^\"]+\"|'[^']+'|`[^`]+`|N/A) (?:for|to|if|when|meaning|which means) [a-z' ]+"
+    rf"|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today"
+    rf"|(?:under|per|pursuant to|according to|as per) (?:the |our )?[\w -]*(?:policy|document|rules|contract|law)(?: [0-9.]+)?|{cues.FILLER}"
+)
+_VERB_FIRST = rf"which|that|must|shall|should|can|may|will|needs?|not|no|only|{cues.LINKING}"
+
+
+def is_harmless(reading: Reading, clause: Clause) -> bool:
+    return phrase(_HARMLESS).fullmatch(reading.words_of(clause)) is not None
+
+
+def is_narrowed(topic: Topic, reading: Reading, index: int) -> bool:
+    clauses, previous = reading.clauses, reading.previous
+    while index and clauses[index - 1].kind == "rule" and not reading.is_opening(index - 1):
+        if not phrase(BARE_VERB).fullmatch(reading.lead_of(clauses[index]).rstrip()):
+            break
+        index -= 1  # it stands or falls with the first of its series
+    if previous and previous.previous and all(clause.kind == "other" for clause in previous.clauses):
+        leans_on_it = after("it|this|they|then", reading.text, 0)
+        if after("for|if|when" if leans_on_it else "for", previous.text, 0):
+            return True
+    return any(
+        _narrows_what_follows(topic, reading, position, index)
+        if position < index
+        else _narrows_what_precedes(topic, reading, position)
+        for position, other in enumerate(clauses)
+        if other.kind == "other" and position != index and not is_harmless(reading, other)
+    )
+
+
+def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: int) -> bool:
+    other, rule = reading.clauses[position], reading.clauses[index]
+    said, joint = reading.words_of(other), reading.joint(position + 1)
+    if reading.is_opening(position):
+        return not is_fit_opening(said)
+    if reading.depth_at(other.start) > reading.depth_at(rule.start):
+        return False
+    is_cut_off = not set(";*").isdisjoint(reading.text[other.end : rule.start])
+    is_firm = mentions("must|hard|absolute|not|never", reading.words_of(rule))
+    if after(f"{cues.SCOPING}|{cues.SUPPOSING}|to", said, 0):
+        return not (is_cut_off and is_firm and reading.clauses[position + 1].kind == "other")
+    if mentions(f"{cues.SUPPOSING}|{cues.HEDGING}", phrase("including").sub("", said)):
+        return not (is_firm and (is_cut_off or reading.joint(index) == "but"))
+    is_plain = not strange(topic, reading.lead_of(other) if other.predicate else said)
+    if is_cut_off or is_plain or (reading.previous is None and joint != ":"):
+        return False
+    if joint == ":":
+        return len(words(said)) < 4 and not mentions(
+            "only|strict", said
+        )  # a label names a case: "UK: 8 digits"
+    # Without a subject of its own, a rule is about whatever the words before it are about.
+    has_subject = words(reading.lead_of(rule)) and not after(_VERB_FIRST, reading.lead_of(rule), 0)
+    subject = phrase(rf"((?:it|this|the \w+|\w+s) )?(?:{cues.REQUIRING}|can|may)").match(said)
+    is_of_the_slot = subject and not strange(topic, subject[1] or "")
+    is_its_twin = other.predicate and after(r"[0-9]|\w+ is", reading.words_of(rule), 0)
+    return not (has_subject or is_of_the_slot or is_its_twin or joint == "so")
+
+
+def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> bool:
+    clause, earlier, joint = reading.clauses[position], reading.clauses[position - 1], reading.joint(position)
+    said = reading.words_of(clause)
+    if any(reading.joint(each) in ("because", "since", ";") for each in range(1, position)) or joint in (
+        "because",
+        "since",
+    ):
+        return False
+    if after(cues.EXCEPTING, f"{joint} {said}".lstrip(",;()-–— "), 0) and not (
+        joint == ";" and after("if|when", said, 0)
+    ):
+        is_more_of_the_rule = joint in ("but", "otherwise") and (clause.predicate or refuses(topic, said))
+        return not is_more_of_the_rule or bool(strange(topic, said))
+    if earlier.kind != "rule" or joint == "*" or (joint == ")" and reading.previous is None):
+        return False
+    if after(f"(?:only |just )?(?:{cues.SCOPING})", said, 0) and (
+        joint == "(" or not after("with|without|as|in", said, 0)
+    ):
+        return True
+    if joint in (":", "->", "=>", "=") and not refuses(topic, said):
+        return True  # a consequence
+    if mentions(cues.HEDGING, said) and len(nouns(said)) < 4 and joint != ";":
+        return True
+    is_one_more_value = any(isinstance(each, OneOf) for each in earlier.constraints) and len(words(said)) < 3
+    return joint == "," and (is_one_more_value or _is_threshold(reading, earlier))
+
+
+def _is_threshold(reading: Reading, clause: Clause) -> bool:
+    """As in "50 or more, call the manager"."""
+    is_bare = skip("at|for|with|from|anything", reading.text, clause.start) >= clause.predicate_start - 1
+    is_of_size = not any(isinstance(each, OneOf | Pattern) for each in clause.constraints)
+    return (
+        reading.clauses[0].kind == "rule"
+        and is_bare
+        and is_of_size
+        and mentions("or", reading.words_of(clause))
+    )
