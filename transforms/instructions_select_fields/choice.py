@@ -1,6 +1,6 @@
 """Settles which fields of which reply an instruction, or the `keep` beside it, asks for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from refactorer.errors import did_you_mean
@@ -13,7 +13,7 @@ from refactorer.prose.sentences import split_sentences
 from refactorer.prose.words import listed
 
 from ..outputs.sites import Reply, Site, plain_path
-from .fields import Fields
+from .fields import Field, Fields
 from .instruction import Instruction, Selection
 from .phrases import opens_style
 from .queries import content_words
@@ -24,6 +24,19 @@ from .vocabulary import terms
 _USES_DATA = (
     r"if|unless|when|whenever|sort\w*|order(?:ed)? (?:\w+ )?by|group\w*|link\w*|filter\w*|flag|highlight|warn|calculate|"
     r"based on|depending|mention|include|add|address|greet|show|display|tell|(?:start|begin|end|lead) with"
+)
+_FILTERS = r"(?:skip|omit|hide|ignore|exclude|leave out|drop|only|not (?:show|list|include)) (?:\w+ ){1,3}(?:that|which|whose|with|where|who)|(?:skip|ignore|exclude|leave out) \w+ \w+s"
+_EXCEPTION = r"(?:unless|except (?:if|when)|but if|if) (?:the user|they|asked)\b.*\b(?:more|others?|details?|rest|everything|all|full|otherwise)|unless"
+# Words that order the records, each with a test of the field by which they do.
+_ORDERS: tuple[tuple[str, Callable[[Field], bool]], ...] = (
+    (
+        "cheapest|dearest|(?:most|least) expensive",
+        lambda field: not {"price", "cost", "amount", "total", "rate"}.isdisjoint(field.keys[-1]),
+    ),
+    (
+        "(?:newest|oldest|latest|earliest|soonest|most recent)(?: \\w+)? (?:first|last|at the top)",
+        lambda field: field.kind == "time",
+    ),
 )
 _FORBIDS = r"^(?:do not|don't|never|no|avoid|omit|hide|skip|leave out)"
 
@@ -73,8 +86,11 @@ def choose(
         if selection.is_guess and 2 * sum(bool(match.candidates) for _, match in nearest) <= len(nearest):
             raise NotASelection(selection)
         for index, match in nearest:
-            if content_words(match.words) in {terms(key) for key in siblings} and not _reads_plainly(
-                match, siblings
+            is_scope = match.words == selection.scope
+            if (
+                not is_scope
+                and content_words(match.words) in {terms(key) for key in siblings}
+                and not _reads_plainly(match, siblings)
             ):
                 continue  # the mapper gives it already, under that name
             if match.words in picks:
@@ -130,11 +146,11 @@ def _no_sample(replies: Sequence[Reply], folder: str) -> str:
 def _nearest_answers(answers: Mapping[int, list[Match]], excludes: bool) -> Iterator[tuple[int, Match]]:
     """From the first reply if it has them all. Otherwise each from the one reply that has it."""
     first = answers[0]
-    if (
-        excludes
-        or all(match.candidates for match in first)
-        or len({len(each) for each in answers.values()}) > 1
-    ):
+    whole = [index for index, each in answers.items() if all(match.candidates for match in each)]
+    if len({len(each) for each in answers.values()}) > 1 and len(whole) == 1 and not excludes:
+        yield from ((whole[0], match) for match in answers[whole[0]])  # the only one that has the scope
+        return
+    if excludes or 0 in whole or len({len(each) for each in answers.values()}) > 1:
         yield from ((0, match) for match in first)
         return
     for position, match in enumerate(first):
@@ -171,7 +187,18 @@ def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequen
         )
         # A fragment such as "Start time." may be one more field.
         is_doubtful |= len(text.split()) <= 4 and not opens_style(text, 0)
-        if not (is_doubtful or mentions(_USES_DATA, text)) or phrase(_FORBIDS).match(text):
+        if phrase(_EXCEPTION).match(text):
+            yield f"“{' '.join(text.split())}” leaves room for other fields"
+        for words_of_order, is_key in _ORDERS:
+            if (
+                mentions(words_of_order, text)
+                and not any(map(is_key, chosen))
+                and (key := next(filter(is_key, fields.children[fields.record]), None))
+            ):
+                yield f"“{' '.join(text.split())}” may need `{print_field_path(key.path)}`, which is not selected"
+        if not mentions(_FILTERS, text) and (
+            not (is_doubtful or mentions(_USES_DATA, text)) or phrase(_FORBIDS).match(text)
+        ):
             continue
         words = content_words(
             phrase(f"{_USES_DATA}|the user|time~zone|(?:as|in) an? \\w+(?: \\w+)?").sub(" ", text)

@@ -149,7 +149,9 @@ class Fields:
                 self.weights[path[:-1]] += self.weights[path] or 1
         self.named = [field for path, field in self.by_path.items() if path and path[-1] != EACH]
         self.vocabulary = frozenset(word for field in self.named for word in field.keys[-1])
-        self.action_nouns = tuple(word for word in terms(action) if word not in _VERBS)
+        self.action_nouns = tuple(
+            word for at, word in enumerate(terms(action)) if word not in _VERBS or (word == "list" and at > 1)
+        )
         self.action_words = frozenset(self.action_nouns)
         self.record = self._main_record()
 

@@ -32,6 +32,7 @@ _STYLE_THEN_LIST = (
 class Selection:
     items: list[Item] = field(default_factory=list)
     scope: str = ""  # "line item", in "for every line item"
+    alias: str = ""  # another word for the record, which the reply may not use
     excludes: bool = False  # the items are what to leave out, of `scope` if there is one
     adds_only: bool = False  # "always include the link" does not hide the rest
     is_guess: bool = False  # nothing but the items themselves shows that it selects
@@ -153,6 +154,7 @@ class _SentenceReader:
             return True
         found = read_items(text, position, selection.excludes)
         selection.items = found.items
+        _take_scope_from_owner(selection)
         end = _past_scope(text, found.end, selection)
         is_exclusive = (
             mentions(_EXCLUSIVE, text[start:]) or phrase(NOTHING_ELSE).match(self.following) is not None
@@ -265,6 +267,18 @@ class _SentenceReader:
         self.doubts.append(behind)
 
 
+def _take_scope_from_owner(selection: Selection) -> None:
+    """In "each entry's type" and "the bank's name and its website", the owner is the record."""
+    owner = (
+        phrase(r"(each|every|the) ([\w -]+?)'s (?=\S)").match(selection.items[0].text)
+        if selection.items
+        else None
+    )
+    if owner and not selection.scope:
+        is_taken_up = any(after("its|when it", item.text, 0) for item in selection.items[1:])
+        selection.alias = owner[2] if owner[1].lower() != "the" or is_taken_up else ""
+
+
 def _as_advice(words: str) -> str:
     """A phrase that leant on the selection gets a verb of its own."""
     leans = phrase(rf"{FORMAT_TAIL}|with|in|using|keeping|each").match(words) is not None
@@ -276,7 +290,9 @@ def _selects(text: str, end: int, selection: Selection, is_exclusive: bool, styl
     tail = phrase(FORMAT_TAIL).match(text, end)
     count = len(selection.items)
     if selection.is_guess:
-        return count > 1 or (is_exclusive and not tail) or bool(selection.scope)
+        return count > 1 or (not tail and (is_exclusive or bool(selection.scope)))
+    if not is_exclusive and count - len(styled) <= 1 and styled and mentions("as", styled[0]):
+        return False
     if is_exclusive and not (tail and count == 1 and not tail["layout"]):
         return True
     if tail and not (tail["layout"] and (count > 1 or selection.scope)):

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from refactorer.prose.patterns import after, mentions, phrase
+from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.sentences import masked
 
-from .phrases import ENOUGH, FORMAT_TAIL, LAYOUT_WORD, QUESTION, SCOPE, SOURCE, opens_style
+from .phrases import ENOUGH, FORMAT_TAIL, LAYOUT_WORD, PREPOSED, QUESTION, SCOPE, SOURCE, opens_style
 
 _JOINT = re.compile(
     r"\s*(?:[,;]\s*(?:(?:and|plus|&|along with|as well as|followed by|then)\s+(?:also\s+)?)?|\s(?:and(?: also)?|plus|&|\+|/|\||along with|together with|"
@@ -18,7 +18,7 @@ _ENDING = rf"{SOURCE}|(?:{SCOPE})(?! (?:unit|hour|day|month|year|page|seat|night
 _NOT_A_FIELD = (
     rf"an? (?!link|url|count|description|list of).*|(?:.* )?(?:{LAYOUT_WORD}|emojis?|jargon|thanks|sorry|hello|empathy)(?<!subject\sline)(?<!address\slines)"
     r"|it\b.*|them|this|that\b.*|these|those|yourself|things|everything|(?:all|any|no)\b.*|(?:the |your )?(?:results?|response|reply|answer|output|data|details|information|info)"
-    r"|dates|times|timestamps|amounts|numbers|prices|links|urls|values|you\b.*"
+    r"|dates|times|timestamps|amounts|numbers|prices|links|urls|values|units|as\b.*|you\b.*"
 )
 _MOST_WORDS = 12
 
@@ -43,6 +43,7 @@ def read_items(text: str, position: int, excludes: bool = False) -> ItemList:
     found = ItemList(position)
     joint, separator = "", ""
     while position < len(text) and not (found.items and _ends_list(text, position)):
+        position = skip(PREPOSED, text, position)
         following = _JOINT.search(outline, position)
         stop = following.start() if following else len(text)
         separator = separator or (following[0].strip()[:1] if following else "")

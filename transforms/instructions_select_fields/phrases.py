@@ -13,7 +13,7 @@ SELECTING = (
     r"|(?:respond|reply|answer|come back) (?:only |back )?(?:with|using)|stick to|focus (?:only )?on|(?:send|read|write) (?:back|out)"
     r"|(?:(?:do not|don't|never) (?:show|include|return|display) anything|show nothing|(?:hide|omit) everything) (?:except(?: for)?|but|other than|apart from|besides)"
     r"|(?:limit|restrict|trim|keep|narrow|cut|boil) (?:it|this|the \w+|your \w+) (?:down )?to|cares? (?:only )?about|(?:is|are) interested in"
-    r"|(?:let|inform) (?:the )?\w+ (?:know|see|of|about)|remind (?:them|the \w+) of|offer(?= the user the)|summari[sz]e (?:[\w']+ ){1,3}?(?:with|using|by)"
+    r"|(?:let|inform) (?:the )?\w+ (?:know|see|of|about)|remind (?:them|the \w+) of|offer(?= the user the)|explain(?= (?:why|who|when|what|how many)\b)|(?:introduce|describe|identify) (?:the|each|every) \w+ (?:with|by|using)|summari[sz]e (?:[\w']+ ){1,3}?(?:with|using|by)"
 )
 # These as often open advice on style, so they select only if what follows turns out to name fields.
 MAYBE_SELECTING = (
@@ -23,7 +23,7 @@ LEAD_IN = (
     r"(?:(?:please|pls|just|only|simply|then|also|always|and|now|first|next|finally|all|we|i|they|you|the user|users|should|"
     r"must|can|could|would|will|really|like to|i'd|we'd|they'd|they'll|need to|want to|it|it's enough to|to|"
     r"make sure (?:to|you)|be sure to|remember to|(?:the|your) (?:\w+ )??(?:response|reply|answer|summary|output|message|card)|"
-    r"(?:the )?\w+(?= (?:only |just |really )?(?:needs|wants|cares|should (?:see|get)|need|want|care)\b))\b(?!'),?~)*"
+    r"(?:the |our )?(?:[\w-]+ )??[\w-]+(?= (?:only |just |really )?(?:needs|wants|cares|should (?:see|get)|need|want|care)\b))\b(?!'),?~)*"
 )
 LABEL = (
     r"what to (?:show|include|return|display)~:|(?:the )?(?:only )?(?:\w+ )?(?:fields?|columns?|details|attributes|things?|info)(?: (?:to|i|we|they|that|of) \w+(?: \w+)?| needed| wanted)?"
@@ -61,6 +61,7 @@ FORMAT_TAIL = (
     r"|as(?! (?:well|of))|like|formatted|rounded|sorted|grouped|ordered|written|spelled|converted|masked|separated|(?:with|to) (?:\w+ )?decimals?|with (?:an?|no) |without"
     r"|at the (?:top|end|bottom)|(?:prominent|clear|brief|polite|concise|plain|warm|neat|cheerful)ly|verbatim|exactly as|side by side|so that|so they|first(?=~(?:$|[,;]))"
 )
+PREPOSED = r"(?:in|on|at|to|from|for|by|with) (?=(?:which|what|whom)\b)"
 QUESTION = r"whether|if|who|whom|whose|when|what|where|why|how|which"
 
 _STYLE_VERB = (
@@ -82,7 +83,7 @@ _ASKS_FOR_A_FLAG = r"if (?:it|they|there|the \w+)(?:'s|'re|'ve| is| are| has| ha
 
 def opens_style(text: str, position: int) -> bool:
     """Whether an imperative about tone or format starts here, rather than the name of a field."""
-    if after(_ASKS_FOR_A_FLAG, text, position):
+    if after(f"{_ASKS_FOR_A_FLAG}|{PREPOSED}", text, position):
         return False
     if after(_NOUN_LIKE, text, position) and not after("format~:", text, position):
         return (

@@ -93,7 +93,7 @@ def _queries(text: str) -> Iterator[Query]:
                 rest,
                 wanted,
                 heads or (match[0].split()[-1],),
-                "which" in match[0].lower(),
+                match[0].lower(),
             )
             return
     hints: Words = ()
@@ -120,7 +120,7 @@ def _queries(text: str) -> Iterator[Query]:
 
 
 def _question(
-    words: Words, rest: str, wanted: Wanted, heads: tuple[str, ...], is_which: bool
+    words: Words, rest: str, wanted: Wanted, heads: tuple[str, ...], opening: str
 ) -> Iterator[Query]:
     if wanted == "person":
         words = next(((role,) for ending, role in _WHO_ENDINGS if re.search(ending, rest.strip())), words)
@@ -129,14 +129,18 @@ def _question(
     if wanted == "count":
         words = tuple(word for word in words if word != "total")
         yield Query(("total",), wanted, counts=words)
+        if words and "how" not in opening:
+            yield Query(("number", *words), cost=0.1)  # `no_of_employees`
     if wanted == "" and heads == ("",):
         wanted = "thing"
+    if heads == ("name",):
+        words = ()  # the verb is not a field's word
     for rank, head in enumerate(heads):
         if head:
             yield Query((head,), wanted, words, 0.45 if wanted == "amount" and words else 0.1 * rank)
         else:
             yield Query(words, wanted)
-    if subject := re.search(r"(?i)\b(?:the|this) (\w+)", rest):
+    if heads != ("name",) and (subject := re.search(r"(?i)\b(?:the|this) (\w+)", rest)):
         # The subject may be another name for the record, as "deal" is for an opportunity.
         yield Query(
             tuple(word for word in words if (word,) != terms(subject[1])),
@@ -144,9 +148,11 @@ def _question(
             cost=0.45,
             unless_known=terms(subject[1]),
         )
-    if wanted == "thing" and len(words) > 1 and is_which:
+    if wanted == "thing" and len(words) > 1 and "which" in opening:
         yield Query(words[:1], wanted, words[1:], 0.4)  # "which channel it came through"
     if wanted == "count" and len(words) > 1:
+        yield Query(words[:2], wanted, words[2:], 0.05)
+        yield Query(words[1:], wanted, words[:1], 0.5)  # "how many episodes have aired"
         # "How many minutes it lasts": the verb only hints.
         yield Query(words[:1], wanted, words[1:], 0.3)
 

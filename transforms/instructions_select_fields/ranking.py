@@ -6,7 +6,7 @@ from functools import cached_property
 
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
-from refactorer.prose.words import stem
+from refactorer.prose.words import nouns, stem
 
 from .fields import ENVELOPES, Field, Fields
 from .queries import Query
@@ -45,13 +45,16 @@ _OF_KIND = {
             "minute",
             "second",
             "cent",
+            *("kilobyte", "gigabyte", "kb", "mb", "gb", "ms", "sec", "hour", "wh", "kbp", "kg", "cm"),
             "in",
         }
     ),
     "url": frozenset({"url", "link", "address"}),
     "email": frozenset({"address", "email"}),
     "flag": frozenset({"flag", "enabled", "marked", "set", "turned"}),
-    "text": frozenset({"address", "name", "text", "code", "value", "number", "label", "level", "message"}),
+    "text": frozenset(
+        {"address", "name", "text", "code", "value", "number", "label", "level", "message", "handle"}
+    ),
     "object": frozenset({"money", "amount", "info", "detail"}),
     "list": frozenset({"list"}),
 }
@@ -92,6 +95,12 @@ _CONTRASTS = frozenset(
 _SOFT_WORDS = frozenset(
     {"planned", "scheduled", "official", "primary", "full", "unit", "search", "line", "digit", "office"}
 )
+# These say which records to show, and no mapping does that.
+_FILTERS = frozenset(
+    nouns(
+        "public private internal external latest last first recent newest oldest top open closed active pending unread new overdue available"
+    )
+)
 _VAGUE_HEADS = frozenset({"name", "id", "type", "date", "time", "number", "url", "code", "value", "count"})
 _NEED_THEIR_MODIFIER = _VAGUE_HEADS | {
     "email",
@@ -128,10 +137,11 @@ class Focus:
     fields: Fields
     record: DataPath
     is_stated: bool = False  # by "for each ..."
+    alias: Words = ()
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return self.fields.record_words(self.record) | {"record"}
+        return self.fields.record_words(self.record) | {"record", *self.alias}
 
     @cached_property
     def parts(self) -> frozenset[str]:
@@ -155,7 +165,8 @@ def rank(query: Query, focus: Focus) -> dict[Field, float]:
         for field in focus.fields.named:
             if wanted.isdisjoint(field.keys[-1]) or (query.counts is not None and EACH in field.path):
                 continue
-            cost = _cost(words, query, field, focus, wording_cost)
+            is_narrowed = len(words) < len(query.words) and wording_cost >= 0.7 and field.kind == "list"
+            cost = None if is_narrowed else _cost(words, query, field, focus, wording_cost)
             if cost is not None:
                 costs[field] = min(costs.get(field, 9.0), cost + query.cost)
     return costs
@@ -175,7 +186,12 @@ def _wordings(query: Query, fields: Fields) -> list[tuple[Words, float]]:
     for position, word in enumerate(words[:-1]):
         # "Failure reason" is `reason`, but "billing address" is not just any `address`.
         rest = words[:position] + words[position + 1 :]
-        if stem(word) not in known and not query.is_owned and not _NEED_THEIR_MODIFIER.issuperset(rest):
+        if (
+            stem(word) not in known
+            and word not in _FILTERS
+            and not query.is_owned
+            and not _NEED_THEIR_MODIFIER.issuperset(rest)
+        ):
             for wording, cost in _wordings(replace(query, words=rest, is_owned=True), fields):
                 wordings.setdefault(wording, cost + 0.7)
     return list(wordings.items())
@@ -195,6 +211,8 @@ def _alternatives(
             if len(other) > 1 and stem("".join(other)) in known:
                 yield length, ("".join(other),), cost  # `duedate`
     word = words[0]
+    if len(word) > 3 and word not in fields.vocabulary:
+        yield from ((1, (noun,), 0.1) for noun in fields.action_nouns if noun.endswith(word))  # "hook"
     if word in _SOFT_WORDS and word not in fields.vocabulary:
         yield 1, (), 0.45
     yield from ((1, (noun + word,), 0.1) for noun in fields.action_nouns if noun + word in fields.vocabulary)
@@ -234,6 +252,8 @@ def _cost(words: Words, query: Query, field: Field, focus: Focus, wording_cost: 
             ):
                 return None
             cost += 0.3 if field.kind in ("text", "flag") else 0.1
+        elif is_head and not query.wanted and word in focus.words and field.kind == "flag":
+            return None  # "available rooms" are some of the rooms
         elif is_head and not query.wanted and word not in focus.words:
             if not (len(key) == 1 and field.keys[-2:-1] == ((word,),)):
                 return None

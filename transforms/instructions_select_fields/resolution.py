@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from refactorer.expr.parser import ExpressionError
 from refactorer.expr.projection import EACH, parse_field_paths
 from refactorer.expr.tree import DataPath
+from refactorer.prose.patterns import mentions
 
 from .fields import ENVELOPES, Field, Fields
 from .instruction import Selection
@@ -37,6 +38,20 @@ _NAMES = (
 _MOMENTS = ("date time", "iso 8601", "date", "timestamp")
 _CONTENTS = ("value", "text", *_MOMENTS, "content")
 _CONTACTS = ("user name", "email", "email address")
+_VAGUE_KEYS = (
+    "url",
+    "id",
+    "name",
+    "type",
+    "date",
+    "time",
+    "amount",
+    "total",
+    "user",
+    "owner",
+    "link",
+    "number",
+)
 _ANY_RECORD = ENVELOPES | {"one", "each", "match", "thing", "returned", "found"}
 _NAMED_LISTS = frozenset(
     {
@@ -72,10 +87,14 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
     focus = _focus(selection.scope, fields)
     if focus is None:
         return [Match(selection.scope, ())]
+    if selection.alias and fields.vocabulary.isdisjoint(alias := content_words(selection.alias)):
+        focus = replace(focus, alias=alias)
     matches: list[Match] = []
     for position, item in enumerate(selection.items):
-        match = _exact(item.text, focus) or _best(
-            item.text, readings(selection.items, position), focus, selection.excludes
+        match = (
+            _exact(item.text, focus)
+            or (not _has_an_owner(selection) and _own_key(item.text, focus))
+            or _best(item.text, readings(selection.items, position), focus, selection.excludes)
         )
         if (
             not match.candidates
@@ -91,11 +110,15 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
             if previous and each.path[:-1] == previous.path[:-1] != focus.record
         ]
         matches.append(replace(match, candidates=beside) if len(beside) == 1 else match)
-    matches = [_unless_repeated(match, matches) for match in matches]
+    matches = [_beside_its_parts(_unless_repeated(match, matches), matches, fields) for match in matches]
     if selection.excludes and all(match.field for match in matches):
         left_out = [match.candidates[0].path for match in matches]
         return [Match("", (field,)) for field in _all_but(fields, focus.record, left_out)]
     return matches
+
+
+def _has_an_owner(selection: Selection) -> bool:
+    return any(re.search(r"(?i)^(?!each|every).*(?:'s? | of )", item.text) for item in selection.items)
 
 
 def find_mention(words: tuple[str, ...], fields: Fields) -> Field | None:
@@ -113,6 +136,28 @@ def _unless_repeated(match: Match, matches: Sequence[Match]) -> Match:
     """Two items are not one field, so the looser of the two has found the wrong one."""
     is_taken = any(other.field is match.field and other.cost + 0.2 < match.cost for other in matches)
     return Match(match.words, ()) if match.field and is_taken else match
+
+
+def _beside_its_parts(match: Match, matches: Sequence[Match], fields: Fields) -> Match:
+    """In "the amount and the currency", the amount is the number alone."""
+    whole = match.field
+    if whole and any(other.field and other.field.path[:-1] == whole.path for other in matches):
+        value = [each for each in fields.children[whole.path] if each.keys[-1] in (("value",), ("amount",))]
+        return replace(match, candidates=value[:1] or match.candidates)
+    return match
+
+
+def _own_key(text: str, focus: Focus) -> Match | None:
+    """A plain field of the record, under the very word that was used."""
+    word = text.lower().removeprefix("the ").removeprefix("their ").removeprefix("its ")
+    children = focus.fields.children
+    for child in children[focus.record]:
+        is_plain = child.kind not in ("object", "empty") and focus.fields.weights[child.path] <= (
+            child.kind == "list"
+        )
+        if str(child.path[-1]).lower() == word and is_plain and word not in _VAGUE_KEYS:
+            return Match(text, [child])
+    return None
 
 
 def _focus(scope: str, fields: Fields) -> Focus | None:
@@ -198,6 +243,18 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
                 else _MARGIN
             )
             rivals = [f for f in ranked[1:] if costs[f] - costs[best] < margin and not _is_same(best, f)]
+            if mentions("overall", text) and EACH in best.path[len(focus.record) * focus.is_stated :]:
+                break
+            if costs[best] >= 0.45 and len(queries[0].words) == 1 and not queries[0].wanted:
+                # It is far off, and the record has kinds of its own: `caller_name`, `callee_name`.
+                kinds = [
+                    each
+                    for each in focus.fields.children[focus.record]
+                    if each.keys[-1][1:][-1:] == queries[0].words
+                ]
+                rivals += [each for each in kinds if each is not best and each not in rivals] * (
+                    best not in kinds and len(kinds) > 1
+                )
             return Match(text, [best, *rivals][:_MOST_CANDIDATES], costs[best])
     return Match(text, ())
 
@@ -248,6 +305,7 @@ def _representative(field: Field, query: Query, fields: Fields) -> Field:
         *(_MOMENTS if query.wanted == "time" else ()),
         *_NAMES,
         own[-1],
+        *query.words[-1:],
         *_CONTENTS,
         *_CONTACTS * is_person,
     )

@@ -58,6 +58,7 @@ revision, rev
 estimated arrival, estimated delivery, eta
 timestamp, ts
 last four, last 4
+received, recv, rcvd, rx
 expiry, expiration, expire, exp
 """.strip()
 
@@ -166,6 +167,7 @@ rating, score: rating, score
 probability, likelihood, chance: probability
 source, origin: source, origin
 branch: ref
+born: birthday, birth, birthplace
 salary, pay, compensation: salary, pay rate, compensation
 approval status, request status, processing status, account status, employment status, delivery status, workflow status, verification status: status, state
 """.strip()
@@ -191,7 +193,7 @@ booking, appointment, reservation, meeting, event
 user, person, employee, member, worker, account, profile, people, staff, colleague
 invoice, bill
 leave, time off, pto, absence, vacation
-file, document, attachment
+file, document, attachment, asset, artifact
 message, sms, text, email
 payment, transaction, charge
 order, purchase
@@ -202,6 +204,8 @@ merge request, mr
 opportunity, deal, opp
 computer, device, laptop, machine, asset
 repository, repo
+movie, film
+bank, institution
 expense, report, claim
 envelope, agreement, contract
 """.strip()

@@ -45,7 +45,7 @@ def _read_paths(
     paths = []
     for read in reads:
         path = tuple(EACH if isinstance(step, int) else step for step in read.path)
-        if any(isinstance(step, str) and ("." in step or "[" in step) for step in read.path):
+        if any(isinstance(step, str) and step != EACH and ("." in step or "[" in step) for step in read.path):
             raise CannotRewrite(f"{read.place} reads a key that a mapper cannot give. Map the fields by hand")
         inside = [each for each in wanted if each[: len(path) + 1] == (*path, EACH)]
         if read.is_count and inside:

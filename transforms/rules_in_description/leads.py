@@ -177,7 +177,9 @@ def refuses(topic: Topic, text: str) -> bool:
 
 def plain_tail(topic: Topic, text: str) -> str | None:
     """The words after a predicate without those that are harmless. None if any might narrow it."""
-    text = phrase(_HARMLESS_TAIL + "|per page" * topic.is_numeric).sub(" ", phrase(_OR_ELSE).sub(" only", text))
+    text = phrase(_HARMLESS_TAIL + "|per page" * topic.is_numeric).sub(
+        " ", phrase(_OR_ELSE).sub(" only", text)
+    )
     text = phrase(r"(?:per|a|an|each) (\w+)").sub(
         lambda match: " " if topic.is_called(singular(match[1].lower()), anywhere=True) else match[0], text
     )

@@ -83,7 +83,9 @@ class _Sentence:
         before = self.reading.lead_of(clause)
         if self.reading.previous is None and own_words_in(before):
             return True
-        if any(isinstance(each, Bound) for each in clause.constraints) and mentions(r"\((?!inclusive)[a-z ]+\)", self.reading.words_of(clause)):
+        if any(isinstance(each, Bound) for each in clause.constraints) and mentions(
+            r"\((?!inclusive)[a-z ]+\)", self.reading.words_of(clause)
+        ):
             return True  # "0 (never) to 60"
         return len(set(nouns(before)) - cues.FUNCTION_WORDS) > _MOST_WORDS
 
