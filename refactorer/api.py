@@ -108,6 +108,10 @@ def _run(
     writes: bool,
 ) -> Report:
     paths = [Path(os.path.abspath(name)) for name in names] or [Path.cwd()]
+    select, ignore = (
+        [select] if isinstance(select, str) else select,
+        [ignore] if isinstance(ignore, str) else ignore,
+    )
     try:
         snapshot, settings = open_workspace(paths, Path.cwd())
         # Forking a host program is not ours to do.

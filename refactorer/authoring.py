@@ -1,11 +1,13 @@
 """The public API for a team's own rules. All that it names keeps working in every later release."""
 
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
 
 from refactorer.engine import rules
+from refactorer.errors import InputError
 from refactorer.model.compound import CompoundAction, walk_steps
 from refactorer.source.edits import Set
 from refactorer.source.nodes import Node, Scalar
@@ -60,7 +62,16 @@ def rule(name: str) -> Callable[[Callable[[Plugin], Iterable[Problem]]], object]
     def register(check: Callable[[Plugin], Iterable[Problem]]) -> object:
         @wraps(check)
         def findings(context: rules.Context) -> Iterator[rules.Finding]:
-            return map(_finding, check(_plugin(context)))
+            try:
+                return iter([_finding(problem) for problem in check(_plugin(context))])
+            except Exception as error:
+                frames = [
+                    each for each in traceback.extract_tb(error.__traceback__) if each.filename != __file__
+                ]
+                place = f" at {frames[0].filename}:{frames[0].lineno}" if frames else ""
+                raise InputError(
+                    context.file.path, f"the rule `{name}` failed{place} ({error!r}); mend it, or ignore it"
+                ) from error
 
         return rules.Rule(name, findings, order=86)
 
@@ -110,6 +121,8 @@ def _plugin(context: rules.Context) -> Plugin:
 
 
 def _finding(problem: Problem) -> rules.Finding:
+    if not isinstance(problem.at, Slot | Call) or problem.severity not in rules.SEVERITIES:
+        raise ValueError("a Problem is at a Slot or a Call, and its severity is info, warning or error")
     slot, text, fix = problem.at, problem.new_description, None
     if isinstance(slot, Slot) and slot._description and text is not None and text != slot.description:
         saving = Saving(Cost.exactly(count_text(slot.description)), Cost.exactly(count_text(text)), "counted")

@@ -142,3 +142,10 @@ def test_a_long_run_shows_progress_on_a_terminal(workspace):
             shown += os.read(reader, 65536)
     os.close(reader)
     assert b"Planning" in shown
+
+
+def test_a_second_apply_keeps_the_first_checklist(examples):
+    examples.run("apply", "--select", "chained-actions")
+    examples.run("apply")
+    assert "Create the compound action" in examples.text(".refactor/steps-1.md")
+    assert "`steps-1.md`" in examples.text(".refactor/steps.md")

@@ -43,8 +43,8 @@ def run_with(workspace, tmp_path):
 def test_the_guides_rule(run_with):
     source = (PROJECT / "docs/own-rule/house_rules.py").read_text()
     assert source in (PROJECT / "docs/api.md").read_text(encoding="utf-8")
-    assert "p.yaml:3:5: warning[unconfirmed-write]" in run_with(source, "unconfirmed_write", "check").stdout
-    assert "our team" in run_with(source, "unconfirmed_write", "explain", "unconfirmed-write").stdout
+    assert "p.yaml:3:5: warning[unnamed-output]" in run_with(source, "unnamed_output", "check").stdout
+    assert "our team" in run_with(source, "unnamed_output", "explain", "unnamed-output").stdout
 
 
 def test_its_fix_is_priced_verified_and_written(run_with, workspace):

@@ -135,3 +135,24 @@ def test_refusals(old, new, words, plugin):
     result = plugin.run("rename", old, new, "--write")
     assert (result.exit_code, plugin.files()) == (2, before)
     assert words in result.stderr
+
+
+def test_a_key_that_is_read_through_a_loops_output_is_not_left_broken(workspace):
+    text = """\
+        - for: {each: id, index: i, in: data.ids, output_key: all, steps: [{action: {action_name: get, output_key: a}}]}
+        - return: {output_mapper: {MAP(): {items: data.all, converter: item.a.id}}}
+    """
+    workspace.write("steps.yaml", text)
+    before = workspace.files()
+    assert workspace.run("rename", "a", "detail", "--write").exit_code == 2
+    assert workspace.files() == before
+
+
+def test_a_use_through_a_section_is_listed(workspace):
+    text = '- content_activity: {text: "{{#data.user}}{{id}}{{/data.user}} {{data.user.id}}"}'
+    workspace.write(
+        "p.yaml", f"activities:\n- action_activity: {{action_name: get, output_key: user}}\n{text}"
+    )
+    report = workspace.report("rename", "data.user.id", "data.user.sys_id")
+    assert not report["verified"]
+    assert [each["line"] for each in report["mentions"]] == [3]

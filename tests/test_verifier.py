@@ -132,3 +132,26 @@ def test_a_file_that_is_gone_is_a_difference(workspace):
     for name in ("a/p.yaml", "a/q.yaml", "b/p.yaml"):
         workspace.write(name, SLOT)
     assert workspace.run("verify", "a", "b").exit_code == 1
+
+
+BUTTON = "- notify: {output_key: n, recipient_id: data.u, message: data.m, actions: [{system_action: {input_args: {%s}}}]}"
+CATCH = "- try_catch: {try: {steps: [{action: {action_name: a, output_key: b}}]}, catch: {on_status_code: %s, steps: []}}"
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after", "status"),
+    [
+        (BUTTON, "from: data.a, to: data.b", "to: data.a, from: data.b", 1),
+        (BUTTON, "from: data.a, to: data.b", "to: data.b, from: data.a", 0),
+        (CATCH, "[400]", "400", 0),
+        (CATCH, "[400]", "[400, 404]", 1),
+    ],
+)
+def test_settings_are_compared_by_what_they_mean(text, before, after, status, workspace):
+    workspace.write("a/steps.yaml", text % before)
+    workspace.write("b/steps.yaml", text % after)
+    assert workspace.run("verify", "a", "b").exit_code == status
+
+
+def test_a_file_is_not_compared_with_its_own_folder(examples):
+    assert "cannot be compared" in examples.run("verify", "time-off/request_time_off.yaml").stderr

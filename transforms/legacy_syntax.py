@@ -186,7 +186,7 @@ def _bare_words(context: Context, action: CompoundAction, step: Step) -> Iterato
                     spellings,
                     "info",
                 )
-            elif re.fullmatch(r"[A-Za-z][\w-]*", word) and leaf.node.name not in NEVER_TEXT:
+            elif re.fullmatch(r"[A-Za-z][\w/-]*(?: [A-Za-z]+)*", word) and leaf.node.name not in NEVER_TEXT:
                 message = f"`{word}` has no DSL quotes, so it is looked up rather than taken as text."
                 edits = [Set(leaf.node, print_expression(Text(word)))]
                 risk = f"`{word}` could be an input that is read without `data.`"

@@ -72,7 +72,7 @@ def _finding(
         title="Give the model the structure itself",
         edits=[Set(part.node, to_draft(structure))],
         saving=replacement_saving(
-            site, site.output_mapper, with_parts(site.output_mapper, {part: structure})
+            site, site.output_mapper, with_parts(site.output_mapper, {part: structure}), is_reshaped=True
         ),
         unsafe_because=unsafe_because,
         intends=intent(Aspect.hidden, Aspect.shown, of=site.name)

@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context, Finding, Rule, Severity
 from refactorer.errors import did_you_mean, nearest
+from refactorer.expr.references import PLATFORM_ROOTS, references
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.inputs import inputs_of
 from refactorer.model.process import Block, Process, walk_blocks
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
 def check(context: Context) -> Iterator[Finding]:
     for process in context.file.processes:
+        yield from _wrong_roots(context, process)
         if process.blocks:
             yield from _in_process(context, process)
     for action in context.file.compound_actions:
@@ -76,6 +78,30 @@ def _in_process(context: Context, process: Process) -> Iterator[Finding]:
         for name in (name for name in block.required_slots if name not in process.slots):
             message = f"`required_slots` names `{name}`, which is no slot{did_you_mean(name, process.slots)}. Correct it, or add the slot."
             yield Finding(block.node, message, "error")
+
+
+def _wrong_roots(context: Context, process: Process) -> Iterator[Finding]:
+    keys = {*process.slots, *(each.output_key for each in process.activities())}
+    places = [(each.input_mapper, "") for each in process.activities()]
+    places += [(slot.policy.rule, slot.name) for slot in process.slots.values() if slot.policy]
+    for mapper, slot in places:
+        for reference in references(mapper) if mapper else ():
+            root, node = reference.path[0], reference.leaf.node
+            if reference.maybe_local or node is None:
+                continue
+            if slot and root == slot:
+                yield Finding(
+                    node, f"A validation rule reads the slot as `value`, not as `{slot}`. Write that."
+                )
+            elif not slot and root == "response":
+                yield Finding(
+                    node,
+                    "Only an output mapper has a `response`. Read an earlier reply as `data.<output_key>`.",
+                )
+            elif not slot and root in keys and root not in PLATFORM_ROOTS:
+                yield Finding(
+                    node, f"`{root}` is read without `data.`, so it may be null. Write `data.{root}`.", "info"
+                )
 
 
 def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Finding]:

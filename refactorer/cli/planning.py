@@ -211,7 +211,9 @@ def _choice_among(offers: Sequence[Entry]) -> int | None:
     assert first.fix is not None
     if len(offers) == 1:
         emit(sys.stderr, "\n".join(text.change_lines(first, first.fix, terminal)) + "\n")
-        return 0 if typer.confirm("Make this change?", default=False, err=True) else None
+        return (
+            0 if typer.confirm("Make this change? (Ctrl-C writes nothing)", default=False, err=True) else None
+        )
     lines = [
         terminal.paint(f"{shown(first.path)}:{first.line}:{first.column}:", "bold"),
         *terminal.paragraph(first.message),
@@ -222,10 +224,7 @@ def _choice_among(offers: Sequence[Entry]) -> int | None:
         if each.fix
     ]
     emit(sys.stderr, "\n".join(lines) + "\n")
-    while (
-        not 0
-        <= (number := typer.prompt("Which? (0 leaves it)", default=0, type=int, err=True))
-        <= len(offers)
-    ):
+    numbers = [str(number) for number in range(len(offers) + 1)]
+    while (answer := typer.prompt("Which? (0 leaves it)", default="0", err=True).strip()) not in numbers:
         emit(sys.stderr, f"Give a number from 0 to {len(offers)}.\n")
-    return number - 1 if number else None
+    return int(answer) - 1 if int(answer) else None

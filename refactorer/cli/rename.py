@@ -70,7 +70,7 @@ def _text(renaming: Renaming, is_written: bool) -> str:
     terminal, plan = Terminal.of(sys.stdout), renaming.plan
     lines = [terminal.paint(line, _COLOURS.get(line[:1], "dim")) for line in patch.readable(plan)]
     if renaming.mentions:
-        lines += ["", terminal.paint("Left as they are, in prose:", "bold")]
+        lines += ["", terminal.paint("Left as they are, in prose or where it may be something else:", "bold")]
         lines += [
             terminal.paint(f"  {shown(each.path)}:{each.line}:{each.column}: {each.text}")
             for each in renaming.mentions
@@ -78,7 +78,7 @@ def _text(renaming: Renaming, is_written: bool) -> str:
     check = (
         "Verified: nothing else differs."
         if renaming.is_verified
-        else "Verified, except in scripts and text that cannot be run."
+        else "Not fully verified: check scripts, and anything listed above."
     )
     ending = "`refactor undo` restores them." if is_written else "Nothing was written: add `--write`."
     return (

@@ -24,6 +24,9 @@ def verify(before: str, after: str, as_json: bool) -> int:
         raise typer.BadParameter(f"`{after}` is no file or folder; check the path", param_hint="AFTER")
     with tempfile.TemporaryDirectory() as scratch:
         old, exported = Path(os.path.abspath(before)), Path(scratch)
+        if old.exists() and (old == new or (old.is_file() and new.is_dir())):
+            message = f"`{before}` cannot be compared with `{after}`; give both versions, or a git revision and a path"
+            raise typer.BadParameter(message, param_hint="BEFORE")
         if not old.exists():
             if not export_revision(before, new if new.is_dir() else new.parent, exported):
                 message = f"`{before}` is no file, folder or git revision; check it"

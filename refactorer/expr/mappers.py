@@ -47,7 +47,7 @@ NEVER_TEXT = (
 _ADDRESS = re.compile(r"https?://[^\s{}$]+|[\w.+-]+@[\w.-]+")
 _WORDS = re.compile(r"\w[^=<>\[\]{}$+*]*\s[^=<>\[\]{}$+]*|[^\W\d_]+[!?.]", re.DOTALL)
 _DSL_SIGN = re.compile(
-    r"\b(?:data|item|response|requestor|meta_info|loop)\.\w|^\w+\.\w|^\w+:\S|^(?:IF|NOT) |\b(?:THEN|ELSE|NULL)\b|\w\("
+    r"\b(?:data|item|response|requestor|meta_info|loop)\.\w|^\w+\.\w|^\w+:\S|^(?:IF|NOT) |\b(?:THEN|ELSE|NULL)\b|\w\(|&&|\|\||\s[%^]\s"
 )
 _OPERATOR_KEY = re.compile(r"\$?\w+\(\)")
 

@@ -1,5 +1,6 @@
 """Typed access to YAML nodes, with errors that say what to write."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -9,6 +10,21 @@ from refactorer.source.document import Document
 from refactorer.source.nodes import Mapping, Node, Scalar, Sequence, glued_key
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+# Other names that people guess for a key.
+_GUESSES = {
+    "confirmation_policy": r"(?:requires?_|needs?_|ask_)?confirm(?:ation|ed)?(?:_required)?",
+    "input_mapper": r"input_args|inputs?|input_mapping",
+    "output_mapper": r"output_mapping",
+    "required_slots": r"slots|requires",
+    "wait_execution": r"wait",
+}
+
+
+def _meant(key: str, absent: Collection[str]) -> str | None:
+    guessed = (name for name in absent if name in _GUESSES and re.fullmatch(_GUESSES[name], key))
+    return next(guessed, None) or nearest(key, absent)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +104,7 @@ class Reader:
     def unknown(self, body: Mapping, known: Collection[str]) -> list[UnknownKey]:
         absent = [key for key in known if key not in body.entries]
         found = [
-            UnknownKey(node, nearest(key, absent)) for key, node in body.entries.items() if key not in known
+            UnknownKey(node, _meant(key, absent)) for key, node in body.entries.items() if key not in known
         ]
         self.unknown_keys.extend(found)
         return found

@@ -13,13 +13,14 @@ from refactorer.expr.parser import ExpressionError, parse_expression
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, as_path, is_identifier
 from refactorer.model.catalog import Catalog
-from refactorer.model.compound import CompoundAction
+from refactorer.model.compound import CompoundAction, walk_steps
 from refactorer.model.files import PluginFile, read_file
 from refactorer.model.process import Process
 from refactorer.model.samples import Samples
 from refactorer.rename import edits
 from refactorer.rename.uses import calls, declarations, requirements, uses
 from refactorer.source.edits import Edit, EditError
+from refactorer.source.nodes import Node
 from refactorer.source.rewrite import prepare, rewrite
 from refactorer.verify.compare import compare
 from refactorer.verify.spellings import Spellings
@@ -103,7 +104,7 @@ class _Renamer:
     def key(self) -> None:
         old, new = self.old, self.new
         if not is_identifier(new):
-            raise Refusal(f"`{new}` cannot be a key; use letters, digits and `_`")
+            raise Refusal(f"`{new}` cannot be a key; use letters, digits and `_`, and no DSL keyword")
         units = [(file, unit) for file in list(self.files.values()) for unit in file.units]
         owners = [(file, unit) for file, unit in units if declarations(unit, old) or requirements(unit, old)]
         # An input is only meant if nothing declares the name: a caller's slot may well be called the same.
@@ -180,7 +181,32 @@ class _Renamer:
             changes=sorted(changes, key=lambda each: each.path),
             files_read=len(self.files),
         )
-        return Renaming(plan, list(self._mentions(after)), self._verify(after, changes))
+        unfollowed = any(map(self._unfollowed, {**self.files, **after}.values()))
+        is_verified = self._verify(after, changes, is_doubtful=unfollowed)
+        return Renaming(plan, list(self._mentions(after)), is_verified and not unfollowed)
+
+    def _unfollowed(self, file: PluginFile) -> list[Node]:
+        """Expressions and scripts that may still reach it by a way round: `item.key`, an alias, a section."""
+        is_nested = self.spellings.paths or any(
+            step.is_loop
+            and any(each.output_key == self.new for each in walk_steps([step]) if each is not step)
+            for action in file.compound_actions
+            for step in walk_steps(action.steps)
+        )
+        last = re.escape(self._last_step)
+        if not is_nested or re.search(rf"(?<![\w-]){last}\W*$", self.new):
+            return []
+        member = re.compile(rf"""(?:\.|\[["']|\{{\{{\W*){last}(?![\w-])""")
+        return [
+            node
+            for unit in file.units
+            for node in unit.node.walk()
+            if member.search(getattr(node, "value", ""))
+        ]
+
+    @property
+    def _last_step(self) -> str:
+        return str(re.findall(r"[\w-]+", self.old)[-1])
 
     def _is_definition(self, file: PluginFile) -> bool:
         return (
@@ -213,7 +239,9 @@ class _Renamer:
         except EditError as error:
             raise InputError(file.path, f"not renamed: {error}") from error
 
-    def _verify(self, after: dict[Path, PluginFile], changes: Sequence[FileChange]) -> bool:
+    def _verify(
+        self, after: dict[Path, PluginFile], changes: Sequence[FileChange], is_doubtful: bool
+    ) -> bool:
         changed = Catalog(self.snapshot)
         changed.take_in(
             {each.path: each.after or b"" for each in changes if each.path.suffix in (".yaml", ".yml")}
@@ -237,7 +265,7 @@ class _Renamer:
                 for difference in compare(
                     (self.files[path].document, old, world), (file.document, new, new_world)
                 ):
-                    if difference.changes_flow and difference.is_certain:
+                    if (difference.changes_flow or is_doubtful) and difference.is_certain:
                         position = difference.before.position if difference.before else (1, 1)
                         raise InputError(
                             path,
@@ -250,6 +278,7 @@ class _Renamer:
     def _mentions(self, after: dict[Path, PluginFile]) -> Iterator[Mention]:
         """What is left of the old name in text and comments."""
         word = re.compile(rf"(?<![\w-]){re.escape(self.old)}(?![\w-])")
+        last_word = re.compile(rf"(?<![\w-]){re.escape(self._last_step)}(?![\w-])")
         for path, file in sorted({**self.files, **after}.items()):
             document = file.document
             texts = [(comment.start, comment.end) for comment in document.comments]
@@ -259,8 +288,11 @@ class _Renamer:
                 for node in nodes
                 if re.search(r"\w+ \w+ ?\w", getattr(node, "value", ""))
             ]
-            for start, end in sorted(texts):
-                if match := word.search(document.text, start, end):
+            unfollowed = [(node.start, node.end) for node in self._unfollowed(file)]
+            for start, end in sorted({*texts, *unfollowed}):
+                if match := (last_word if (start, end) in unfollowed else word).search(
+                    document.text, start, end
+                ):
                     line = document.text[
                         document.line_start(match.start()) : document.line_end(match.start())
                     ]

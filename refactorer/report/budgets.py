@@ -62,7 +62,7 @@ def render_text(
         if limit is not None and budget.today.held_at_the_end.middle > limit:
             lines += terminal.paragraph(f"Over the limit of {limit:,} tokens.", colour="red")
         lines.append("")
-    total = f"{counted(len(budgets), 'plugin')}: about {counted(sum(each.saved for each in budgets), 'token')} can be saved on every later turn."
+    total = f"{counted(len(budgets), 'plugin')}: about {counted(max(0, sum(each.saved for each in budgets)), 'token')} can be saved on every later turn."
     return "\n".join([*lines, terminal.paint(total, "bold"), *terminal.paragraph(LEGEND, "", "dim")]) + "\n"
 
 

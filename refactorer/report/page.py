@@ -30,7 +30,7 @@ def render(budgets: Sequence[Budget], plan: Plan, turns: int, diagram_of: Callab
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     changes = _Changes(plan)
-    saved = sum(each.saved for each in budgets)
+    saved = max(0, sum(each.saved for each in budgets))
     sections = (
         _section(number, each, turns, diagram_of(each), changes) for number, each in enumerate(budgets)
     )

@@ -29,7 +29,7 @@ def nothing(what: str, plan: Plan) -> str:
     if plan.files_read:
         return f"{what} in {counted(plan.files_read, 'plugin file')}."
     if plan.errors:
-        return "No file could be read."
+        return "No plugin was looked at, because of the error."
     return "No plugin files found: no .yaml or .yml file here holds a process, a compound action or a part of one."
 
 

@@ -101,7 +101,7 @@ class Emitter:
 
     def _block_scalar(self, text: str, scalar_style: str) -> list[str] | None:
         body = text.removesuffix("\n")
-        wanted = scalar_style in ("|", ">") or "\n" in body
+        wanted = scalar_style in ("|", ">") or "\n" in text
         if not wanted or not body or body != body.strip() or _UNPRINTABLE.search(body.replace("\n", "")):
             return None
         chomping = "" if text.endswith("\n") else "-"

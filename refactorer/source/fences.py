@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*([^\s`]*)[^\r\n`]*(?:\r\n|\r|\n|\Z)", re.MULTILINE)
+_FENCE = re.compile(
+    r"^[ \t]*(?:(?:[-*+]|[0-9]+[.)])[ \t]+)?(`{3,}|~{3,})[ \t]*([^\s`]*)[^\r\n`]*(?:\r\n|\r|\n|\Z)",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What an output is taken to cost when there is no sample."""
 
 from refactorer.expr.mappers import Expression, Fields, Mapper, Operator, literal_text
-from refactorer.expr.tree import as_path
+from refactorer.expr.tree import Call, as_path
 from refactorer.tokens.counting import count_text
 from refactorer.tokens.savings import ASSUMED_FIELD, ASSUMED_REPLY, Cost
 
@@ -16,7 +16,10 @@ def assumed_cost(mapper: Mapper | None, is_field: bool = False) -> Cost:
         return sum((assumed_cost(field, is_field=True) for field in mapper.fields.values()), Cost())
     if isinstance(mapper, Operator) and (converter := mapper.get("converter")):
         return sum([assumed_cost(converter, is_field=True)] * _RECORDS_IN_A_LIST, Cost())
-    found = as_path(mapper.tree) if isinstance(mapper, Expression) else None
+    tree = mapper.tree if isinstance(mapper, Expression) else None
+    if isinstance(tree, Call) and tree.function == "STRINGIFY_JSON" and tree.arguments:
+        tree = tree.arguments[0]
+    found = as_path(tree) if tree else None
     is_whole_reply = found is not None and (
         found[0] == ("response",) or (found[0][0] == "data" and len(found[0]) == 2)
     )

@@ -52,7 +52,11 @@ class _Comparison:
         for old, new in zip(before, after, strict=False):
             if (old.kind, old.subject, len(old.branches)) != (new.kind, new.subject, len(new.branches)):
                 message = f"before, it {_step(old)}; after, it {_step(new)}"
-                self.found.append(Difference(Aspect.flow, old.subject, message, old.place, new.place))
+                # A decision may well choose as a `switch` does, but its order is not documented.
+                is_certain = {old.kind, new.kind} != {"decides", "switches"}
+                self.found.append(
+                    Difference(Aspect.flow, old.subject, message, old.place, new.place, is_certain)
+                )
                 return False
             added += old.risks - evaluated
             evaluated |= old.risks

@@ -33,7 +33,7 @@ def _text(term: Term, depth: int) -> str:
         case "input" | "option":
             return print_path(("data", term.label))
         case "root" | "local" | "opaque" | "written":
-            return str(term.label)
+            return str(term.label) or "".join(parts)
         case "variable":
             return "item"
         case "index":
@@ -50,7 +50,7 @@ def _text(term: Term, depth: int) -> str:
             return " or ".join(dict.fromkeys(parts))
         case "call" | "unsteady":
             return f"${term.label if term.kind == 'call' else term.label[0]}({', '.join(parts)})"
-        case "function" | "overlay":
+        case "function" | "overlay" | "in round":
             return parts[-1]
         case "tag":
             return "{{" + parts[0] + "}}"

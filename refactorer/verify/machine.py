@@ -1,5 +1,6 @@
 """The state that processes and compound actions share while they run."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -86,7 +87,10 @@ class Machine:
 
     def written(self, node: Node | None) -> Term:
         """A setting that is compared as it stands."""
-        return self.terms.make("written", repr(node_data(node))) if node else self.terms.null
+        text = (
+            json.dumps(node_data(node), default=lambda bare: bare.text, ensure_ascii=False) if node else None
+        )
+        return self.terms.make("written", text) if text else self.terms.null
 
     def unknown(self, keys: Iterable[UnknownKey], state: State) -> dict[str, Term]:
         return {

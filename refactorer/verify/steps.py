@@ -5,10 +5,10 @@ from functools import partial
 from refactorer.expr.mappers import Mapper
 from refactorer.expr.values import Value
 from refactorer.model.compound import Branch, CompoundAction, Step, walk_steps
-from refactorer.source.nodes import Mapping, Node
+from refactorer.source.nodes import Collection, Mapping, Node, Scalar
 from refactorer.verify.concrete import UNKNOWN, Bank
 from refactorer.verify.machine import Machine, State
-from refactorer.verify.symbolic import value_of
+from refactorer.verify.symbolic import structure_of, value_of
 from refactorer.verify.terms import Term
 
 _DEEPEST_CALL = 20
@@ -77,6 +77,9 @@ class CompoundRun:
             for name, mapper in step.mappers.items()
             if name not in ("input_args", "output_mapper")
         }
+        for name, part in step.mappers.items() if step.kind == "notify" else ():
+            if isinstance(part.node, Collection) and name in ("actions", "resources"):
+                details[f"`{name}`"] = structure_of(part.node, machine.frame(state).guarded())
         inputs, sample = step.mappers.get("input_args"), UNKNOWN
         if step.kind == "action":
             name = step.action_name or str(getattr(_setting(step.body, "action_id"), "value", ""))
@@ -141,9 +144,11 @@ class CompoundRun:
                 details[f"condition {number}"] = value_of(branch.condition, inner)
         runs = [partial(self._steps, branch.steps) for branch in step.branches]
         if step.kind == "try_catch":
-            details["status codes"] = machine.written(
-                _setting(_setting(step.body, "catch"), "on_status_code")
+            codes = _setting(_setting(step.body, "catch"), "on_status_code")
+            written = (
+                sorted({each.value for each in codes.walk() if isinstance(each, Scalar)}) if codes else []
             )
+            details["status codes"] = self.terms.make("written", ", ".join(written) or "all")
             runs[1] = partial(self._catch, step.branches[0], step.branches[1])
         kind = {"switch": "switches", "parallel": "runs in parallel", "try_catch": "tries"}[step.kind]
         machine.branch(

@@ -9,6 +9,8 @@ from refactorer.expr.functions import FUNCTIONS
 from refactorer.expr.mappers import Mapper, Operator
 from refactorer.expr.templates import Part, Variable
 from refactorer.expr.tree import Expr
+from refactorer.source import nodes
+from refactorer.source.nodes import Collection, Node
 from refactorer.verify.spellings import Spellings
 from refactorer.verify.terms import Term, Terms, unmapped
 
@@ -80,8 +82,19 @@ def value_of(mapper: Mapper | None, frame: Frame) -> Term:
     return terms.null
 
 
+def structure_of(node: Node, frame: Frame) -> Term:
+    """Of settings whose meaning is not modelled, such as a message's buttons: each value under its keys."""
+    if isinstance(node, nodes.Mapping):
+        return frame.terms.record({key: structure_of(each, frame) for key, each in node.entries.items()})
+    if isinstance(node, Collection):
+        return frame.terms.make("list", None, *(structure_of(each, frame) for each in node.children))
+    return value_of(mappers.read_mapper(node), frame)
+
+
 def _opaque(mapper: mappers.Unparsed, frame: Frame) -> Term:
     """Stands for the same value only while its text, and all that it might read, stay the same."""
+    if isinstance(mapper.node, Collection):
+        return frame.terms.make("opaque", "", structure_of(mapper.node, frame.guarded()))
     read = []
     for match in _MENTION.finditer(mapper.text):
         word = match[2]
@@ -139,6 +152,8 @@ def _expression(expr: Expr, frame: Frame) -> Term:
 def _call(function: str, arguments: list[Term], frame: Frame) -> Term:
     if function == "LENGTH" and len(arguments) == 1:
         return frame.terms.length(arguments[0])
+    if function == "MAP" and len(arguments) == 2 and arguments[1].kind == "function":
+        return frame.terms.make("each", None, *arguments)
     if function in FUNCTIONS:
         return frame.terms.make("call", function, *arguments)
     # `$TIME()`, or a function that we do not know, may give another value after another event.

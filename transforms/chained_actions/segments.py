@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from refactorer.engine.rules import Finding, Severity
-from refactorer.expr.mappers import Expression, Operator, Prose, Unparsed, walk_mapper
+from refactorer.expr.mappers import CITATION_KEYS, Expression, Operator, Prose, Unparsed, walk_mapper
 from refactorer.expr.projection import before_each, print_field_path
 from refactorer.expr.references import PLATFORM_ROOTS, Reference, references
 from refactorer.expr.rewriting import CannotRewrite, narrow
 from refactorer.expr.tree import Null
 from refactorer.source.nodes import Node
 
+from ..outputs.suggestions import keep_problem
 from .members import Member, unsteady_function
 
 RULE_NAME = "chained-actions"
@@ -79,7 +80,11 @@ def _line(member: Member, node: Node | None) -> str:
 def _own_obstacles(member: Member) -> Iterator[str]:
     activity = member.activity
     for key in activity.unknown_keys:
-        cure = f"Correct it to `{key.meant}`" if key.meant else "Remove it, or make it a comment"
+        cure = (
+            f"Correct it to `{key.meant}`"
+            if key.meant
+            else "Correct its name or its indentation; if it is only a note, make it a comment"
+        )
         yield f"a step has no place for its key `{key.node.name}`. {cure}"
     for directive in member.directives:
         if directive.problem:
@@ -142,6 +147,15 @@ def _reader_obstacles(member: Member) -> Iterator[str]:
 def _return_obstacles(member: Member) -> Iterator[str]:
     if any("." in key or "[" in key for key in member.top_keys):
         yield "its output has a key with a dot, which the platform may read as a path. Rename the key"
+    if (
+        member.keep
+        and member.output
+        and not member.mapper
+        and (problem := keep_problem(member.output.value, member.keep))
+    ):
+        yield problem
+    if cited := not (member.shapes or member.keep) and sorted(member.top_keys.keys() & CITATION_KEYS):
+        yield f"its raw reply has the citations `{cited[0]}`, which a `return` would have to give twice. Say what to keep with `# refactor: keep`"
     for path in member.keep:
         kept = narrow(member.mapper, before_each(path))[0] if member.mapper else None
         if isinstance(kept, Expression) and isinstance(kept.tree, Null):

@@ -12,7 +12,7 @@ from refactorer.prose.patterns import mentions, phrase
 from refactorer.prose.sentences import split_sentences
 from refactorer.prose.words import listed
 
-from ..outputs.sites import Reply, Site, plain_path
+from ..outputs.sites import Reply, Site, plain_path, shown_parts
 from .fields import Field, Fields
 from .instruction import Instruction, Selection
 from .phrases import opens_style
@@ -224,6 +224,13 @@ def _kept(site: Site, replies: Sequence[Reply], sampled: Mapping[int, Fields]) -
         for index, fields in sampled.items():
             root = replies[index].root
             inner = [path[len(lead) :] for lead in (root, root[1:]) if lead and path[: len(lead)] == lead]
+            # It may also start at a key of the mapper that passes the reply on.
+            sources = ((keys, plain_path(part)) for keys, part in shown_parts(site.output_mapper))
+            inner += [
+                (*source[len(root) :], *path[len(keys) :])
+                for keys, source in sources
+                if source and source[: len(root)] == root and path[: len(keys)] == keys
+            ]
             spellings = (path, *inner, (*fields.record, *path))
             if known := next((each for each in spellings if each in fields.by_path), None):
                 found.setdefault(index, []).append(known)

@@ -23,7 +23,7 @@ LEAD_IN = (
     r"(?:(?:please|pls|just|only|simply|then|also|always|and|now|first|next|finally|all|we|i|they|you|the user|users|should|"
     r"must|can|could|would|will|really|like to|i'd|we'd|they'd|they'll|need to|want to|it|it's enough to|to|"
     r"make sure (?:to|you)|be sure to|remember to|(?:the|your) (?:\w+ )??(?:response|reply|answer|summary|output|message|card)|"
-    r"(?:the |our )?(?:[\w-]+ )??[\w-]+(?= (?:only |just |really )?(?:needs|wants|cares|should (?:see|get)|need|want|care)\b))\b(?!'),?~)*"
+    r"(?:(?:the|our) (?:[\w-]+ )??)?[\w-]+(?= (?:only |just |really )?(?:needs|wants|cares|should (?:see|get)|need|want|care)\b))\b(?!'),?~)*"
 )
 LABEL = (
     r"what to (?:show|include|return|display)~:|(?:the )?(?:only )?(?:\w+ )?(?:fields?|columns?|details|attributes|things?|info)(?: (?:to|i|we|they|that|of) \w+(?: \w+)?| needed| wanted)?"

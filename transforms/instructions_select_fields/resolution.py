@@ -124,7 +124,7 @@ def _has_an_owner(selection: Selection) -> bool:
 def find_mention(words: tuple[str, ...], fields: Fields) -> Field | None:
     """The field that these words plainly name, if any."""
     costs = rank(Query(words), Focus(fields, fields.record))
-    return min((field for field, cost in costs.items() if cost <= 0.2), key=costs.__getitem__, default=None)
+    return min((field for field, cost in costs.items() if cost <= 0.25), key=costs.__getitem__, default=None)
 
 
 def shown_value(field: Field) -> str:
@@ -134,7 +134,11 @@ def shown_value(field: Field) -> str:
 
 def _unless_repeated(match: Match, matches: Sequence[Match]) -> Match:
     """Two items are not one field, so the looser of the two has found the wrong one."""
-    is_taken = any(other.field is match.field and other.cost + 0.2 < match.cost for other in matches)
+    is_taken = any(
+        other.field is match.field
+        and (other.cost + 0.2 < match.cost or (other.cost == match.cost > 0 and other.words != match.words))
+        for other in matches
+    )
     return Match(match.words, ()) if match.field and is_taken else match
 
 

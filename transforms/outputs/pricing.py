@@ -8,9 +8,11 @@ from refactorer.tokens.savings import ASSUMED_REPLY, Cost, Saving
 from .sites import Site
 
 
-def replacement_saving(site: Site, old: Mapper, new: Mapper) -> Saving:
-    """Both are read in the scope of the site's own mapper."""
+def replacement_saving(site: Site, old: Mapper, new: Mapper, is_reshaped: bool = False) -> Saving:
+    """Both are read in the scope of the site's own mapper. `is_reshaped`: the new one holds the same values."""
     before, after = site.sampled(old), site.sampled(new)
     if before and after and site.has_real_samples(old):
         return Saving(Cost.exactly(count_output(before[0])), Cost.exactly(count_output(after[0])), "sampled")
-    return Saving(ASSUMED_REPLY, assumed_cost(new).capped(), "assumed")
+    return Saving(
+        assumed_cost(old).capped() if is_reshaped else ASSUMED_REPLY, assumed_cost(new).capped(), "assumed"
+    )

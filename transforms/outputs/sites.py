@@ -142,9 +142,19 @@ class Site:
         paths = [path for directive in self.keep_directives for path in directive.paths]
         setting = self.context.settings.action(self.name).keep
         try:
-            return paths or [path for text in setting or () for path in parse_field_paths(text)]
+            paths = paths or [path for text in setting or () for path in parse_field_paths(text)]
+            return paths or list(self._kept_of_steps())
         except ExpressionError as error:
             raise CannotRewrite(f"its `keep` setting cannot be read: {error.message}") from error
+
+    def _kept_of_steps(self) -> Iterator[DataPath]:
+        """By the settings of each action whose whole reply a `return` passes on."""
+        for keys, part in shown_parts(self.output_mapper) if isinstance(self.owner, Step) else ():
+            for reply in (
+                each for each in self.replies if each.root == plain_path(part) and EACH not in keys
+            ):
+                setting = self.context.settings.action(reply.action).keep or ()
+                yield from ((*keys, *path) for text in setting for path in parse_field_paths(text))
 
 
 def sites(context: Context) -> Iterator[Site]:

@@ -147,6 +147,15 @@ class TemplateReader:
             return has_it[-1]
         if any(has_it):
             raise CannotRewrite(f"`{steps[0]}` belongs to an outer list. Bind it with `EVAL()`, by hand")
+        inner = levels[-1].source
+        if (
+            len(levels) > 2
+            and str(steps[0]) not in self.arguments
+            and not (inner and self.site.sampled_at(inner))
+        ):
+            raise CannotRewrite(
+                f"only a sample can show which of the nested lists has `{steps[0]}`. Save one"
+            )
         return str(steps[0]) not in self.arguments
 
     def _source(self, mapper: Mapper, level: _Level) -> DataPath | None:

@@ -154,7 +154,8 @@ class Measurer:
             )
         if (
             mentions(
-                r"(?:in|of) (?:cents|pence)|minor|smallest (?:\w+ )?unit|thousands|millions|currency", text
+                r"(?:in|of) (?:cents|pence)|minor|smallest (?:\w+ )?unit|thousands|millions|currency(?! (?:symbol|sign))",
+                text,
             )
             or "cent" in words
         ):

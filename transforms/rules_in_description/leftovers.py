@@ -25,8 +25,19 @@ def leftovers(extraction: Extraction, slot_names: Collection[str]) -> Iterator[t
         if advice:
             yield (
                 reading,
-                f"Nothing enforces {_quoted(extraction.topic.written[reading.sentence.start : reading.sentence.end])} in the description of `{extraction.slot.name}`. {advice}.",
+                f"Nothing enforces {_quoted(_unenforced_words(extraction, reading))} in the description of `{extraction.slot.name}`. {advice}.",
             )
+
+
+def _unenforced_words(extraction: Extraction, reading: Reading) -> str:
+    """The sentence as it is written, from the first clause that the policy does not carry to the last."""
+    left = [
+        each for each in reading.clauses if not each.constraints or not extraction.is_carried(each)
+    ] or reading.clauses
+    start, end = (
+        reading.sentence.start + reading.offsets.before(each) for each in (left[0].start, left[-1].end)
+    )
+    return extraction.topic.written[start:end]
 
 
 def _advice(

@@ -19,6 +19,7 @@ from ..outputs.pricing import replacement_saving
 from ..outputs.readers import LaterRead
 from ..outputs.replacing import with_parts
 from ..outputs.sites import Site, plain_path, shown_parts
+from ..outputs.suggestions import keep_problem
 from ..outputs.trimming import picked, whole_list
 from .parts import RawPart
 
@@ -29,6 +30,10 @@ def keep_fix(site: Site) -> Fix | None:
     wanted = _by_part(site, parts)
     if wanted is None:
         return None
+    for part, paths in wanted.items():
+        for sample in site.sampled_at(part.source)[:1] if () not in paths else ():
+            if problem := keep_problem(sample, paths):
+                raise CannotRewrite(problem)
     new = {part.mapper: _trimmed(site, part, paths) for part, paths in wanted.items() if () not in paths}
     root = site.mapper
     unwanted = _unwanted(site, root, wanted) if isinstance(root, Fields) else {}

@@ -1,0 +1,200 @@
+"""What `rules-in-description` makes of each kind of wording. Now is noon UTC on 15 June 2026."""
+
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.workspace import Workspace
+
+from refactorer.expr.evaluator import Scope, evaluate
+from refactorer.expr.parser import parse_expression
+
+NOW = datetime(2026, 6, 15, 12, tzinfo=UTC).timestamp()
+SEATS = "seats", "integer", "How many seats."
+PRICE = "price", "number", "The price, in dollars."
+TITLE = "title", "string", "The title."
+CODE = "code", "string", "The code on the label."
+DAY = "visit_date", "string", "The day of the visit."
+KIND = "kind", "string", "The kind of request."
+GUESTS = "guests", "List[string]", "The guests."
+
+
+def applied(workspace, slot, words):
+    name, data_type, meaning = slot
+    workspace.write("refactor.toml", "utc_offsets = [0, 0]")
+    workspace.write("p.yaml", [{"name": name, "data_type": data_type, "description": f"{meaning} {words}"}])
+    assert workspace.report("apply", "--select", "rules-in-description")["errors"] == []
+    return workspace.load("p.yaml")[0]
+
+
+@pytest.mark.parametrize(
+    ("slot", "words", "let_in", "kept_out"),
+    [
+        (SEATS, "Two is the fewest and twelve is the most.", [2, 12], [1, 13]),
+        (SEATS, "The portal won't take more than 9.", [9], [10]),
+        (SEATS, "cant be lower then 1 or biger then 21", [1, 21], [0, 22]),
+        (SEATS, "Anything under 4 or over 12 is rejected.", [4, 12], [3, 13]),
+        (SEATS, "If it is not between 1 and 5, ask again.", [1, 5], [0, 6]),
+        (SEATS, "Integer in [1, 480].", [1, 480], [0, 481]),
+        (SEATS, "1 to 20. 13 is reserved and must be refused.", [12, 14], [13]),
+        (SEATS, "At least 5, or 0 for no limit.", [0, 5], [4]),
+        (SEATS, "Max 40. Over 10 needs approval.", [11, 40], [41]),
+        (
+            PRICE,
+            "Must be greater than 0 and cannot exceed $5,000. Omit the currency symbol.",
+            [5000],
+            [0, 5001],
+        ),
+        (PRICE, "floor 2k, ceiling 150k", [2000, 150_000], [2, 150_001]),
+        (TITLE, "Needs 20+ characters or the form won't submit.", ["a" * 20], ["a" * 19]),
+        (TITLE, "Must be 20 characters or fewer in total.", ["a", "a" * 20], ["a" * 21]),
+        (
+            TITLE,
+            "It shall not be empty and shall in no case exceed ten (10) characters.",
+            ["a"],
+            ["", "a" * 11],
+        ),
+        (CODE, "Always the letter M and then four digits.", ["M1234"], ["1234", "M123"]),
+        (CODE, "Must take the form LM-##-###.", ["LM-26-014"], ["LM-2-014"]),
+        (CODE, "Capital letters and digits only, 4 to 6 characters.", ["AB12"], ["ab12", "AB1"]),
+        (CODE, "No spaces.", ["a-b"], ["a b"]),
+        (
+            DAY,
+            "Earliest tomorrow, latest 60 days out.",
+            ["2026-06-16", "2026-08-14"],
+            ["2026-06-15", "2026-08-15"],
+        ),
+        (DAY, "No backdating (today is ok).", ["2026-06-15"], ["2026-06-14"]),
+        (DAY, "Must be in the future (not today).", ["2026-06-16"], ["2026-06-15"]),
+        (DAY, "Must fall on or before 31 March 2027.", ["2027-03-31"], ["2027-04-01"]),
+        (KIND, "We can only order US, UK or DE.", ["US", "de"], ["FR"]),
+        (KIND, "We stock XS, S and XXL and that's it.", ["XS", "XXL"], ["M"]),
+        (KIND, "Possible values:\n* `new` - not begun\n* `done` - over", ["new", "done"], ["over"]),
+        (GUESTS, "Pick one or two.", [["a"], ["a", "b"]], [[], ["a", "b", "c"]]),
+        (GUESTS, "You can send at most three at once.", [["a"] * 3], [["a"] * 4]),
+    ],
+)
+def test_rules(slot, words, let_in, kept_out, workspace):
+    rule = parse_expression(applied(workspace, slot, words)["validation_policy"]["rule"])
+    verdicts = [evaluate(rule, Scope({"value": each}, NOW)) for each in (*let_in, *kept_out)]
+    assert verdicts == [True] * len(let_in) + [False] * len(kept_out)
+
+
+@pytest.mark.parametrize(
+    ("slot", "words"),
+    [
+        (SEATS, "Must be at most 5. Managers may order more."),
+        (SEATS, "At most 4. Executives can bring up to 8."),
+        (SEATS, "Maximum 500. Anything higher goes to Finance."),
+        (SEATS, "Interns can't book more than two."),
+        (SEATS, "Should be under 80. 90+ = page the on-call."),
+        (SEATS, "At 38 or more, call the nurse."),
+        (SEATS, "Max 100; larger values are treated as 100."),
+        (SEATS, "You can't go past 3 without a note."),
+        (SEATS, "Suggested min 2, suggested max 16."),
+        (SEATS, "Max 4. That's just for trials."),
+        (SEATS, "All the lines have to add up to 100."),
+        (PRICE, "We reimburse a maximum of $75."),
+        (("reading", "number", "The fridge's reading."), "Must be between 2 and 8."),
+        (TITLE, "An SMS is limited to 160 characters, so longer ones go out in parts."),
+        (TITLE, "Your recap must not exceed 100 characters."),
+        (CODE, "For US sites it must be exactly 5 digits."),
+        (CODE, "UK: 8 digits."),
+        (CODE, "Must be 6 digits, apart from old ones."),
+        (CODE, "Must start and end with an alphanumeric character."),
+        (DAY, "Must be within 5 business days from today."),
+        (DAY, "Cannot be in the past unless it is sick leave."),
+        (DAY, "Already past? Mark it urgent."),
+        (KIND, "Options: Webinar, Referral, etc."),
+        (KIND, "Tags can either be existing or new tags."),
+        (KIND, "Accepted file extensions are `.jpg` or `.png`."),
+        (KIND, "Must be an integer, 'none', or 'any'."),
+        (GUESTS, "The sheet fits 4 per page."),
+    ],
+)
+def test_what_only_looks_like_a_rule(slot, words, workspace):
+    result = applied(workspace, slot, words)
+    assert "validation_policy" not in result
+    assert result["description"].endswith(words)
+
+
+@pytest.mark.parametrize(
+    ("slot", "words", "left"),
+    [
+        (SEATS, "Min 1, max 9. Otherwise, ask again. Seat them together.", " Seat them together."),
+        (SEATS, "It mustn't exceed 9, I'm afraid, because the van is small.", " The van is small."),
+        (SEATS, "Between 0 (for none) and 9.", " Between 0 (for none) and 9."),
+        (TITLE, "Can't be empty or contain spaces.", " Can't be empty or contain spaces."),
+        (GUESTS, "At most 4. The host can't be one of them.", " The host can't be one of them."),
+        (KIND, "Must be red, green or blue. Reject all others.", " One of: red, green, blue."),
+    ],
+)
+def test_what_is_left(slot, words, left, workspace):
+    assert applied(workspace, slot, words)["description"] == slot[2] + left
+
+
+WORDS = [
+    "must",
+    "be",
+    "not",
+    "between",
+    "1",
+    "and",
+    "5",
+    "or",
+    ",",
+    ".",
+    "(",
+    ")",
+    ":",
+    "max",
+    "min",
+    "at",
+    "least",
+    "today",
+    "days",
+    "ago",
+    "digits",
+    "letters",
+    "only",
+    "one",
+    "of",
+    "`a`",
+    '"b"',
+    "-",
+    "\n\n",
+    "",
+    "",
+    "",
+    "characters",
+    "if",
+    "reject",
+    "it",
+    "$",
+    "1,5",
+    "2026-13-45",
+    "0",
+    "-3",
+    "followed",
+    "by",
+    "#",
+    "^(a+)+$",
+    "list",
+    "in",
+    "the",
+    "past",
+    "can't",
+    "e.g.",
+    "🎉",
+    "followed",
+    "999999999999999",
+]
+
+
+@settings(max_examples=150)
+@given(st.sampled_from([SEATS, PRICE, CODE, DAY, GUESTS]), st.lists(st.sampled_from(WORDS), max_size=14))
+def test_any_jumble_is_handled_and_settles(tmp_path_factory, slot, words):
+    workspace = Workspace(tmp_path_factory.mktemp("jumble"))
+    applied(workspace, slot, " ".join(words))
+    assert workspace.report("apply", "--select", "rules-in-description")["files"] == []

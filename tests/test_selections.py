@@ -1,0 +1,81 @@
+"""What `instructions-select-fields` and `keep` map, and what they refuse to."""
+
+import pytest
+
+ROOMS = {
+    "rooms": [
+        {
+            "name": "Attic",
+            "price": 40,
+            "available": True,
+            "size_gigabytes": 2,
+            "comments": [{"text": "Cold", "internal": True}],
+        }
+    ]
+}
+
+
+def planned(workspace, instruction=None, keep=None):
+    workspace.write("samples/list_rooms.json", ROOMS)
+    mapper = f"    output_mapper:\n      system_instructions: {instruction}\n" * bool(instruction)
+    workspace.write(
+        "p.yaml",
+        f"# refactor: keep {keep}\n" * bool(keep)
+        + f"- action_activity:\n    action_name: list_rooms\n{mapper}",
+    )
+    return workspace.report("apply")
+
+
+@pytest.mark.parametrize(
+    ("instruction", "fields"),
+    [
+        ("Show each entry's name and its size.", ["name", "size_gigabytes"]),
+        ("The front desk only needs the name and available.", ["name", "available"]),
+        ("Show only the name and price. Put the cheapest first.", ["name", "price"]),
+    ],
+)
+def test_mapped(instruction, fields, workspace):
+    planned(workspace, instruction)
+    mapper = workspace.load("p.yaml")[0]["action_activity"]["output_mapper"]
+    assert list(mapper["rooms"]["MAP()"]["converter"].values()) == [f"item.{each}" for each in fields]
+
+
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "Show only available rooms.",
+        "Show only the name and the public comments.",
+        "Show only the name and the latest comment.",
+        "Show only the name and price. Skip rooms that are not available.",
+        "Show only the name. Put the cheapest first.",
+        "Show only the name, unless the user asks for more.",
+    ],
+)
+def test_a_filter_or_an_order_that_would_lose_its_field_is_refused(instruction, workspace):
+    report = planned(workspace, instruction)
+    assert report["files"] == []
+    assert "Not mapped" in report["findings"][0]["message"]
+
+
+@pytest.mark.parametrize(("keep", "words"), [("name", "has at `rooms[].name`"), ("colour", "none of")])
+def test_a_keep_that_would_give_nulls_is_refused(keep, words, workspace):
+    report = planned(workspace, keep=keep)
+    assert report["files"] == []
+    assert words in report["findings"][0]["message"]
+
+
+def test_a_keep_may_name_a_field_that_this_sample_lacks(workspace):
+    planned(workspace, keep="rooms[].name, rooms[].floor")
+    assert "item.floor" in workspace.text("p.yaml")
+
+
+def test_a_keep_setting_reaches_into_a_compound_action(workspace):
+    workspace.write("samples/list_rooms.json", ROOMS)
+    workspace.write("refactor.toml", '[actions.list_rooms]\nkeep = ["rooms[].name"]')
+    workspace.write(
+        "a.yaml",
+        "- action: {action_name: list_rooms, output_key: found}\n- return:\n    output_mapper:\n      found: data.found\n",
+    )
+    workspace.run("apply")
+    assert "item.name" in workspace.text("a.yaml")
+    assert workspace.findings() == []
