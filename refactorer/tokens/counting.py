@@ -2,9 +2,10 @@
 
 import gzip
 import json
-from binascii import a2b_base64
-from functools import cache
+from binascii import a2b_base64, b2a_base64
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import count
 from typing import TYPE_CHECKING
 
 from refactorer.expr.values import Value
@@ -17,6 +18,9 @@ PREVIEW_THRESHOLD = 7000
 
 # tiktoken panics on a very long run of one kind of character.
 _CHUNK = 20_000
+_LONGEST_TOKEN = 128  # bytes
+_FEW, _SHORT = 30, 5_000
+_counted = count()
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
 _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
@@ -32,18 +36,52 @@ _PIECES = (
 
 
 @cache
-def _encoding() -> "Encoding":
+def _ranks() -> dict[bytes, int]:
+    """By each token in base64. The table is in order of rank."""
+    table = gzip.decompress(files(__package__).joinpath("o200k_base.tiktoken.gz").read_bytes())
+    return dict(zip(table.split()[::2], count()))
+
+
+def _encoding_of(ranks: dict[bytes, int]) -> "Encoding":
     from tiktoken import Encoding
 
-    words = gzip.decompress(files(__package__).joinpath("o200k_base.tiktoken.gz").read_bytes()).split()
-    ranks = dict(zip(map(a2b_base64, words[::2]), map(int, words[1::2]), strict=True))
     return Encoding("o200k_base", pat_str="|".join(_PIECES), mergeable_ranks=ranks, special_tokens={})
+
+
+@cache
+def whole_encoding() -> "Encoding":
+    return _encoding_of(dict(zip(map(a2b_base64, _ranks()), count())))
+
+
+def encoding_for(text: str) -> "Encoding":
+    """With only the tokens that occur in the text. Merges form no others, so it counts as the whole one does."""
+    import regex
+
+    parts = {bytes([byte]) for byte in range(256)}
+    for piece in {each.encode() for each in regex.findall("|".join(_PIECES), text)}:
+        parts.update(
+            piece[start:end]
+            for end in range(len(piece) + 1)
+            for start in range(max(0, end - _LONGEST_TOKEN), end)
+        )
+    ranks = ((part, _ranks().get(b2a_base64(part, newline=False))) for part in parts)
+    return _encoding_of({part: rank for part, rank in ranks if rank is not None})
+
+
+@lru_cache(maxsize=256)
+def _count(text: str) -> int:
+    # Building the whole encoding takes a fifth of a one-file run, and pays only after a few dozen texts.
+    is_early = next(_counted) < _FEW and len(text) < _SHORT and text.replace("\n", "").isprintable()
+    encoding = (
+        encoding_for(text) if is_early and not whole_encoding.cache_info().currsize else whole_encoding()
+    )
+    return len(encoding.encode_ordinary(text))
 
 
 def count_text(text: str, limit: int | None = None) -> int:
     total = 0
     for start in range(0, len(text), _CHUNK):
-        total += len(_encoding().encode_ordinary(text[start : start + _CHUNK]))
+        total += _count(text[start : start + _CHUNK])
         if limit is not None and total >= limit:
             return limit
     return total
