@@ -9,6 +9,8 @@ LAUGHS = "action_name: x\na0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
 BAD = {
     "broken": ("activities:\n  - action_activity:\n      action_name: [a\n", r"\d+:\d+: .*"),
     "tab": ("activities:\n\t- action_activity: {action_name: a}\n", r"2:1: .*tab"),
+    "fence": ("```yaml\naction_name: a\n```\n", r"1:1: .*delete the ```"),
+    "no-break space": ("name:\u00a0a\naction_name: b\n", r"1:6: .*no-break space"),
     "duplicate key": ("action:\n  action_name: a\n  action_name: b\n", r"3:3: .*`action_name`"),
     "wrong type": ("activities: 3\nslots: [{name: a, description: b}]\n", r"1:13: .*list"),
     "latin-1": (

@@ -149,3 +149,21 @@ def test_a_second_apply_keeps_the_first_checklist(examples):
     examples.run("apply")
     assert "Create the compound action" in examples.text(".refactor/steps-1.md")
     assert "`steps-1.md`" in examples.text(".refactor/steps.md")
+
+
+def test_a_new_compound_action_is_not_changed_under_the_process_that_reads_it(workspace):
+    template = {"template": "{{#rows}}{{name}} {{/rows}}", "args": {"rows": "response.rows"}}
+    activities = [
+        {"action_activity": {"action_name": "get_user", "output_key": "user"}},
+        {
+            "action_activity": {
+                "action_name": "list_desks",
+                "output_key": "desks",
+                "output_mapper": {"text": {"RENDER()": template}},
+            }
+        },
+        {"content_activity": {"text": "Free: {{data.desks.text}}"}},
+    ]
+    workspace.write("p.yaml", {"activities": activities})
+    workspace.run("apply")
+    assert "{{#rows}}" in workspace.text("compound_actions/p_list.yaml")

@@ -1,7 +1,7 @@
 """`slot-type`: people or numbers collected as `string`.
 
 The `User` type finds people in the directory, and a number's type converts it and lets a policy limit it.
-There is no fix, since every reader changes.
+There is no fix, since every reader changes. A type that is nearly a built-in one is reported too.
 
 ## Example
 
@@ -13,8 +13,10 @@ There is no fix, since every reader changes.
 """
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.errors import nearest
 from refactorer.prose.patterns import after, mentions
 from refactorer.prose.words import nouns
 
@@ -23,12 +25,21 @@ _PEOPLE = frozenset(
         "manager assignee approver attendee recipient organizer requester colleague coworker teammate employee reviewer delegate"
     )
 )
+_TYPES = ("string", "integer", "number", "boolean")
 _NUMBERS = frozenset(nouns("count quantity qty amount headcount total"))
 
 
 def check(context: Context) -> Iterator[Finding]:
     for slot in (slot for process in context.file.processes for slot in process.slots.values()):
-        if (slot.element_type or slot.data_type or "").lower() != "string" or slot.has_resolver:
+        written = (slot.element_type or slot.data_type or "").lower()
+        meant = written not in _TYPES and nearest(normalize("NFKC", written), _TYPES, 0.8)
+        if meant and not slot.has_resolver:
+            yield Finding(
+                slot.node,
+                f"The type of `{slot.name}` is taken for a custom one. Did you mean `{meant}`?",
+                "info",
+            )
+        if written != "string" or slot.has_resolver:
             continue
         name, text = nouns(slot.name) or ("",), slot.description.value if slot.description else ""
         head = name[-2] if len(name) > 1 and name[-1] in ("name", "email") else name[-1]

@@ -145,7 +145,7 @@ class Fixer:
         self._history.append(OffsetMap(result.splices))
         if result.created:
             self.created += result.created
-            self.context.catalog.set_drafts(self.created)
+            self.context.catalog.set_drafts(self.created, result.file)
         self.context = self._context_for(result.file, self._line_of)
 
     def _position(self, offset: int) -> tuple[int, int]:

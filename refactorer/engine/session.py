@@ -72,6 +72,7 @@ class Session:
         fixer = self._fixer(file, names, chooser)
         entries = fixer.run(self.rules)
         changes = []
+        self.catalog.set_drafts(fixer.created, fixer.context.file)
         for created in fixer.created:
             # A new file must be as settled as the rest, or a second run would change it.
             inner = self._fixer(created, names, chooser)

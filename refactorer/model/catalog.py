@@ -29,6 +29,7 @@ class Catalog:
         self._loaded: dict[Path, PluginFile | None] = {}
         self._planned: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by stem
         self._drafts: dict[str, PluginFile] = {}  # by name
+        self._drafted_for: tuple[PluginFile, ...] = ()
 
     @cached_property
     def _paths_by_stem(self) -> dict[str, list[Path]]:
@@ -62,6 +63,9 @@ class Catalog:
 
     def callers(self, name: str) -> list[PluginFile]:
         """The files that may call the action."""
+        if name in self._drafts:
+            files = (*self._drafted_for, *self._drafts.values())
+            return [file for file in files if name.casefold() in actions_called_in(file.document.text)]
         return [file for path in self.called_actions.get(name.casefold(), ()) if (file := self.file(path))]
 
     def take_in(self, files: Mapping[Path, bytes]) -> None:
@@ -70,8 +74,9 @@ class Catalog:
             self._planned[path.stem.casefold()][path] = data
             self._loaded.pop(path, None)
 
-    def set_drafts(self, files: Iterable[PluginFile]) -> None:
-        """The new files of the one plugin that is being planned."""
+    def set_drafts(self, files: Iterable[PluginFile], *plugin: PluginFile) -> None:
+        """The new files of the one plugin that is being planned, and that plugin as it now stands."""
+        self._drafted_for = plugin
         self._drafts = {file.path.stem: file for file in files}
 
     def is_taken(self, name: str) -> bool:

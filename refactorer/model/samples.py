@@ -14,6 +14,12 @@ from refactorer.workspace.encoding import decode
 from refactorer.workspace.snapshot import Snapshot
 
 _SCHEMA_SUFFIX = ".schema.json"
+_ADVICE = (
+    ("```", "delete the ``` lines around it"),
+    (r"//|/\*|#", "JSON has no comments, so delete this one"),
+    (r",?\s*[\]}]", "delete the comma before the closing bracket"),
+    ("['“‘]", "use straight double quotes"),
+)
 _MOST_KEPT = 500
 _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
 
@@ -96,7 +102,12 @@ def _parse(path: Path, text: str) -> Value:
             if isinstance(error, json.JSONDecodeError)
             else (error, 1, 1)
         )
-        message = f"not valid JSON ({problem}); save the reply's body again, with nothing around it"
+        rest = text[getattr(error, "pos", 0) :]
+        advice = next(
+            (each for sign, each in _ADVICE if re.match(sign, rest)),
+            "save the reply's body again, with nothing around it",
+        )
+        message = f"not valid JSON ({problem}); {advice if text.strip() else 'it is empty, so save the reply again'}"
         raise InputError(path, message, line, column) from error
     except RecursionError as error:
         raise too_deep from error

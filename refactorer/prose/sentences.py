@@ -7,14 +7,14 @@ from dataclasses import dataclass
 _BULLET = r"(?:[-*•+]|[0-9]{1,2}[.)])[ \t]+"
 _EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _BOUNDARY = re.compile(
-    rf"(?P<stop>[.!?]+[\"')]*|{_EMOJI}+(?= [A-Z]))(?:\s+|$)|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
+    rf"(?P<stop>[.!?]+(?:[\"')]|</\w+>)*|{_EMOJI}+(?= [A-Z]))(?:\s+|$)|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
 )
 _LEADING_BULLET = re.compile(_BULLET)
 _ABBREVIATION = re.compile(
     r"(?<![\w.])(?:e\.?g|i\.?e|ex|vs|approx|incl|excl|cf|mr|mrs|ms|dr|[a-z]\.[a-z])$", re.I
 )
 _MAYBE_ABBREVIATION = re.compile(r"(?<![\w.])(?:etc|no|nr|max|min|num|dept|inc|rs|\.\.)$", re.IGNORECASE)
-_AMOUNT_THEN_LIMIT = re.compile(r"[0-9]k? (?:\w+ )?(?:max|min)$", re.IGNORECASE)
+_AMOUNT_THEN_LIMIT = re.compile(r"[0-9]k? (?:\w+ ){0,3}(?:max|min)$", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:[,(/]|\b(?:a|an|the|of|to|in|on|for|and|or|by|with|is|are|be|as|from|at))\s*$")
 _ENCLOSED = re.compile(r"`[^`\n]*`|\"[^\"\n]{0,200}\"|(?<!\w)'[^'\n]{0,200}'(?!\w)")
 _BRACKETED = re.compile(r"\([^()]{0,300}\)|\[[^\[\]]{0,300}\]")

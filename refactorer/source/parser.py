@@ -88,7 +88,12 @@ def _explain(text: str, error: MarkedYAMLError) -> YamlError:
     advice = next((advice for sign, advice in _ADVICE if sign in problem), "check the indentation and quotes")
     if mark and re.search(r": [|>][-+]?[ \t\r]*\n\s*$", text[max(mark.index - 200, 0) : mark.index]):
         advice = "indent this text deeper than its key"
-    return YamlError(mark.index if mark else 0, f"not valid YAML ({problem}); {advice}")
+    start = mark.index if mark else 0
+    if text.startswith("```", start):
+        advice = "delete the ``` lines, or save it as a Markdown file"
+    elif blank := re.search("[:-](\u00a0)", text[: text.find("\n", start) % (len(text) + 1)]):
+        start, advice = blank.start(1), "this is a no-break space; type a plain one"
+    return YamlError(start, f"not valid YAML ({problem}); {advice}")
 
 
 def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:

@@ -37,17 +37,14 @@ class _ProcessRun:
         self.machine = machine
         self.terms = machine.terms
         self.process = process
-        self.asked: set[str] = set()
 
     def run(self, state: State) -> None:
         state.missing = self._slot_value
-        slots = {
-            *self.process.slots,
-            *(name for block in walk_blocks(self.process.blocks) for name in block.required_slots),
-        }
+        required = {name for block in walk_blocks(self.process.blocks) for name in block.required_slots}
+        slots = {*self.process.slots, *required}
         state.outputs = frozenset(each.output_key or "" for each in self.process.activities()) - slots
         self._blocks(self.process.blocks, state)
-        for name in [name for name in self.process.slots if name not in self.asked]:
+        for name in [name for name in self.process.slots if name not in required]:
             # Nothing here requires it, so it might be collected at any time.
             self._ask(name, self.process.slots[name], state, "has the slot")
         if details := self.machine.unknown(self.process.unknown_keys, state):
@@ -101,7 +98,6 @@ class _ProcessRun:
         state.collected |= {name}
         state.data.pop(name, None)
         state.samples.pop(name, None)
-        self.asked.add(name)
 
     def _block(self, block: Block, state: State) -> None:
         machine = self.machine

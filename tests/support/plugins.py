@@ -48,7 +48,20 @@ _OUTPUTS = (
         None,
     ),
     ({"id": "response.id", "display_instructions_for_model": '"Be brief."'}, (".id",), None),
-    ({"system_instructions": "Show only the name and status. Be brief."}, (), None),
+    (
+        {"it": "response", "system_instructions": '"Show only the name and status. Be brief."'},
+        (".it.id",),
+        None,
+    ),
+    (
+        {
+            "text": {
+                "RENDER()": {"template": "{{#rows}}{{name}} {{/rows}}", "args": {"rows": "response.rows"}}
+            }
+        },
+        (".text",),
+        None,
+    ),
 )
 _DESCRIPTIONS = (
     ("string", "What it is about."),

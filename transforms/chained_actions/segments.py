@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from refactorer.engine.rules import Finding, Severity
-from refactorer.expr.mappers import CITATION_KEYS, Expression, Operator, Prose, Unparsed, walk_mapper
+from refactorer.expr.mappers import (
+    CITATION_KEYS,
+    Expression,
+    Operator,
+    Prose,
+    Unparsed,
+    is_only_instructions,
+    walk_mapper,
+)
 from refactorer.expr.projection import before_each, print_field_path
 from refactorer.expr.references import PLATFORM_ROOTS, Reference, references
 from refactorer.expr.rewriting import CannotRewrite, narrow
@@ -86,6 +94,8 @@ def _own_obstacles(member: Member) -> Iterator[str]:
             else "Correct its name or its indentation; if it is only a note, make it a comment"
         )
         yield f"a step has no place for its key `{key.node.name}`. {cure}"
+    if member.mapper and is_only_instructions(member.mapper):
+        yield "its output mapper is only an instruction, so it is not known what the model gets. Map the fields that it needs"
     for directive in member.directives:
         if directive.problem:
             yield f"its `{directive.kind}` directive cannot be followed. Correct that first"

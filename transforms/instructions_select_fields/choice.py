@@ -75,6 +75,11 @@ def choose(
         if guess := next((each for each in instruction.selections if each.is_guess), None):
             raise NotASelection(guess)
         raise CannotRewrite(_no_sample(replies, site.context.settings.samples_dir))
+    whole = [each for each in replies if each.root in map(plain_path, siblings.values())]
+    if not site.keep and (unsampled := [each for each in whole if not each.sample]):
+        raise CannotRewrite(
+            _no_sample(unsampled, site.context.settings.samples_dir)
+        )  # it may be about that one
     if site.keep:
         return _kept(site, replies, sampled)
     found: dict[int, list[Match]] = {index: [] for index in sampled}
@@ -82,6 +87,15 @@ def choose(
     open_questions: list[Match] = []
     for selection in instruction.selections:
         answers = {index: resolve(selection, fields) for index, fields in sampled.items()}
+        complete = [
+            replies[index]
+            for index, each in answers.items()
+            if replies[index] in whole and all(m.field for m in each)
+        ]
+        if len(complete) > 1:
+            raise CannotRewrite(
+                f"it may be about {listed([f'`{each.action}`' for each in complete], 'or')}. Map the fields by hand"
+            )
         nearest = list(_nearest_answers(answers, selection.excludes))
         if selection.is_guess and 2 * sum(bool(match.candidates) for _, match in nearest) <= len(nearest):
             raise NotASelection(selection)

@@ -257,6 +257,10 @@ class _SentenceReader:
             and self.selections[-1].scope
         ):
             found = read_items(text, position)  # the list goes on after its scope
+            other = Selection(found.items)
+            if found.items and _past_scope(text, found.end, other) == len(text) and other.scope:
+                self.selections.append(other)
+                return
             if found.items and found.end == len(text):
                 self.selections[-1].items += found.items
                 return

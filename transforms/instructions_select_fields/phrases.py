@@ -58,7 +58,7 @@ FORMAT_TAIL = (
     rf"(?:in|as|using|with|on) (?:[\w,'-]+ ){{0,5}}?(?P<layout>{HOLDER_WORD})(?! (?:id|items?|name|count|body|text|type|number|brand))"
     r"|in (?:bold|italics?|(?:all )?caps|capitals|(?:upper|lower|title)~case|backticks|brackets|parentheses|quotes|a code|code|full|local|their|"
     r"the user's|the format|(?:\S+ )?format|utc|[ecmp][sd]?t|dollars|euros|usd|hours|minutes|days|seconds|[kmg]b|(?:that|this|\w+ing|\w+al) order|plain|a |an )"
-    r"|as(?! (?:well|of))|like|formatted|rounded|sorted|grouped|ordered|written|spelled|converted|masked|separated|(?:with|to) (?:\w+ )?decimals?|with (?:an?|no) |without"
+    r"|as(?! (?:well|of))|like|(?<!the\s)formatted|rounded|sorted|grouped|ordered|written|spelled|converted|masked|separated|(?:with|to) (?:\w+ )?decimals?|with (?:an?|no) |without"
     r"|at the (?:top|end|bottom)|(?:prominent|clear|brief|polite|concise|plain|warm|neat|cheerful)ly|verbatim|exactly as|side by side|so that|so they|first(?=~(?:$|[,;]))"
 )
 PREPOSED = r"(?:in|on|at|to|from|for|by|with) (?=(?:which|what|whom)\b)"

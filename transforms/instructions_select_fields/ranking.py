@@ -53,7 +53,7 @@ _OF_KIND = {
     "email": frozenset({"address", "email"}),
     "flag": frozenset({"flag", "enabled", "marked", "set", "turned"}),
     "text": frozenset(
-        {"address", "name", "text", "code", "value", "number", "label", "level", "message", "handle"}
+        {"address", "name", "text", "code", "value", "number", "label", "level", "message", "handle", "path"}
     ),
     "object": frozenset({"money", "amount", "info", "detail"}),
     "list": frozenset({"list"}),
@@ -93,7 +93,20 @@ _CONTRASTS = frozenset(
 )
 # An instruction may add these to a field's name without meaning another field.
 _SOFT_WORDS = frozenset(
-    {"planned", "scheduled", "official", "primary", "full", "unit", "search", "line", "digit", "office"}
+    {
+        "own",
+        "estimated",
+        "planned",
+        "scheduled",
+        "official",
+        "primary",
+        "full",
+        "unit",
+        "search",
+        "line",
+        "digit",
+        "office",
+    }
 )
 # These say which records to show, and no mapping does that.
 _FILTERS = frozenset(
@@ -286,6 +299,11 @@ def _cost(words: Words, query: Query, field: Field, focus: Focus, wording_cost: 
         return None
     distance = _distance(field, focus, named_owners)
     # A key with a word too many, in a holder that was not named, is too far from what was said.
+    is_generic = (
+        len(words) == 1 and words[0] in ("description", "name", "title", "id", "type") and not query.wanted
+    )
+    if is_generic and distance >= 0.45 and not named_owners and len(focus.fields.children[focus.record]) > 8:
+        return None  # a record this full would have its own
     return None if leftover >= 0.7 and (distance >= 0.45 or query.is_pronoun) else cost + leftover + distance
 
 

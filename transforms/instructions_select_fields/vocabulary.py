@@ -93,6 +93,7 @@ deadline, due: due, deadline | breach, target, expiry
 title, subject, headline, topic: title, subject, topic | summary, short description, name
 summary: short description | title, subject, description
 name: title, label | summary, subject, login, username
+full address: formatted address
 full name: real name, formatted name | display name, name
 display name: full name | name
 job title, role, position: title, job title, position, role

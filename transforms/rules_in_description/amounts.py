@@ -18,6 +18,9 @@ _QUALIFIERS = cues.vocabulary("unicode calendar such unique distinct different f
 _NOT_UNITS = cues.FUNCTION_WORDS | cues.vocabulary(
     "or per max maximum minimum can may must tops if when but because inclusive long required allowed total without unless until through plus than not no"
 )
+_NOT_MONEY = cues.vocabulary(
+    "percent percentage pct number many count ratio weight distance mile km kg quantity"
+)
 _MONEY = cues.vocabulary("amount cost price budget total fee spend much salary value rate")
 
 
@@ -70,7 +73,7 @@ class Measurer:
         # In "min 2 / max 25 characters" the unit is given once.
         shares_unit = not topic.is_list and mentions(
             r"characters?|chars|length|(?:digits|letters|numbers) only",
-            self.text if "digits only" not in topic.text else topic.text,
+            topic.text if len(self.text.split()) < 5 else self.text,
         )
         shares_unit = shares_unit and not mentions("lines|words", self.text)
         if topic.kind == "text" and (
@@ -91,6 +94,8 @@ class Measurer:
                 or ((amount.is_plural or limit == 1) and unit not in _SIZES | TIME_UNITS | {"character"})
             )
             # "Scores (1-5)" limits each number, and "5 days" may be a span rather than five dates.
+            if self.measure == "value" and unit and not is_own and unit not in _COUNTED:
+                return None  # "each at most 2 pages"
             is_ambiguous = (not unit and (topic.is_numeric or mentions("characters", self.text))) or (
                 unit in TIME_UNITS and not mentions(f"\\w*{unit}s", f"{topic.name} {topic.opening}")
             )
@@ -165,4 +170,9 @@ class Measurer:
             f"{self.topic.name.replace('_', ' ')} {self.topic.opening}",
         ):
             return bound
-        return replace(bound, hint=f"In {bound.unit}") if words & _MONEY else None
+        return (
+            replace(bound, hint=f"In {bound.unit}")
+            if words & _MONEY
+            or (self.topic.kind == "number" and not self.topic.time_units and not words & _NOT_MONEY)
+            else None
+        )

@@ -14,15 +14,15 @@ from .topic import Topic
 _MORE = "(?:more|greater|larger|higher|bigger|longer|heavier)"
 _LESS = "(?:less|fewer|smaller|lower|shorter|lighter)"
 _MOST = r"max(?:imum|imal)?|highest|largest|biggest|longest|(?<=the\s)most|cap|ceiling|(?<=upper\s)bound|(?<!lower\s)limit"
-_LEAST = r"min(?:imum|imal)?|lowest|smallest|shortest|fewest|(?<=the\s)least|floor|lower limit"
-_THAT_WE_TAKE = r"(?: (?:that )?(?:we|they|you|it|the \w+|\w+(?= can)) (?:can |will |may )?\w+(?: up)?| (?:that )?(?:fits?|allowed|accepted|possible|available)| (?:that )?(?:can|may) be \w+)"
+_LEAST = r"min(?:imum|imal)?|lowest|smallest|shortest|fewest|(?<=the\s)least|floor|lower (?:limit|bound)"
+_THAT_WE_TAKE = r"(?: (?:that )?(?:we|they|you|it|(?:the|an?) \w+|\w+(?= can)) (?:can |will |may )?\w+(?: up)?| (?:that )?(?:fits?|allowed|accepted|possible|available)| (?:that )?(?:can|may) be \w+)"
 # Each comparison: its words, the side that it limits, whether the limit itself is out, whether it stands alone.
 _COMPARISONS: tuple[tuple[str, Side, bool, bool], ...] = (
     (rf"{_LESS} than or equal to|equal to or {_LESS} than|<=|≤|no {_MORE} than", "max", False, True),
     (rf"{_MORE} than or equal to|equal to or {_MORE} than|>=|≥|no {_LESS} than", "min", False, True),
     (
         r"at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?|(?:tops|maxes) out at|(?:capped|caps|stops) (?:it |this )?at|limits (?:it|this) to"
-        r"|(?:(?<=fits\s)|(?<=holds\s)|(?<=fit\s)|(?<=room\sfor\s))(?:(?:with)?in)?|(?:(?<=supports\s)|(?<=allows\s))until",
+        r"|(?:(?<=fits\s)|(?<=holds\s)|(?<=fit\s)|(?<=room\sfor\s))(?:(?:with)?in)?|(?:(?<=supports\s)|(?<=allows\s)|(?<=have\s))until|(?<=be\s)as (?:long|high|many|much) as",
         "max",
         False,
         True,
@@ -30,7 +30,7 @@ _COMPARISONS: tuple[tuple[str, Side, bool, bool], ...] = (
     ("at least", "min", False, True),
     (rf"(?:strictly )?(?:{_LESS} than|under|below)|<", "max", True, False),
     (
-        rf"(?:strictly )?(?:{_MORE} than|above|over)|beyond|past|overpass|surpass|cross(?:es)?|exceeds?|exceeding|>",
+        rf"(?:strictly )?(?:{_MORE} than|above|over)|beyond|past|overpass|overstep|surpass|cross(?:es)?|exceeds?|exceeding|>",
         "min",
         True,
         False,
@@ -45,7 +45,7 @@ _NO_NUMBER = r"(?!\.?(?: (?:value|length|size))?~(?:of|is|[:=])?~[-`$€£]?[0-9
 _AFTERWORDS: tuple[tuple[str, Side], ...] = (
     (
         rf"(?:per \w+)?,?~(?:(?:at )?(?:the )?max(?:imum)?{_NO_NUMBER}|tops|at (?:the )?(?:very )?most{_NO_NUMBER}|limit{_NO_NUMBER})|or (?:{_LESS}|below|under)"
-        rf"|(?:per \w+ )?(?:is |as )?(?:the|our|a) (?:hard |absolute |upper )*(?:{_MOST}){_THAT_WE_TAKE}?|is as (?:long|high|far|many|much|big) as (?:the )?\w+ (?:\w+ )?\w+|is all (?:you|they|we) \w+|at the (?:top|high end)",
+        rf"|(?:per \w+ )?(?:is |as )?(?:the|our|a) (?:hard |absolute |upper )*(?:{_MOST}){_THAT_WE_TAKE}?|is as (?:long|high|far|many|much|big) as (?:the )?\w+ (?:\w+ )?\w+|is all (?:you|they|we|the \w+)(?: can)? \w+|at the (?:top|high end)",
         "max",
     ),
     (
@@ -227,7 +227,7 @@ class _BoundReader:
         """`[1, 480]` and `5 <= value <= 480`."""
         opening = after(r"(?:(?:in|within) )?(?:the )?(?:range|interval)?~(?:of )?\[", self.text, position)
         for low in self._amounts(opening or position):
-            middle = after("," if opening else r"<=~\w+~<=", self.text, low.end)
+            middle = after("," if opening else r"(?:<=|≤)~\w+~(?:<=|≤)", self.text, low.end)
             for high in self._amounts(middle) if middle else ():
                 if end := after(r"\]", self.text, high.end) if opening else high.end:
                     yield from self._range(low, replace(high, end=end))
@@ -260,9 +260,10 @@ class _BoundReader:
             low, high = self.measurer.bound(amount, "min"), self.measurer.bound(amount, "max")
             if low is None or high is None:
                 continue
-            is_room = mentions(f"only|{cues.ADMITTING}|gets?|room|keep it to", self.text[:position]) or (
-                low.measure == "length" and bool(self.topic.meaning_words & _FREE_TEXT)
-            )
+            is_room = mentions(
+                f"only|{cues.ADMITTING}|gets?|room|keep it to|restrict\\w*|limit\\w*|caps?",
+                self.text[:position],
+            ) or (low.measure == "length" and bool(self.topic.meaning_words & _FREE_TEXT))
             if low.measure == "value":
                 is_denied = phrase("(?:not(?: be)?|never|except|other than)~$").search(self.text[:position])
                 is_named = after("(?:which )?is", self.text, amount.end) and mentions(cues.REFUSED, self.text)
@@ -323,6 +324,8 @@ class _BoundReader:
         fewest = low.quantity.value
         if mentions("contains?|include|with", self.text[: low.end]) and not mentions("only", self.text):
             return  # it may hold other characters too
+        if mentions("then|followed|dash|hyphen", self.text):
+            return  # they are one part of it
         is_loosely_said = mentions(
             "country|currency|language|alpha\\w*|hex\\w*", self.topic.opening
         )  # "2-digit country code"

@@ -16,7 +16,7 @@ from .topic import Topic
 _THESE = r"(?:values?|options?|choices?|picklist)"
 _VALID = "(?:valid|allowed|allowable|accepted|acceptable|admitted|permitted|permissible|possible|supported|available)"
 HEADING = (
-    rf"one(?: of(?: (?:the (?:\w+ )?following|these))?(?: \w+)?~(?::|(?<=values),)| of(?: (?:the following|these))?(?: {_THESE})?|~:)|(?:choose|pick|select) from~:?"
+    rf"one among|one(?: of(?: (?:the (?:\w+ )?following|these))?(?: \w+)?~(?::|(?<=values),)| of(?: (?:the following|these))?(?: {_THESE})?|~:)|(?:choose|pick|select) from~:?"
     rf"|(?:{_VALID} (?:\w+ )?[\w-]+|{_THESE})(?:(?: (?:for|of|to) (?:this|these) \w+)? (?:are|is)~:?|~:| exist~:)|{_VALID}(?: \([\w ]+\))?~:|enum~:"
 )
 _INTRODUCTION = (
@@ -24,7 +24,7 @@ _INTRODUCTION = (
     r"|only these (?:\w+ ){1,3}?\w+~:"
 )
 # What may stand right before a bare list. After any other word, that word may be part of the first value.
-_BEFORE_A_LIST = rf"(?:[:(\[{{=]|\s[-–—]|be|is|are|from|out of|only|either|in|with|{cues.ADMITTING}|ha(?:s|ve)|use|order|book|do|writes|issues?|pick|choose|select|elect|enter)~$"
+_BEFORE_A_LIST = rf"(?:[:(\[{{=]|\s[-–—]|be|is|are|from|among|out of|gives us|does|only|either|in|with|{cues.ADMITTING}|ha(?:s|ve)|use|order|book|do|writes|issues?|pick|choose|select|elect|enter)~$"
 _GLOSSED = r"(?:^|\s)[-*•]\s+[`'\"]?([\w.-]+)[`'\"]?\s*(?:[:=(]|[-–—]\s|(?<=[A-Z]\s)\s*for\b|(?<=`)|(?<=`\s))"
 _QUOTED = r"`[\"']?([^`\"']{1,60})[\"']?`|\"([^\"]{1,60})\"|'([^']{1,60})'"
 _WORD = r"(?!(?:or|and|nothing|that)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
@@ -115,7 +115,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     before = text[:position]
     introduced = after(_INTRODUCTION, text, position)
     if introduced is None and mentions("choose|pick|select", before):
-        introduced = after("out of|from(?: among)?", text, position)
+        introduced = after("out of|from(?: among)?|(?:only )?among", text, position)
     either = after("either(?: be)?|only", text, position)
     is_placed = (
         bool(introduced or either) or not before.strip() or phrase(_BEFORE_A_LIST).search(before) is not None
@@ -181,6 +181,11 @@ def _is_whole(topic: Topic, text: str, position: int, found: _List, is_introduce
             or after("fields|properties|keys|parameters", text, found.end)
             or re.search(r"[`'\"],\s*$", text[:position])
         )
+    if (
+        phrase(f"(?:{cues.ADMITTING}|{cues.GIVING}) \\S+").fullmatch(found.values[0])
+        and " " not in found.values[1]
+    ):
+        return False
     starts = [each[0] for each in found.values]
     if starts[0].islower() and " " in found.values[0] and any(map(str.isupper, starts)):
         return False

@@ -26,7 +26,7 @@ _SEPARATOR = re.compile(
 _VALUE = r"(?:`[^`]*`|\"[^\"]*\"|'[^']*'|[$€£]?[-\w:/.+]+%?(?: (?!and\b)\w+s| percent)?)"
 _ASIDE = (
     rf"(?:if (?:omitted|not (?:set|given|specified|provided)),? )?(?:(?:the|it) )?defaults?(?: value)?(?: (?:is|to|of)|~[:=])?~{_VALUE}"
-    r"|optional|required|if (?:defined|set|specified|provided|given)|(?:e\.?g\.?|i\.e\.|for (?:example|instance)|examples?~:|ex[.:]|such as|like)(?:(?!\s*\((?:max|min|must|up to))(?:[^()]|\([^()]*\)))*"
+    r"|optional|required|if (?:defined|set|specified|provided|given)|(?:e\.?g\.?|i\.e\.|for (?:example|instance)|examples?~:|ex[.:]|such as|like)(?:(?!\s*\((?:max|min|must|up to|[0-9-]+ char))(?:[^()]|\([^()]*\)))*"
 )
 _WORD_IN_BRACKETS = re.compile(r"(?<=the )\([a-z]+\)(?= [a-z])", re.IGNORECASE)
 _LONGEST_SENTENCE = 600

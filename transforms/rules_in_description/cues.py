@@ -9,7 +9,7 @@ def vocabulary(text: str) -> frozenset[str]:
 
 # Verbs after which the predicate is about the subject itself.
 LINKING = (
-    "be|is|are|being|have|has|having|contain\\w*|consist\\w*|compris\\w+|composed|made|lie|falls?|stay|remain|go|goes"
+    "be|is|are|being|have|has|having|contain\\w*|consist\\w*|compris\\w+|composed|made|lies?|land|falls?|stay|remain|go|goes"
     "|come|amount|match(?:es)?|follows?|look|measure|equal|conform|adhere|comply|total|range[sd]?|runs?|numbered|include"
 )
 # Verbs of the one who gives the value.
@@ -21,26 +21,26 @@ GIVING = (
 # Verbs of whatever the value must get past.
 ADMITTING = (
     "accept(?:s|ing)?|allow(?:s|ing)?|permits?|supports?|takes?|taking|holds?|fits?|lets?|handles?|handling|process(?:ing)?|process(?:es)?"
-    "|offers?|stocks?|carry|carries|sells?|knows?|recogni[sz]es?|understands?|books|admits?"
+    "|offers?|stocks?|carry|carries|sells?|knows?|gives? us|recogni[sz]es?|understands?|books|admits?"
 )
 REQUIRING = (
     r"must|shall|should|ha(?:s|ve) to|needs?|needed|requires?|required|(?:is|are) to(?= be)|obligatory|mandatory|necessary"
     r"|subject to|ensure|make sure|insists? on|expected|wants|always|restrict|limit(?= (?:it|this|them))|keep|enforce"
 )
-PERMITTING = r"can|may|valid|allowed|allowable|acceptable|accepted|admitted|permitted|permissible|possible|supported|get to"
+PERMITTING = r"can|may|valid|allowed|allowable|acceptable|accepted|admitted|permitted|permissible|possible|supported|get to|works"
 DENYING = "not|no|never|nothing|nobody|none|neither"
 REFUSING = (
     r"reject(?:s|ed)?|refuse[sd]?|decline[sd]?|den(?:y|ies|ied)|throws? it out|disallow\w*|blocks?|blocked|bounce[sd]?|turn(?:s|ed)? (?:\w+ )?(?:down|away)"
     r"|chokes?|fails?|errors?(?: out)?|invalid|forbid\w*|prohibit\w*|barred|unacceptable|unsupported|push back on"
 )
 _NOT_TAKEN = (
-    r"(?:not|never|unable to) (?:\w+ ){0,2}?(?:accept\w*|allow\w*|permit\w*|valid|possible|support\w*|admitted|process\w*|entertained|treated"
+    r"(?:not|never|unable to) (?:(?:be|being|get|even|currently|an?|also|really|always|to|going|have|considered) ){0,2}(?:accept\w*|allow\w*|permit\w*|valid|possible|support\w*|admitted|process\w*|entertain\w*|eligible|treated"
     r"|recogni[sz]ed|taken?|work|fit|submit\w*|save|go through|exists?|an option|available|ok|okay|foreseen|bookable|booked|filed|offered|order|let)"
 )
 ASKING_AGAIN = (
     r"re-?(?:ask|prompt|enter|type|try|submit)|(?:ask|prompt|demand|try|choose|pick|request)\w* (?:\w+ ){0,4}?(?:again|newly|afresh|anew|one more time"
     r"|once more|another|a (?:new|different|valid|shorter|longer|later|earlier|smaller|correct|proper))|for correction|send (?:it|them) back"
-    r"|(?:them|user|to) (?:correct|fix|shorten|trim|rephrase|revise|expand)|revert to the user|push back|ask (?:\w+ ){0,2}for (?:a bit )?more|(?:pick|for) something (?:shorter|else)|throws? an? (?:error|4[0-9]{2})|(?:say|tell them) no"
+    r"|(?:them|user|to) (?:correct|fix|shorten|trim|rephrase|revise|expand)|revert to the user|reformulate|repeat the question|sent back|push back|ask (?:\w+ ){0,2}for (?:a bit )?more|(?:pick|for) something (?:shorter|else)|throws? an? (?:error|4[0-9]{2})|(?:say|tell them) no"
 )
 # What is said of a value that is turned down.
 REFUSED = rf"(?<!not\s)(?<!not\sbe\s)(?:{REFUSING})|{_NOT_TAKEN}|{ASKING_AGAIN}|a (?:\w+ )?no|no good|non-starter|off limits|(?:is|are) (?:out|wrong)(?! of)"
@@ -51,12 +51,12 @@ THE_REST = (
 CLOSING = (
     r"no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nothing (?:else|outside|beyond|in between|more|past)"
     r"|is (?:it|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|it is locked"
-    r"|not (?:\w+ ){0,2}any(?:thing)? (?:else|other)|the only ones|(?:must|has to) (?:be one of|come from) (?:them|those|these)(?: [a-z]+)?$"
+    r"|not (?:\w+ ){0,2}any(?:thing)? (?:else|others?)|nothing \w+er|the only ones|(?:must|has to) (?:be one of|come from) (?:them|those|these)(?: [a-z]+)?$"
 )
 HEDGING = (
     r"usual\w*|typical\w*|normal\w*|ideal\w*|prefer\w*|recommend\w*|suggest\w*|advis\w+|generally|roughly|approx\w*|about|around|mostly"
     r"|often|commonly|average|aim|try|tries|target|goal|might|probably|maybe|best|good|healthy|standard|customary|convention\w*|guid(?:e|ance|eline)s?"
-    r"|defaults?|e\.?g|example|instance|such as|like|including|etc|think|was|were|had|used to|previous\w*|former\w*|old (?:policy|rule|limit)|soft|spec|norm|preset|nicer?|expects"
+    r"|defaults?|e\.?g|example|instance|such as|like|including|etc|think|was|were|had|used to|previous\w*|former\w*|old (?:policy|rule|limit)|soft|spec|norm|preset|nicer?|expects|expected(?! format)|ballpark|rated|customar\w+|ordinar\w+|tends?|likely|estimated?|rough|sweet spot|benchmark|optimal|reasonable|encouraged|should ideally"
 )
 SUPPOSING = "if|when|whenever|where|unless|while|provided|in case|depending|depends|once|until|as long as"
 SCOPING = "for|with|without|on|in|at|during|after|before|under|over|per|as|by|from|outside|within|among"
@@ -66,7 +66,7 @@ EXCEPTING = (
 )
 # What happens to a value that is let in.
 HANDLING = (
-    r"reimburs\w+|cover\w*|pays?|paid|refund\w*|fund\w*|subsidi\w+|match(?:ed|ing)?(?= (?:up|more|over))|show\w*|display\w*|return\w*|print\w*|stor(?:e|es|ed)(?! only)"
+    r"reimburs\w+|cover\w*|pays?|paid|refund\w*|fund\w*|subsidi\w+|(?<=only\s)matches|(?<=we\s)match|show\w*|display\w*|return\w*|print\w*|stor(?:e|es|ed)(?! only)"
     r"|retain\w*|sen[dt]s?|notif\w+|charg\w+|bill\w*|approv\w+|sign\w*|guarantee\w*|promis\w+|accru\w+|count(?:s|ed)|pull\w*|fetch\w*|search\w*|read\w*"
     r"|generat\w+|warn\w*|flag\w*|rout\w+|escalat\w+|round\w*|expens\w+|pag(?:e|es|ed)|cc|log(?:s|ged)?|track\w*|index\w*|see|care|check\w*|need to"
 )
@@ -87,7 +87,7 @@ RULE_WORDS = vocabulary(
     """value field parameter param property input answer entry response reply slot user requester someone figure selection choice option
     submission request claim order booking call batch run transaction time once go single complete hard absolute actual total overall whole
     range limit length size long number count amount inclusive inclusively included end rule constraint validation requirement format
-    important attention warning alphanumeric ascii policy optional system form api tool portal backend gateway ok okay fine character string text integer type
+    thing work important attention warning alphanumeric ascii policy optional system form api tool portal backend gateway ok okay fine character string text integer type
     utf 8 iso 8601 utc gmt decimal numeric imposed enforced possibility period encoded encoding unicode full well properly written scale altogether apiece"""
 )
 REFUSAL_WORDS = vocabulary(

@@ -10,7 +10,7 @@ from refactorer.model.slots import Slot
 from refactorer.prose.patterns import mentions
 
 from .clauses import Clause, Reading
-from .constraints import Bound, Constraint, OneOf, Pattern, TimeBound, Unenforced
+from .constraints import Bound, Constraint, OneOf, Pattern, TimeBound, Unenforced, opposite
 from .formats import ISO_DATE, ISO_DATE_OR_TIME
 from .policy import IS_NULL, PolicyWriter, conjuncts, lets_in
 from .statements import read_description
@@ -98,6 +98,13 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
         result.enforced.add(constraint)
         if not (_is_implied(constraint, result.new) or _is_enforced_already(result, constraint)):
             result.new.append(constraint)
+    for constraint in list(result.new):
+        # "Exactly 8" may be a misreading of "at most 8", so its two halves go together.
+        twin = replace(constraint, side=opposite(constraint.side)) if isinstance(constraint, Bound) else None
+        if twin and twin in result.refused:
+            result.new.remove(constraint)
+            result.enforced.remove(constraint)
+            result.refused[constraint] = result.refused[twin]
     if assumed and any(isinstance(each, TimeBound) for each in result.new):
         result.assumed_format = assumed
         result.new.insert(0, assumed)

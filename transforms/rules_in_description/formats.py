@@ -81,7 +81,7 @@ _FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|d
 _LAYOUT = (
     r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)(?!'?T)(?![-:/]\w)[`'\"]?"
 )
-_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|0[0-9]+|[a-z0-9]+[-_]|[-_]+[a-z0-9]+|https?://\S*[a-z/]|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
+_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|0[0-9]+|[a-z0-9]+[-_/]|[-_]+[a-z0-9]+|https?://\S*[a-z/]|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
 
 
 def format_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
@@ -148,14 +148,14 @@ def _layout_pattern(layout: str, has_zone: bool) -> Pattern | None:
 
 def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     kinds = (
-        ("e-?mails?(?: add?ress?(?:es)?)?", _EMAIL),
+        ("e-?mails?(?: add?ress?(?:es)?| ids?)?", _EMAIL),
         ("urls?", _URL),
         ("uris?", _URI),
         ("uuids?|guids?", _UUID),
         ("ipv4(?: address)?", _IPV4),
     )
     opening = phrase(
-        r"(?:in )?(?:an? )?(?P<valid>(?:valid|proper|real|correct|working|well-formed|properly formatted|full|absolute|fully[-\s]qualified) )?"
+        r"(?:in )?(?:an? )?(?P<valid>(?:valid|proper|real(?: looking)?|correct|working|well-formed|properly formatted|full|absolute|fully[-\s]qualified) )?"
     ).match(text, position)
     is_said_of_it = bool(opening and opening[0].strip()) or phrase("(?:be|is|are|only)~$").search(
         text[:position]

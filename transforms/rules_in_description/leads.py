@@ -21,9 +21,9 @@ _HARMLESS_TAIL = (
     rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|item|event|message)"
     r"|(?:can|may|must|shall|should) be \w+(?:ed|en)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
     r"|(?:in|for) this (?:\w+)$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
-    r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|incl(?:\.|uding) the prefix|signs$"
+    r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|in all|of course|obviously|nos\.|compliant|incl(?:\.|uding) the prefix|signs$"
 )
-_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks)(?: \w+){{0,2}}$"
+_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks)(?: \w+){{0,3}}$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
 _ROLES = cues.vocabulary(
     "manager admin contractor director intern staff member lead executive guest vp exec anyone everyone most some many few other"
 )
@@ -86,7 +86,11 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
     if others and not verb:
         # "The plan's maximum is", "Payroll caps it at"
         is_owner = (
-            is_limit and len(others) == 1 and _is_gatekeeper(subject) and not mentions(cues.HANDLING, subject)
+            is_limit
+            and len(others) == 1
+            and not others[0].endswith("ed")
+            and _is_gatekeeper(subject)
+            and not mentions(cues.HANDLING, subject)
         )
         return Lead("none", denials, bool(supposed), False, 1) if is_owner else None
     if unknown or others:

@@ -14,9 +14,9 @@ BARE_VERB = (
     rf"(?:it |is |are )?(?:be|{cues.LINKING}|{cues.ADMITTING})?(?:~(?:an?|any|anything|of|in|for|with|also))*"
 )
 _HARMLESS = (
-    r"(?:if|when) (?:specified|set|provided|given|present|supplied|used|setting this(?: \w+)?)|ideally [a-z ]+|in (?!case)(?:the )?\w+(?: \w+s)?"
+    r"(?:if|when) (?:specified|set|provided|given|present|supplied|used|applicable|setting this(?: \w+)?)|ideally [a-z ]+|in (?!case)(?:the )?\w+(?: \w+s)?"
     r"|except -?[0-9]|or the word \S+|or (?:`?-?[0-9]+`?|\"[^\"]+\"|'[^']+'|`[^`]+`|N/A) (?:for|to|if|when|meaning|which means) [a-z' ]+"
-    rf"|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today"
+    rf"|or (?:it is not|we can not) [a-z ]+|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today"
     rf"|(?:under|per|pursuant to|according to|as per) (?:the |our )?[\w -]*(?:policy|document|rules|contract|law)(?: [0-9.]+)?|{cues.FILLER}"
 )
 _VERB_FIRST = rf"which|that|must|shall|should|can|may|will|needs?|not|no|only|{cues.LINKING}"
@@ -54,7 +54,8 @@ def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: 
         return False
     is_cut_off = not set(";*").isdisjoint(reading.text[other.end : rule.start])
     is_firm = mentions("must|hard|absolute|not|never", reading.words_of(rule))
-    if after(f"{cues.SCOPING}|{cues.SUPPOSING}|to", said, 0):
+    is_part_of_the_opening = reading.previous is None and after("by|as|in|from|at|on|to", said, 0)
+    if after(f"{cues.SCOPING}|{cues.SUPPOSING}|to", said, 0) and not is_part_of_the_opening:
         return not (is_cut_off and is_firm and reading.clauses[position + 1].kind == "other")
     if mentions(f"{cues.SUPPOSING}|{cues.HEDGING}", phrase("including").sub("", said)):
         return not (is_firm and (is_cut_off or reading.joint(index) == "but"))
@@ -70,7 +71,10 @@ def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: 
     subject = phrase(rf"((?:it|this|the \w+|\w+s) )?(?:{cues.REQUIRING}|can|may)").match(said)
     is_of_the_slot = subject and not strange(topic, subject[1] or "")
     is_its_twin = other.predicate and after(r"[0-9]|\w+ is", reading.words_of(rule), 0)
-    return not (has_subject or is_of_the_slot or is_its_twin or joint == "so")
+    is_an_adjective = (
+        joint == "," and len(words(said)) < 3 and mentions(r"case \w+|unique|optional|immutable", said)
+    )
+    return not (is_an_adjective or has_subject or is_of_the_slot or is_its_twin or joint == "so")
 
 
 def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> bool:
@@ -86,6 +90,12 @@ def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> boo
     ):
         is_more_of_the_rule = joint in ("but", "otherwise") and (clause.predicate or refuses(topic, said))
         return not is_more_of_the_rule or bool(strange(topic, said))
+    if (
+        joint == "so"
+        and mentions("those|them|that is why|if it", said)
+        and not mentions(cues.REFUSED, reading.text[clause.start :])
+    ):
+        return True  # something else is done with a value that breaks it
     if earlier.kind != "rule" or joint == "*" or (joint == ")" and reading.previous is None):
         return False
     if after(f"(?:only |just )?(?:{cues.SCOPING})", said, 0) and (
@@ -97,16 +107,17 @@ def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> boo
     if mentions(cues.HEDGING, said) and len(nouns(said)) < 4 and joint != ";":
         return True
     is_one_more_value = any(isinstance(each, OneOf) for each in earlier.constraints) and len(words(said)) < 3
-    return joint == "," and (is_one_more_value or _is_threshold(reading, earlier))
+    return (joint == "," and is_one_more_value) or (
+        joint in (",", "and") and _is_threshold(reading, earlier) and not refuses(topic, said)
+    )
 
 
 def _is_threshold(reading: Reading, clause: Clause) -> bool:
     """As in "50 or more, call the manager"."""
     is_bare = skip("at|for|with|from|anything", reading.text, clause.start) >= clause.predicate_start - 1
     is_of_size = not any(isinstance(each, OneOf | Pattern) for each in clause.constraints)
-    return (
-        reading.clauses[0].kind == "rule"
-        and is_bare
-        and is_of_size
-        and mentions("or", reading.words_of(clause))
+    names_a_limit = mentions(
+        r"max\w*|min\w*|most|least|limit\w*|tops|cap\w*|earliest|latest|up to|no|only|characters?|chars",
+        reading.words_of(clause),
     )
+    return reading.clauses[0].kind == "rule" and is_bare and is_of_size and not names_a_limit

@@ -56,7 +56,7 @@ def rule_in_opening(
         read
         and (is_bare or mentions("must|shall|should|has to|can|may|one of", link + said))
         and not mentions(cues.SCOPING + "|of", link)
-    ) or (read and after("accepts|must|can", before, 0)):
+    ) or (read and after("accepts|must|can|(?:text|string|value) not", before, 0)):
         return read
     holds = predicate.holds
     goes_on = plain_tail(topic, behind) is not None or after(_DESCRIBING, behind, 0) is not None

@@ -49,7 +49,7 @@ def _is_about_refusing(topic: Topic, reading: Reading, clause: Clause) -> bool:
 def _refuses_the_rest(reading: Reading, start: int, end: int, follows_one: bool) -> bool:
     clauses = reading.clauses
     said = reading.text[clauses[start - 1].end if start else 0 : clauses[end - 1].end]
-    if mentions(rf"(?:not|never) (?:be )?(?:{cues.REFUSING}|ask|prompt)", said):
+    if mentions(rf"(?<!if\s)(?:not|never) (?:be )?(?:{cues.REFUSING}|ask|prompt)", said):
         return False
     if not mentions(
         f"{cues.REFUSED}|{cues.CLOSING}", phrase(r"(?<=\w\s)if (?:\w+ ){1,3}not \w+$").sub("", said)

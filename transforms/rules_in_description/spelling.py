@@ -37,6 +37,10 @@ _VARIANTS = {
     r"pls|plz": "please",
     r"bc|cos|cuz": "because",
     r"len": "length",
+    r"w/(?= )": "with",
+    r"(?<=than )nil": "zero",
+    r"uniquely(?= among)": "only",
+    r"(?:(?<=24)|(?<=48)|(?<=72))h": " hours",
 }
 _STARTS_A_WORD = r"(?<![\w-])"
 _VARIANT = re.compile(
@@ -140,13 +144,14 @@ def _shortenings(word: str) -> set[str]:
     return {word, *(word[:index] + word[index + 1 :] for index in range(1, len(word)))}
 
 
-_BY_SHORTENING = {short: keyword for keyword in sorted(_KEYWORDS) for short in _shortenings(keyword)}
+_SHORTENED = [(keyword, _shortenings(keyword)) for keyword in sorted(_KEYWORDS)]
 
 
 @lru_cache(maxsize=8192)
 def _meant(word: str) -> str | None:
     """The keyword of which this is a slip by one letter."""
-    near = sorted({_BY_SHORTENING[each] for each in _shortenings(word) if each in _BY_SHORTENING})
+    own = _shortenings(word)
+    near = [keyword for keyword, shortenings in _SHORTENED if not own.isdisjoint(shortenings)]
     # Two letters that differ are a slip only if they have changed places.
     near = [
         each

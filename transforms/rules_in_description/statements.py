@@ -109,7 +109,10 @@ class _Sentence:
             for each in reading.clauses[:index]
             if reading.depth_at(each.start) <= reading.depth_at(clause.start)
         ]
-        previous = peers[-1].predicate if peers and not set(joint) & set(";(*") else None
+        is_own_statement = not set(";(*").isdisjoint(joint) or (
+            joint != "or" and refuses(self.topic, reading.tail_of(clause))
+        )
+        previous = peers[-1].predicate if peers and not is_own_statement else None
         if previous and earlier and not (joint or previous.holds):
             return replace(earlier, force="must")  # "an integer greater than 0"
         if (
@@ -250,7 +253,8 @@ class _Sentence:
         is_alone = not words(before) and all(
             each.predicate or each.kind != "other" for each in clauses[index:]
         )
-        is_a_limit = all(isinstance(each, TimeBound) for each in predicate.holds) or (
+        is_a_limit = sum(bool(each.predicate) for each in clauses) > 1 and has_a_floor
+        is_a_limit |= all(isinstance(each, TimeBound) for each in predicate.holds) or (
             len(predicate.holds) == 2 and not is_list
         )
         return (

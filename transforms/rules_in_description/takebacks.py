@@ -13,13 +13,13 @@ from .topic import Topic
 _OF_ANY_RULE = (
     r"excepted|exceptions? (?:can|may|are|is|for|need|require|exist)\w*|the exception|exempt\w*|carve-?out|(?:can|may) (?:be )?(?:overrid|waive|bypass)\w*|waive[dr]|unless (?:\w+ )?(?:approv|authori)\w+"
     r"|no longer (?:appl|enforced|limit|requir|matter|hold|exist|in force)\w*|not (?:a hard|strict|binding)|(?:it|this|that|limit|rule|cap)(?: \w+)? (?:is|does) not (?:enforced|apply|valid for)|^not enforced|not applicable (?:to|for)"
-    r"|(?:does|do) not (?:apply|reject|refuse|block|count against)|(?:is|are) not (?:rejected|refused|blocked)|no (?:cap|limit|max\w*)(?! on)|soft (?:limit|cap|max\w*)|rule of thumb|anyway"
+    r"|(?:does|do) not (?:apply|reject|refuse|block|count against)|(?:is|are) not (?:rejected|refused|blocked)|no (?:cap|limit|max\w*)(?! on)|soft (?:limit|cap|max\w*)|rule of thumb|n/a (?:for|to)|can still|no (?:\w+ )?(?:cut-?off|cap|limit|ceiling) for"
     r"|(?:can|may) (?:go (?:over|above|beyond|higher|up)|exceed)|still (?:accept|take|allow|submit|file|record|log)\w*|not (?:exhaustive|complete|limited)|open enum|```"
     r"|(?:only|just) (?:an? )?(?:advice|suggestion|recommendation|preference|target|guide|guideline|hint|warning)|(?:that|this) is (?:only|just) for|(?:it|this|that|limit|rule|cap) (?:only )?applies (?:only )?(?:to|for|when|if)"
 )
 # These are often about something else, so they count only where nothing says that other values are refused.
 _OF_THE_RULE_BEFORE = (
-    r"^unless|except(?! -?[0-9]\b)|overrid(?:e|es|den|able)|used to be|not enforced|guidelines?|regardless|however|apart from|aside|barring|alternatively"
+    r"anyway|^unless|except(?! -?[0-9]\b)|overrid(?:e|es|den|able)|used to be|not enforced|guidelines?|regardless|however|apart from|aside|barring|alternatively"
     r"|(?:can|may) also (?:be(?! (?:read|seen|found|used|changed))|use|enter|pass|specify|accept|type|give|take|set)|also (?:accept|allow|valid|fine|ok|support|work|possible)\w*|(?:is|are) (?:fine|ok|okay)"
     r"|withdrawn|lifted|scrapped|abolished|(?:was|been) (?:removed|dropped|true)|is gone|removed in|whatever|their own(?: (?:figure|value|ones?|amount))?$|their call|in (?:every|any) case"
     r"|not bother|the actual(?: value| figure| reading|$)|old (?:policy|rule|limit|portal|system|form)|by itself"
@@ -38,20 +38,20 @@ _BEYOND = {
 }
 _BEYOND_IN_TIME = {
     "max": r"(?:anything|any|if|for|dates?) (?:\w+ ){0,2}(?:later|further|beyond)|(?:later|future) (?:dates?|ones|requests)|further out",
-    "min": r"sooner|older|earlier|short(?:er)? notice|(?<!no\s)same[-\s]day|backdat\w+|past (?:dates?|ones)|late (?:claims|ones|requests|submissions)|urgent\w*|rush|emergenc\w+|expedit\w+",
+    "min": r"sooner|older|earlier|short(?:er)? notice|(?<!no\s)(?<!the\s)same[-\s]day|backdat\w+|past (?:dates?|ones)|late (?:claims|ones|requests|submissions)|urgent\w*|rush|emergenc\w+|expedit\w+",
 }
-_WORKING_DAYS = r"(?<!next\s)(?:business|working|trading|school|biz) days?|work~days|(?:sunday|weekends?|holidays)(?: \w+)? not count\w*|weekdays|(?:excluding|not counting|skip\w*) weekends|monday to friday|weekends (?:and holidays )?(?:do not count|excluded)"
+_WORKING_DAYS = r"(?<!next\s)(?:business|working|trading|school|biz) days?|work~days|(?:sunday|weekends?|holidays)(?: \w+)? not count\w*|weekdays|(?:excluding|not counting|skip\w*) weekends|mon(?:day)?~(?:to|-)~fri(?:day)?|not calendar|weekends (?:and holidays )?(?:do not count|excluded)"
 _OPEN_LIST = (
-    r"(?:any(?:thing|one)?|something|some|for) (?:else|others?)|others|other (?:\w+s|value)|custom|free[-\s]?(?:text|form)|the rest|etc|and so on|new ones?|on the fly"
+    r"(?:any(?:thing|one)?|something|some|for) (?:else|others?)|others|other (?:\w+s|value)|custom|free[-\s]?(?:text|form)|the rest|etc|and so on|on the fly"
     r"|not (?:listed|(?:on|in) the list)|none of|unlisted|have any|most common|closest|choice is free|(?:additional|more|new) (?:values|options)"
 )
-_OPEN_FORM = r"convert\w*|strip(?:s|ped)|we strip|normali[sz]\w+|reformat\w*|other formats?|any format|as (?:written|printed|typed|given)|(?:old|older|legacy) (?:ones|\w+s)|elsewhere|does for you|we (?:add|fix|lowercase)|automatically (?:add|prefix|lower)\w*|pass what"
+_OPEN_FORM = r"convert\w*|strip(?:s|ped)|we (?:strip|swap|replace)|normali[sz]\w+|reformat\w*|other formats?|any format|as (?:written|printed|typed|given)|(?:old|older|legacy) (?:ones|\w+s)|elsewhere|does for you|we (?:add|fix|lowercase)|automatically (?:add|prefix|lower)\w*|pass what"
 _SEVERAL_KINDS = r"(?:(?!(?:of|for|to|that|which|in|on)\b)[\w-]+,? ){1,12}?(?:or \w+|\w+, \w+ \w+,)"
 _CHARACTERS = (
     r"spaces?|hyphens?|dash(?:es)?|underscores?|periods?|dots?|symbols|punctuation|special characters"
 )
 _OUTSIDE = r"(?:if|when)(?: (?:it|they|there|that|this) (?:is|are|does|do))?(?: not| so)?|(?:[a-z ]+ )?(?:outside|out of)(?: of)? (?:that|this|those|(?:the )?range)[a-z -]*"
-_OBSERVED = r"readings?|reads|measured|observed|right now|as found|recorded on|sensor|thermo\w+|gauge|is seeing|shown in|left on|current(?:ly)?|speed test|how late|overdue"
+_OBSERVED = r"readings?|reads|measured|observed|right now|as found|recorded on|sensor|thermo\w+|gauge|is seeing|shown in|left on|current(?:ly)?|speed test|trace|monitoring|actually|how late|overdue"
 
 
 def unread(readings: Sequence[Reading]) -> Iterator[str]:

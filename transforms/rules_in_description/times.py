@@ -16,7 +16,7 @@ _NOW = "now|the current (?:date and time|time|timestamp)"
 _TODAY = (
     rf"(?:today(?:'s date)?|{_NOW}|(?:the )?(?:current|present) (?:date|day)|the (?:request|submission) date)"
 )
-_PAST = rf"in (?:the )?past|past {_DATE}|back-?dat(?:ed|ing)|already (?:passed|past|gone)"
+_PAST = rf"in (?:the )?past|past {_DATE}|back-?dat(?:ed|ing)|already (?:passed|past|gone|happened)"
 _FUTURE = rf"in (?:the )?future|future {_DATE}(?: \([\w ]+\)(?= (?:is|are)))?|(?:future|post)-?dat(?:ed|ing)"
 _NOT_PAST, _NOT_FUTURE = TimeBound("min", 0), TimeBound("max", 0)
 _MONTHS = [
@@ -140,7 +140,12 @@ def _comparisons(text: str, position: int) -> Iterator[Predicate]:
             fails = (point.limit(opposite(side)),) if is_open else None
             yield Predicate(point.end, (point.limit(side, is_open),), fails, stands_alone, stands_alone)
     start = skip("between|from", text, position)
-    first = _point(text, start)
+    # In "five business days from today at the latest", today is no limit.
+    first = (
+        None
+        if phrase(r"(?:day|week|month|hour)s?(?: from)?~$").search(text[:position])
+        else _point(text, start)
+    )
     for words, side in _AFTER_A_POINT if first else ():
         if first and (end := after(words, text, first.end)):
             yield Predicate(end, (first.limit(side),), (first.limit(opposite(side), True),), True, True)

@@ -1,0 +1,2 @@
+- {name: floor, description: The floor., data_type: interger}
+- {name: site, description: The site., data_type: u_Site}
