@@ -128,7 +128,10 @@ class Site:
     def refuse_if_read(self, keys: DataPath) -> None:
         """Raises `CannotRewrite` if a later expression gets what is under these keys."""
         for read in self.later_reads:
-            if all(step == key or key == EACH or isinstance(step, int) for step, key in zip(read.path, keys, strict=False)):
+            if all(
+                step == key or key == EACH or isinstance(step, int)
+                for step, key in zip(read.path, keys, strict=False)
+            ):
                 raise CannotRewrite(f"{read.place} reads it as it is now. Change that first")
 
     @cached_property
