@@ -8,6 +8,7 @@ _BULLET = r"(?:[-*•+]|[0-9]{1,2}[.)])[ \t]+"
 _EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _BOUNDARY = re.compile(
     rf"(?P<stop>[.!?]+(?:[\"')]|</\w+>)*|{_EMOJI}+(?= [A-Z]))(?:\s+|$)|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
+    r"|(?P<unstopped>(?<=[a-z]{2}) +(?=(?:Must|Should|Cannot|Each|If|Defaults? (?:to|is)|(?:Valid|Allowed|Possible) values) [a-z0-9]))"
 )
 _LEADING_BULLET = re.compile(_BULLET)
 _ABBREVIATION = re.compile(
@@ -70,6 +71,8 @@ def _ends_sentence(outline: str, lead: int, boundary: re.Match[str]) -> bool:
         is_doubtful = _MAYBE_ABBREVIATION.search(before) is not None
         is_doubtful &= not (_AMOUNT_THEN_LIMIT.search(before) and next_character not in "0123456789$€£")
         return not is_doubtful or not next_character or next_character.isupper() or "\n" in boundary[0]
+    if boundary["unstopped"]:
+        return not _UNFINISHED.search(before)
     if boundary["layout"] is not None:
         return True
     # A line break alone is usually only wrapping, unless the line stopped well short of the margin.

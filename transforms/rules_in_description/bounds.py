@@ -112,6 +112,7 @@ def _bounds(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
         reader.afterwords,
         reader.ranges,
         reader.intervals,
+        reader.first_page,
         reader.exact,
         reader.signs,
         reader.emptiness,
@@ -222,6 +223,15 @@ class _BoundReader:
                     continue
                 for each in self._range(low, high, bool(parts.get("strict"))):
                     yield Predicate(each.end, (Unenforced(),), each.holds) if parts.get("outside") else each
+
+    def first_page(self, position: int) -> Iterator[Predicate]:
+        """Pages that start at 1 have no page 0."""
+        start = after("(?:start|begin)(?:s|n?ing)? (?:at|from|with)", self.text, position)
+        if start and self.topic.kind == "integer" and self.topic.own_words & {"page", "index", "position"}:
+            for amount in self._amounts(start)[:1]:
+                if amount.quantity.value in (0, 1) and not mentions(r"negative|-1|last|end", self.topic.text):
+                    limit = Bound("value", "min", amount.quantity.value)
+                    yield Predicate(amount.end, (limit, Unenforced()), None, True, True)
 
     def intervals(self, position: int) -> Iterator[Predicate]:
         """`[1, 480]` and `5 <= value <= 480`."""

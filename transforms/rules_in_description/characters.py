@@ -79,6 +79,10 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
     goes_on = after(r",?~(?:and|or)|,", text, found.end) if found else None
     if found is None or (goes_on and not after(_NEXT_RULE, text, goes_on)):
         return  # the list goes on with characters that are not understood
+    if after(
+        "(?:only )?(?:after|thereafter|afterwards|before|for the rest|in between|between)", text, found.end
+    ) and not after("(?:only )?between [0-9]+", text, found.end):
+        return  # they are one part of it
     characters, first = found.characters, found.characters[0]
     absent = Pattern(
         f"[{characters}]", f"have no {listed(found.names, 'or')}", "~", f"~{first}~", forbidden=True

@@ -14,13 +14,13 @@ from .constraints import OneOf, Pattern, Predicate, Unenforced
 from .topic import Topic
 
 _THESE = r"(?:values?|options?|choices?|picklist)"
-_VALID = "(?:valid|allowed|allowable|accepted|acceptable|admitted|permitted|permissible|possible|supported|available)"
+_VALID = "(?:valid|allowed|allowable|accepted|acceptable|admitted|permitted|permissible|possible|supported|available|approved)"
 HEADING = (
     rf"one among|one(?: of(?: (?:the (?:\w+ )?following|these))?(?: \w+)?~(?::|(?<=values),)| of(?: (?:the following|these))?(?: {_THESE})?|~:)|(?:choose|pick|select) from~:?"
     rf"|(?:{_VALID} (?:\w+ )?[\w-]+|{_THESE})(?:(?: (?:for|of|to) (?:this|these) \w+)? (?:are|is)~:?|~:| exist~:)|{_VALID}(?: \([\w ]+\))?~:|enum~:"
 )
 _INTRODUCTION = (
-    rf"(?:exactly |only )*(?:two |three |four |five )?(?:{HEADING})(?:~(?:one of|only|limited to))?|{_VALID} (?:are|is)(?: only)?(?: the values)?|(?:limited|restricted) to"
+    rf"(?:exactly |only |current(?:ly)? )*(?:two |three |four |five )?(?:{HEADING})(?:~(?:one of|only|limited to))?|{_VALID} (?:are|is)(?: only)?(?: the values)?|(?:limited|restricted) to"
     r"|only these (?:\w+ ){1,3}?\w+~:"
 )
 # What may stand right before a bare list. After any other word, that word may be part of the first value.
@@ -29,6 +29,9 @@ _GLOSSED = r"(?:^|\s)[-*•]\s+[`'\"]?([\w.-]+)[`'\"]?\s*(?:[:=(]|[-–—]\s|(?
 _QUOTED = r"`[\"']?([^`\"']{1,60})[\"']?`|\"([^\"]{1,60})\"|'([^']{1,60})'"
 _WORD = r"(?!(?:or|and|nothing|that)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
 _GLOSS = r"\((?:the )?default\)|\([^()]{1,80}\)"
+_MEANING = (
+    r"(?:for|means|=|-+|–|—)(?: (?!(?:or|and|only)\b)[a-z]+(?:-[a-z]+)?){1,4}(?=~(?:$|[,;)]|(?:or|and)\b))"
+)
 _BULLET = r"(?:[-*•]|(?<![^\n])[0-9][.)])(?=\s)"
 _JOINT = rf"(?P<last>,?~(?:or|and))|[,|]|;(?= \w+(?:;|$))|{_BULLET}|/(?=\s)"
 _CODED = r"`?(-?[0-9]{1,3})`?~(?:is|=|-|:|for|means)~[a-z][a-z -]{0,30}?(?=~(?:[,;)]|$))[,;]?"
@@ -116,7 +119,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     introduced = after(_INTRODUCTION, text, position)
     if introduced is None and mentions("choose|pick|select", before):
         introduced = after("out of|from(?: among)?|(?:only )?among", text, position)
-    either = after("either(?: be)?|only", text, position)
+    either = after("either(?: be)?|only|namely", text, position)
     is_placed = (
         bool(introduced or either) or not before.strip() or phrase(_BEFORE_A_LIST).search(before) is not None
     )
@@ -157,7 +160,9 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
             yield Predicate(found.end, (choice,))
         elif is_long:
             stands_alone = found.joint == "," and (
-                is_closed or _is_aside_on_a_kind(topic, text, position, found)
+                is_closed
+                or _is_aside_on_a_kind(topic, text, position, found)
+                or _is_whole_set_of_codes(topic, text, position, found)
             )
             yield Predicate(
                 found.end, (choice,), None, is_code and mentions("supports|accepts", before), stands_alone
@@ -166,7 +171,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
 
 def _is_whole(topic: Topic, text: str, position: int, found: _List, is_introduced: bool) -> bool:
     """Whether it is all of a list of values, and none of the words around has run into it."""
-    if nouns(topic.name) in map(nouns, found.values) and "_" in topic.name:
+    if nouns(topic.name) in map(nouns, found.values) and ("_" in topic.name or found.is_quoted):
         return False  # it lists parameters, this one among them
     if after("(?:is|are) required|must|should", text, found.end) or not all(
         each in " ".join(topic.written.split()) for each in found.values
@@ -256,6 +261,13 @@ def _is_aside_on_a_kind(topic: Topic, text: str, position: int, found: _List) ->
     )
 
 
+def _is_whole_set_of_codes(topic: Topic, text: str, position: int, found: _List) -> bool:
+    """ "Step type: trigger, send_email, delay, wait": nobody gives so many codes as examples."""
+    is_all_that_follows = text[:position].rstrip().endswith(":") and not text[found.end :].strip()
+    is_of_a_kind = topic.is_called("".join(nouns(text[:position])[-1:])) and len(found.values) > 3
+    return is_all_that_follows and is_of_a_kind and any("_" in each for each in found.values)
+
+
 def _is_closed_by_nature(topic: Topic) -> bool:
     is_place = mentions("address|country|province|us|city", topic.text)
     return not _CLOSED_BY_NATURE.isdisjoint(nouns(topic.name)[-1:]) and not is_place
@@ -292,6 +304,10 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
     joint, has_glosses, last_end = "", False, position
     while True:
         item = _read_value(text, position, is_introduced)
+        # Among "de, fr", the words "it" and "no" are codes too.
+        code = phrase(r"[a-z]{2}(?=~(?:$|[,;)]|(?:or|and|only)\b))").match(text, position)
+        if item is None and code and values and all(len(each) == 2 for each in values):
+            item = code[0].strip(), False, code.end()
         if (
             item is None
             and len(values) > 1
@@ -310,7 +326,10 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
         values.append(value)
         last_end = position
         quoted.append(is_quoted)
-        gloss = phrase(_GLOSS).match(text, position)
+        is_code = is_quoted or (value.isupper() and not text.isupper()) or value.isdigit()
+        gloss = phrase(_GLOSS).match(text, position) or (
+            phrase(_MEANING).match(text, position) if is_code and is_introduced else None
+        )
         following = phrase(_JOINT).match(text, gloss.end() if gloss else position)
         is_over = (
             following is None or joint == "and" or (joint == "or" and following[0].strip().lower() != joint)
@@ -332,10 +351,10 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
 
 
 def _read_value(text: str, position: int, is_introduced: bool) -> tuple[str, bool, int] | None:
-    if match := phrase(_QUOTED).match(text, position):
+    if match := phrase(_QUOTED).match(text, skip("an?(?= [`'\"])", text, position)):
         return next(group for group in match.groups() if group), True, match.end()
     match = phrase(
-        rf"{_WORD}(?:[^\S\n]+(?!(?:only|is|are|work|works|here|exists?|because|so|but|please)\b){_WORD})*"
+        rf"{_WORD}(?:[^\S\n]+(?!(?:(?<=(?-i:[A-Z]{{2}})\s)(?-i:for)|only|is|are|work|works|here|exists?|because|so|but|please)\b){_WORD})*"
     ).match(text, position)
     if match is None:
         return None

@@ -25,7 +25,7 @@ ADMITTING = (
 )
 REQUIRING = (
     r"must|shall|should|ha(?:s|ve) to|needs?|needed|requires?|required|(?:is|are) to(?= be)|obligatory|mandatory|necessary"
-    r"|subject to|ensure|make sure|insists? on|expected|wants|always|restrict|limit(?= (?:it|this|them))|keep|enforce"
+    r"|subject to|demands|ensure|make sure|insists? on|expected|wants|always|restrict|limit(?= (?:it|this|them))|keep|enforce"
 )
 PERMITTING = r"can|may|valid|allowed|allowable|acceptable|accepted|admitted|permitted|permissible|possible|supported|get to|works"
 DENYING = "not|no|never|nothing|nobody|none|neither"
@@ -44,13 +44,15 @@ ASKING_AGAIN = (
 )
 # What is said of a value that is turned down.
 REFUSED = rf"(?<!not\s)(?<!not\sbe\s)(?:{REFUSING})|{_NOT_TAKEN}|{ASKING_AGAIN}|a (?:\w+ )?no|no good|non-starter|off limits|(?:is|are) (?:out|wrong)(?! of)"
+# Sent about a value that was taken: it is the case that is turned down.
+NOTICE_OF_REFUSAL = r"(?:reject(?:ion)?|decline|denial|refusal) (?:letter|notice|e-?mail|template)|(?:reject|decline|deny|refuse) the (?:applica(?:nt|tion)|candidate|loan|deal|vendor|lead)"
 THE_REST = (
     r"otherwise|else|others?|another|outside|out of|beyond|wrong|invalid|incorrect|not|different|rest|too|broken|non-\w+|false"
     r"|more|less|fewer|over|under|above|below|sooner|later|earlier|older|closer|further|longer|shorter|higher|lower|bigger|smaller|larger|heavier"
 )
 CLOSING = (
     r"no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nothing (?:else|outside|beyond|in between|more|past)"
-    r"|is (?:it|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|it is locked"
+    r"|is (?:it|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|only (?:these|those)(?: \w+)? (?:are|is) (?:valid|allowed|accepted|possible)|nothing off the scale|it is locked"
     r"|not (?:\w+ ){0,2}any(?:thing)? (?:else|others?)|nothing \w+er|the only ones|(?:must|has to) (?:be one of|come from) (?:them|those|these)(?: [a-z]+)?$"
 )
 HEDGING = (
@@ -71,9 +73,9 @@ HANDLING = (
     r"|generat\w+|warn\w*|flag\w*|rout\w+|escalat\w+|round\w*|expens\w+|pag(?:e|es|ed)|cc|log(?:s|ged)?|track\w*|index\w*|see|care|check\w*|need to"
 )
 FILLER = (
-    r"(?:both|either)(?: ends?| values| dates| limits)?(?: are| is)? (?:inclusive|included|ok|okay|fine|allowed|count)|inclusive(?:ly)?|no exceptions?"
+    r"(?:both|either)(?: ends?| values| dates| days| limits)?(?: are| is)? (?:inclusive|included|ok|okay|fine|allowed|count)|inclusive(?:ly)?|no exceptions?"
     r"|(?:born )?(?:today|same[-\s]day)(?: itself)?(?: is)? (?:ok|okay|fine|allowed|acceptable|included|counts)|i'?m afraid|(?:we are |i'?m )?sorry|sadly|obviously|please|lol|period|full stop"
-    r"|of course|unfortunately|(?:not?|never) (?:more|less)|not one more|(?:the )?limits included|in total|(?:and )?not today|today (?:does not count|is not included)|no|decimals (?:too|(?:are )?(?:ok|fine|allowed))|if need be|hard (?:limit|cap|stop|rule)|strict(?:ly)?|in (?:that|this) order|(?:counted )?from today|[a-c]"
+    r"|of course|unfortunately|not more not less|(?:not?|never) (?:more|less)|not one more|(?:the )?(?:limits|ends|bounds) included|in total|(?:and )?not today|today (?:does not count|is not included)|no|decimals (?:too|(?:are )?(?:ok|fine|allowed))|if need be|hard (?:limit|cap|stop|rule)|strict(?:ly)?|in (?:that|this) order|(?:counted )?from today|[a-c]"
 )
 
 FUNCTION_WORDS = vocabulary(

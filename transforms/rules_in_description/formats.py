@@ -52,6 +52,13 @@ _URL = Pattern(
     "not a link",
     "Format: full URL",
 )
+_SECURE_URL = Pattern(
+    "^https://[^ ]+$",
+    "be a web address that starts with https://",
+    "https://example.com",
+    "http://example.com",
+    "Format: https URL",
+)
 _URI = Pattern("^[A-Za-z][A-Za-z0-9+.-]*:[^ ]+$", "be a URI", "https://example.com", "not a link")
 _PHONE = Pattern(
     "^[+][1-9][0-9]{1,14}$", "be a phone number such as +14155550100", "+14155550100", "415 555 0100"
@@ -150,6 +157,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
     kinds = (
         ("e-?mails?(?: add?ress?(?:es)?| ids?)?", _EMAIL),
         ("urls?", _URL),
+        ("https (?:urls?|address|link|endpoint)", _SECURE_URL),
         ("uris?", _URI),
         ("uuids?|guids?", _UUID),
         ("ipv4(?: address)?", _IPV4),
@@ -166,7 +174,9 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
             and (is_said_of_it or pattern is _UUID)
             and (end := after(rf"(?:{words})(?: format)?", text, opening.end()))
         ):
-            yield Predicate(end, (pattern,), stands_alone=bool(opening["valid"]))
+            yield Predicate(
+                end, (pattern,), stands_alone=bool(opening["valid"]) or mentions("format", text[position:end])
+            )
     if mentions("colou?r", topic.text) and (
         end := after(
             r"(?:in |as an? |html-supported )?hex(?:adecimal)?(?: (?:format|(?:\w+ )?colou?r|code|string|notation|value))+",
@@ -176,7 +186,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
     ):
         yield Predicate(end, (_HEX_COLOUR,), stands_alone=True)
     standard = phrase(
-        r"(?:in |as )?(?:an? |the )?(?:iso[-\s]?3166(?:-1)? \(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|code|format))*"
+        r"(?:in |as )?(?:an? |the )?(?:iso(?:[-\s]?3166(?:-1)?)? \(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|code|format))*"
     ).match(text, position)
     if standard and not mentions("numeric", topic.text):
         size = int(standard["letters"] or 3)

@@ -28,7 +28,9 @@ _LITERAL = (
     r"(?:(?:the |an? )?(?:capital |upper-?case )?(?:letters?|prefix|characters?)~:? |an? )?"
     r"(?:`([^`\s]+)`|\"([^\"\s]+)\"|'([^'\s]+)'|((?-i:[A-Z]+[-_]?|[a-z]+[-_])|[#+])(?=[\s,]))"
 )
-_THEN = r",?~(?:(?:and )?(?:then|followed by|after (?:this|that))|plus|and|\+)|,"
+_THEN = (
+    r",?~(?:(?:and )?(?:then|followed by|after (?:this|that))(?: (?:is|are|comes?|has|have))?|plus|and|\+)|,"
+)
 _OPENING = r"(?:(?:start|begin)(?:s|n?ing)? with|(?:composed|made(?: up)?|consists?) (?:of|from)|format~:)"
 _MASK = r"[`'\"]?((?-i:[A-Z]*[-_]?(?:#{2,}|X{3,}|N{3,}|n{3,})(?:[-_./](?:#+|X+|N+|n+))*))[`'\"]?(?: where (?:each )?\w?#? is a digit)?"
 _PATH = r"[`'\"]?((?:[A-Za-z]+/)+\{[\w.]+\}(?:/(?:[A-Za-z]+|\{[\w.]+\}))*)[`'\"]?(?![/\w])"
@@ -91,7 +93,7 @@ def _literal(text: str, position: int) -> _Part | None:
 
 def _run(text: str, position: int, may_be_uncounted: bool) -> _Part | None:
     """As in "exactly six digits" or "2 to 4 capital letters"."""
-    start = skip("(?:(?:be|contains?|comes?) )?only|exactly|an?", text, position)
+    start = skip("(?:(?:be|have|has|contains?|comes?) )?only|exactly|an?", text, position)
     low = read_quantity(text, start)
     joint = after("to|-|–", text, low.end) if low else None
     high = (read_quantity(text, joint) if joint else None) or low
@@ -108,7 +110,7 @@ def _run(text: str, position: int, may_be_uncounted: bool) -> _Part | None:
     repeat = ",".join(map(str, dict.fromkeys(counts)))
     says = f"{repeat.replace(',', ' to ')} {' or '.join(found.names)}".strip()
     example = found.characters[0].replace("0", "1") * int(counts[0] if counts else 4)
-    end = skip("numbers?|code", text, found.end)
+    end = skip("after (?:that|this|it)", text, skip("numbers?|code", text, found.end))
     return _Part(f"[{found.characters}]" + (f"{{{repeat}}}" if counts else "+"), says, example, end)
 
 

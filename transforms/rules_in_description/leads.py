@@ -14,16 +14,16 @@ Force = Literal["none", "says", "may", "must"]
 _VERBS = "|".join(
     (cues.REQUIRING, cues.PERMITTING, cues.DENYING, cues.REFUSING, cues.LINKING, cues.GIVING, cues.ADMITTING)
 )
-_FINITE = rf"must|shall|should|can|may|will|do|does|is|are|has|have|not|never|only|just|needs?|requires?|wants|expects|sets|{cues.ADMITTING}|{cues.REFUSING}|goes|go|runs?"
+_FINITE = rf"must|shall|should|can|may|will|do|does|is|are|has|have|not|never|only|just|needs?|requires?|demands|wants|expects|sets|{cues.ADMITTING}|{cues.REFUSING}|goes|go|runs?"
 _IF_GIVEN = r"(?:if|when) (?:it is |this is )?(?:specified|set|provided|given|present|supplied|used|setting this(?: \w+)?)"
 _REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid"
 _HARMLESS_TAIL = (
-    rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|item|event|message)"
+    rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|job|item|event|message)"
     r"|(?:can|may|must|shall|should) be \w+(?:ed|en)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
-    r"|(?:in|for) this (?:\w+)$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
+    r"|(?:in|for) this (?:\w+)$|under any circumstances?|no matter [a-z' ]+$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
     r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|in all|of course|obviously|nos\.|compliant|incl(?:\.|uding) the prefix|signs$"
 )
-_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks)(?: \w+){{0,3}}$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
+_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
 _ROLES = cues.vocabulary(
     "manager admin contractor director intern staff member lead executive guest vp exec anyone everyone most some many few other"
 )
@@ -46,6 +46,8 @@ def strange(topic: Topic, text: str) -> list[str]:
 
 def own_words_in(text: str) -> list[str]:
     """The words that are not the grammar's."""
+    # The country, and not the pronoun.
+    text = phrase("(?:in|for|outside) (?:the )?(?-i:US)").sub(" in America", text)
     found = nouns(phrase(_VERBS).sub(" ", text))
     return [
         word
@@ -68,6 +70,8 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
     text = text[supposed or 0 :]
     if mentions(f"{cues.HEDGING}|{cues.SUPPOSING}|without|than|or|together|combined|sum|add up|^say", text):
         return None
+    if mentions("will be|gets? (?:made|turned)", text) and not mentions(f"only|{cues.DENYING}", text):
+        return None  # it is made so, whatever is given
     if not topic.is_list and mentions("each|every(?! one of them)", text):
         return None  # "each line" is a part of the value
     verb = phrase(_FINITE).search(text)
@@ -101,7 +105,8 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
             is_limit and rest.strip().lower() == "is" and after("the|our", subject, 0)
         )  # "the form is limited to"
         takes_it = is_limited or (
-            mentions(f"{cues.ADMITTING}|needs|requires|wants|sets|{cues.GIVING}", rest) and not unknown
+            mentions(f"{cues.ADMITTING}|needs|requires|demands|wants|sets|{cues.GIVING}", rest)
+            and not unknown
         )
         is_firm = (
             denials
@@ -169,7 +174,11 @@ def _is_gatekeeper(subject: str) -> bool:
 def refuses(topic: Topic, text: str) -> bool:
     """Whether the words turn the value down, and leave no way round."""
     verdict = phrase(cues.REFUSED).search(text)
-    if verdict is None or after("or", text, 0) or len(strange(topic, text[: verdict.start()])) > 1:
+    if (
+        verdict is None
+        or mentions(f"^or|{cues.NOTICE_OF_REFUSAL}", text.lstrip())
+        or len(strange(topic, text[: verdict.start()])) > 1
+    ):
         return False
     rest = phrase(
         r"with an? [\w ]+|for (?:this|it|another|a \w+)|at all|in (?:our|the|this) \w+|by the (?:system|api|form)"

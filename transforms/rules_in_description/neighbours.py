@@ -5,7 +5,7 @@ from refactorer.prose.words import nouns, words
 
 from . import cues
 from .clauses import Clause, Reading
-from .constraints import OneOf, Pattern
+from .constraints import OneOf, Pattern, TimeBound
 from .leads import refuses, strange
 from .openings import is_fit_opening
 from .topic import Topic
@@ -16,7 +16,7 @@ BARE_VERB = (
 _HARMLESS = (
     r"(?:if|when) (?:specified|set|provided|given|present|supplied|used|applicable|setting this(?: \w+)?)|ideally [a-z ]+|in (?!case)(?:the )?\w+(?: \w+s)?"
     r"|except -?[0-9]|or the word \S+|or (?:`?-?[0-9]+`?|\"[^\"]+\"|'[^']+'|`[^`]+`|N/A) (?:for|to|if|when|meaning|which means) [a-z' ]+"
-    rf"|or (?:it is not|we can not) [a-z ]+|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today"
+    rf"|or (?:it is not|we can not) [a-z ]+|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today|(?:without|no) decimals|not more,? not less"
     rf"|(?:under|per|pursuant to|according to|as per) (?:the |our )?[\w -]*(?:policy|document|rules|contract|law)(?: [0-9.]+)?|{cues.FILLER}"
 )
 _VERB_FIRST = rf"which|that|must|shall|should|can|may|will|needs?|not|no|only|{cues.LINKING}"
@@ -34,7 +34,10 @@ def is_narrowed(topic: Topic, reading: Reading, index: int) -> bool:
         index -= 1  # it stands or falls with the first of its series
     if previous and previous.previous and all(clause.kind == "other" for clause in previous.clauses):
         leans_on_it = after("it|this|they|then", reading.text, 0)
-        if after("for|if|when" if leans_on_it else "for", previous.text, 0):
+        is_a_default = after(
+            "(?:if|when) (?:unspecified|unset|omitted|not (?:set|given|specified|provided))", previous.text, 0
+        )
+        if after("for|if|when" if leans_on_it else "for", previous.text, 0) and not is_a_default:
             return True
     return any(
         _narrows_what_follows(topic, reading, position, index)
@@ -71,8 +74,9 @@ def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: 
     subject = phrase(rf"((?:it|this|the \w+|\w+s) )?(?:{cues.REQUIRING}|can|may)").match(said)
     is_of_the_slot = subject and not strange(topic, subject[1] or "")
     is_its_twin = other.predicate and after(r"[0-9]|\w+ is", reading.words_of(rule), 0)
-    is_an_adjective = (
-        joint == "," and len(words(said)) < 3 and mentions(r"case \w+|unique|optional|immutable", said)
+    is_an_adjective = joint == "," and (
+        (len(words(said)) < 3 and mentions(r"case \w+|unique|optional|immutable", said))
+        or (position and after("no", said, 0))
     )
     return not (is_an_adjective or has_subject or is_of_the_slot or is_its_twin or joint == "so")
 
@@ -85,6 +89,14 @@ def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> boo
         "since",
     ):
         return False
+    if (
+        joint == ","
+        and after("when", said, 0)
+        and phrase("[0-9]{4}(?:-[0-9-]+)?$").search(reading.words_of(earlier))
+    ):
+        return not all(
+            isinstance(each, TimeBound) for each in earlier.constraints
+        )  # "by 1 May 2027, when it ends"
     if after(cues.EXCEPTING, f"{joint} {said}".lstrip(",;()-–— "), 0) and not (
         joint == ";" and after("if|when", said, 0)
     ):
@@ -104,6 +116,12 @@ def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> boo
         return True
     if joint in (":", "->", "=>", "=") and not refuses(topic, said):
         return True  # a consequence
+    if joint in (",", "and") and after(
+        rf"[$€£]?[0-9][\w,.]*(?: \w+)? (?:{cues.SCOPING}|{cues.SUPPOSING}|elsewhere)(?! the (?:most|least))",
+        said,
+        0,
+    ):
+        return not clause.predicate  # another limit, for other cases
     if mentions(cues.HEDGING, said) and len(nouns(said)) < 4 and joint != ";":
         return True
     is_one_more_value = any(isinstance(each, OneOf) for each in earlier.constraints) and len(words(said)) < 3

@@ -42,7 +42,7 @@ def rule_in_opening(
     if (
         not is_fit_opening(before)
         or mentions("or", behind.partition(" that ")[0])
-        or mentions(f"{cues.SUPPOSING}", behind.removeprefix(" when").replace("ing when", ""))
+        or mentions(f"{cues.SUPPOSING}", phrase("(?:^|ing|for|of) when|(?<=ing)~when").sub("", behind))
     ):
         return None
     is_bare = phrase(_DETERMINER).fullmatch(f"{before} ") is not None or not before.strip()

@@ -37,6 +37,8 @@ def _is_about_refusing(topic: Topic, reading: Reading, clause: Clause) -> bool:
     said = reading.words_of(clause)
     if clause.predicate or clause.kind != "other" or re.search(r"[0-9`\"@_]|\w\.\w", said):
         return False
+    if mentions(cues.NOTICE_OF_REFUSAL, said):
+        return False
     unknown = strange(topic, phrase(_KNOWN).sub(" ", said))
     unknown = [word for word in unknown if word not in cues.REFUSAL_WORDS]
     # An unknown word in a condition may be a rule of its own: "if it is not approved".

@@ -51,12 +51,19 @@ def trimmed(
         )
     gone |= _empty_headings(readings, gone)
     text = rejoin(description, [reading.sentence for reading in readings], changed, gone)
+    if _without_lone_marks(description) == description:
+        text = _without_lone_marks(text)
     body = text.rstrip()
     if body.endswith(":") and not description.rstrip().endswith(":"):
         body = body[:-1] + "."
     if hint:
         body += f"{'' if body.endswith(('.', '!', '?')) else '.'} {hint}."
     return body + text[len(text.rstrip()) :]
+
+
+def _without_lone_marks(text: str) -> str:
+    """Half of a pair that made text bold, whose other half went with a rule."""
+    return re.sub(r"(?s)(\*\*(?=[^\s*]).{1,500}?(?<=\S)\*\*)|\*\*", lambda match: match[1] or "", text)
 
 
 def _hints(clauses: Sequence[Clause]) -> list[str] | None:
@@ -81,13 +88,19 @@ def _cut(original: str, reading: Reading, can_go: list[bool]) -> str:
         while start and can_go[start - 1] and (start == end or _may_go_together(reading, start)):
             start -= 1
         if start < end and (span := _removable_span(reading, start, end)):
-            first, last = map(reading.offsets.before, span)
+            first, last = (_past_markup(original, reading.offsets.before(each)) for each in span)
             rest = text[last:]
             if first == 0 and "(" in reading.gap_before(end):
                 rest = rest.replace(")", "", 1)
             text = text[:first] + (capitalised(rest) if first == 0 and original[0].isupper() else rest)
         end = min(start, end - 1)
     return text
+
+
+def _past_markup(original: str, offset: int) -> int:
+    """What closes bold text or a link belongs to the words before it."""
+    closing = re.compile(r"(?<=\S)(?:\*+(?!\w)|\]\([^()\s]*\))").match(original, offset)
+    return closing.end() if closing else offset
 
 
 def _may_go_together(reading: Reading, index: int) -> bool:

@@ -148,7 +148,22 @@ class _Sentence:
             each.kind == "refusal" for each in clauses[index + 1 : index + 3]
         )
         is_whole = predicate.is_list or (len(predicate.holds) == 2 and predicate.is_exhaustive)
-        return vouched_lead(before) if is_closed and is_whole and not reading.is_opening(index) else None
+        is_vouched = (is_closed and is_whole) or self._is_beyond_refused(index, predicate)
+        return vouched_lead(before) if is_vouched and not reading.is_opening(index) else None
+
+    def _is_beyond_refused(self, index: int, predicate: Predicate) -> bool:
+        """As in "the movers need two weeks' notice, so decline anything earlier"."""
+        reading = self.reading
+        later = reading.clauses[index + 1 :]
+        refusal = " ".join(reading.words_of(each) for each in later if each.kind == "refusal")
+        if len(predicate.holds) != 1 or any(each.predicate for each in later) or not refusal:
+            return False
+        (limit,) = predicate.holds
+        beyond = {"min": "sooner|earlier|closer|fewer|less|shorter", "max": "later|further|more|longer"}
+        is_a_limit = predicate.stands_alone or mentions(
+            "notice|lead time", reading.words_of(reading.clauses[index])
+        )
+        return isinstance(limit, Bound | TimeBound) and is_a_limit and mentions(beyond[limit.side], refusal)
 
     def _is_refused(self, index: int, predicate: Predicate, lead: Lead) -> bool:
         """In its own tail, that of the last of its alternatives, or the clause after those."""
@@ -183,6 +198,11 @@ class _Sentence:
         reading = self.reading
         is_refused = self._is_refused(index, predicate, lead)
         tail = self._tail(reading.clauses[index], predicate, is_refused)
+        is_vouched = self._is_beyond_refused(index, predicate) and not (lead.denials or lead.is_supposed)
+        if is_vouched and (
+            tail is not None or after("to [a-z]+", reading.tail_of(reading.clauses[index]), 0)
+        ):
+            return predicate.holds
         if tail is None or (lead.is_supposed and not is_refused):
             return None
         if denials := lead.denials + is_refused:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from refactorer.prose.patterns import mentions, phrase
+from refactorer.prose.patterns import after, mentions, phrase
 from refactorer.prose.quantities import read_quantity
 
 from . import cues
@@ -13,13 +13,13 @@ from .topic import Topic
 _OF_ANY_RULE = (
     r"excepted|exceptions? (?:can|may|are|is|for|need|require|exist)\w*|the exception|exempt\w*|carve-?out|(?:can|may) (?:be )?(?:overrid|waive|bypass)\w*|waive[dr]|unless (?:\w+ )?(?:approv|authori)\w+"
     r"|no longer (?:appl|enforced|limit|requir|matter|hold|exist|in force)\w*|not (?:a hard|strict|binding)|(?:it|this|that|limit|rule|cap)(?: \w+)? (?:is|does) not (?:enforced|apply|valid for)|^not enforced|not applicable (?:to|for)"
-    r"|(?:does|do) not (?:apply|reject|refuse|block|count against)|(?:is|are) not (?:rejected|refused|blocked)|no (?:cap|limit|max\w*)(?! on)|soft (?:limit|cap|max\w*)|rule of thumb|n/a (?:for|to)|can still|no (?:\w+ )?(?:cut-?off|cap|limit|ceiling) for"
+    r"|(?:does|do) not (?:apply|reject|refuse|block|count against)|(?:is|are) not (?:rejected|refused|blocked)|no (?:cap|limit|max\w*)(?! on)|soft (?:limit|cap|max\w*)|rule of thumb|(?:that|this) (?:goes|is) (?:out|away|off)|n/a (?:for|to)|can still|no (?:\w+ )?(?:cut-?off|cap|limit|ceiling) for"
     r"|(?:can|may) (?:go (?:over|above|beyond|higher|up)|exceed)|still (?:accept|take|allow|submit|file|record|log)\w*|not (?:exhaustive|complete|limited)|open enum|```"
     r"|(?:only|just) (?:an? )?(?:advice|suggestion|recommendation|preference|target|guide|guideline|hint|warning)|(?:that|this) is (?:only|just) for|(?:it|this|that|limit|rule|cap) (?:only )?applies (?:only )?(?:to|for|when|if)"
 )
 # These are often about something else, so they count only where nothing says that other values are refused.
 _OF_THE_RULE_BEFORE = (
-    r"anyway|^unless|except(?! -?[0-9]\b)|overrid(?:e|es|den|able)|used to be|not enforced|guidelines?|regardless|however|apart from|aside|barring|alternatively"
+    r"anyway|except(?! -?[0-9]\b)|overrid(?:e|es|den|able)|used to be|not enforced|guidelines?|regardless|however|apart from|aside|barring|alternatively"
     r"|(?:can|may) also (?:be(?! (?:read|seen|found|used|changed))|use|enter|pass|specify|accept|type|give|take|set)|also (?:accept|allow|valid|fine|ok|support|work|possible)\w*|(?:is|are) (?:fine|ok|okay)"
     r"|withdrawn|lifted|scrapped|abolished|(?:was|been) (?:removed|dropped|true)|is gone|removed in|whatever|their own(?: (?:figure|value|ones?|amount))?$|their call|in (?:every|any) case"
     r"|not bother|the actual(?: value| figure| reading|$)|old (?:policy|rule|limit|portal|system|form)|by itself"
@@ -27,7 +27,10 @@ _OF_THE_RULE_BEFORE = (
 _HARMLESS = (
     r"(?:today|same[-\s]day|[0-9]+|decimals?|zero|both ends|half \w+|halves|fractions|cents|nicknames|scans|(?:none(?: at all)?)|empty(?: list)?|either case|any case)(?: itself)? (?:is|are) (?:fine|ok|okay)"
     r"|no exceptions?|-?[0-9]+ (?:for|means) no \w+|(?:can|may) (?:also be|be also) empty|(?:for )?more (?:info\w*|details?|time|about|clear|useful|per \w+)|(?:once|learn|read|no|not|never|not any|not one|euros?|dollars?) more|(?:see|described|listed|shown) (?:above|below)"
-    r"|not less|no (?:top|upper) limit|each other|one another|lower[-\s]?case|no longer be|(?-i:REST)|\w+ than (?!that|this|it|the (?:limit|cap|max|min)|[$€£]?[0-9])\w+"
+    r"|(?:do not|never) (?:make up|invent|guess|offer|suggest) (?:any )?(?:other|new|additional) \w+|any other [\w ]+ returns (?:an? )?(?:error|4[0-9]{2})|not less|no (?:top|upper) limit|each other|one another|lower[-\s]?case|no longer be|(?-i:REST)|\w+ than (?!that|this|it|the (?:limit|cap|max|min)|[$€£]?[0-9])\w+"
+)
+_AN_ORDER = (
+    r"(?:do not|never) (?:add|mention|include|translate|suggest|offer|share|send|show|edit|change|round)"
 )
 _NOT_A_NUMBER = r"(?!(?: than| of)?~(?:zero|one|two|three|four|five|six|seven|eight|nine|ten)\b|(?: than| of)?~[$€£]?[0-9]|-)"
 _MENDED = r"coerc\w+|clamp\w+|snaps? to|(?:treated|interpreted) as"
@@ -117,7 +120,10 @@ def takeback(topic: Topic, readings: Sequence[Reading], constraint: Constraint) 
             signs.append(rf"^(?!.*\b(?:no|not|without)\b).*\b(?:{_CHARACTERS})")
     for position, said in _remarks(readings):
         is_near = not is_backed and stated <= position <= stated + 2
-        for sign in (_OF_ANY_RULE, *signs, *[_OF_THE_RULE_BEFORE] * is_near):
+        # An order about something else has its own exceptions: "Do not add a date unless they gave one".
+        is_an_order = position > stated and after(_AN_ORDER, readings[position].text, 0) is not None
+        near = [_OF_THE_RULE_BEFORE, *["^unless"] * (not is_an_order)] * is_near
+        for sign in (_OF_ANY_RULE, *signs, *near):
             if match := phrase(sign).search(said):
                 return match[0].strip()
     return None
@@ -133,7 +139,8 @@ def _threshold_beyond(topic: Topic, readings: Sequence[Reading], bound: Bound) -
                 continue
             for other in (
                 clause.predicate.holds
-                if clause.predicate and not mentions(f"{cues.DENYING}|negative", said)
+                if clause.predicate
+                and not mentions(f"{cues.DENYING}|negative|(?:when|if) the \\w+ has", said)
                 else ()
             ):
                 if (

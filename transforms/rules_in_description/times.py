@@ -16,7 +16,7 @@ _NOW = "now|the current (?:date and time|time|timestamp)"
 _TODAY = (
     rf"(?:today(?:'s date)?|{_NOW}|(?:the )?(?:current|present) (?:date|day)|the (?:request|submission) date)"
 )
-_PAST = rf"in (?:the )?past|past {_DATE}|back-?dat(?:ed|ing)|already (?:passed|past|gone|happened)"
+_PAST = rf"in (?:the )?past|past {_DATE}|back-?dat(?:ed|ing)|already (?:have )?(?:passed|past|gone|happened)"
 _FUTURE = rf"in (?:the )?future|future {_DATE}(?: \([\w ]+\)(?= (?:is|are)))?|(?:future|post)-?dat(?:ed|ing)"
 _NOT_PAST, _NOT_FUTURE = TimeBound("min", 0), TimeBound("max", 0)
 _MONTHS = [
@@ -44,7 +44,7 @@ _WHAT = r"(?: (?:allowed|possible|permitted|available|accepted|date|day|start|ti
 # The words before a point in time, the side that it limits, whether it is itself out, and whether that alone is a rule.
 _BEFORE_A_POINT: tuple[tuple[str, Side, bool, bool], ...] = (
     (
-        rf"on or after|no (?:earlier|sooner) than|>=|≥|(?:at )?(?:the )?(?:earliest|soonest){_WHAT}(?: is| in| on|~:)?",
+        rf"on or after|no (?:earlier|sooner) than|>=|≥|(?:at )?(?:the )?(?:earliest|soonest|lowest|minimum(?= (?:allowed|accepted|date))){_WHAT}(?: is| in| on|~:)?",
         "min",
         False,
         True,
@@ -55,16 +55,16 @@ _BEFORE_A_POINT: tuple[tuple[str, Side, bool, bool], ...] = (
         False,
         True,
     ),
-    ("after|later than|posterior to|greater than|>|beyond|past|exceeds?", "min", True, False),
+    ("after|later than|posterior to|(?:greater|higher) than|>|beyond|past|exceeds?", "min", True, False),
     ("before|earlier than|sooner than|prior to|precedes?|predates?|<", "max", True, False),
 )
 _AFTER_A_POINT: tuple[tuple[str, Side], ...] = (
     (
-        rf"or (?:any(?:thing| day| date| time) )?(?:(?:a |any )?(?:future|later) {_DATE}|later|greater|after(?: that)?|beyond|{_FUTURE})|onwards?|on$|,?~at the (?:earliest|soonest)|(?:is )?the (?:earliest|soonest){_WHAT}",
+        rf"or (?:any(?:thing| day| date| time) )?(?:(?:a |any )?(?:future|later) {_DATE}|(?:an? |any )?{_DATE} after (?:today|that)|later|greater|after(?: that)?|beyond|{_FUTURE})|onwards?|on$|,?~at the (?:earliest|soonest)|(?:is )?the (?:earliest|soonest){_WHAT}",
         "min",
     ),
     (
-        rf"or (?:any(?:thing| day| date| time) )?(?:(?:an? |any )?(?:past|earlier|previous|prior) {_DATE}|earlier|before(?: that)?|prior|{_PAST})|,?~at the latest|(?:is )?the latest{_WHAT}",
+        rf"or (?:any(?:thing| day| date| time) )?(?:(?:an? |any )?(?:past|earlier|previous|prior) {_DATE}|(?:an? |any )?{_DATE} before (?:today|that)|earlier|before(?: that)?|prior|{_PAST})|,?~at the latest|(?:is )?the latest{_WHAT}",
         "max",
     ),
 )
@@ -244,9 +244,9 @@ def _distances(text: str, position: int) -> Iterator[Predicate]:
     point = _point(text, opening.end())
     if point is None or point.span is None:
         return
-    edge = phrase(r",?~(?:(?P<most>max(?:imum)?|at (?:the )?most|tops)|min(?:imum)?|at least|or more)").match(
-        text, point.end
-    )
+    edge = phrase(
+        r",?~(?:(?P<most>max(?:imum)?|at (?:the )?most|tops)|(?:at (?:a )?)?min(?:imum)?|at least|or more)"
+    ).match(text, point.end)
     far, near, end = (
         span.limit(point.days, True),
         span.limit(point.days, False),
