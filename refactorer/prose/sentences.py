@@ -7,14 +7,16 @@ from dataclasses import dataclass
 _BULLET = r"(?:[-*•+]|[0-9]{1,2}[.)])[ \t]+"
 _EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _BOUNDARY = re.compile(
-    rf"(?P<stop>[.!?]+(?:[\"')]|</\w+>)*|{_EMOJI}+(?= [A-Z]))(?:\s+|$)|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
+    rf"(?P<stop>[.!?]+(?:[\"')]|</\w+>|<br ?/?>)*|{_EMOJI}+(?= [A-Z]))(?:\s+|$|(?=<li>|<p>)|(?<=[a-z]{{3}}\.)(?=(?:If|Must|The|Example|Default)[ :]))|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
     r"|(?P<unstopped>(?<=[a-z]{2}) +(?=(?:Must|Should|Cannot|Each|If|Defaults? (?:to|is)|(?:Valid|Allowed|Possible) values) [a-z0-9]))"
 )
 _LEADING_BULLET = re.compile(_BULLET)
 _ABBREVIATION = re.compile(
     r"(?<![\w.])(?:e\.?g|i\.?e|ex|vs|approx|incl|excl|cf|mr|mrs|ms|dr|[a-z]\.[a-z])$", re.I
 )
-_MAYBE_ABBREVIATION = re.compile(r"(?<![\w.])(?:etc|no|nr|max|min|num|dept|inc|rs|\.\.)$", re.IGNORECASE)
+_MAYBE_ABBREVIATION = re.compile(
+    r"(?<![\w.])(?:etc|no|nr|max|min|num|dept|(?-i:[Ii]nc)|rs|\.\.)$", re.IGNORECASE
+)
 _AMOUNT_THEN_LIMIT = re.compile(r"[0-9]k? (?:\w+ ){0,3}(?:max|min)$", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:[,(/]|\b(?:a|an|the|of|to|in|on|for|and|or|by|with|is|are|be|as|from|at))\s*$")
 _ENCLOSED = re.compile(r"`[^`\n]*`|\"[^\"\n]{0,200}\"|(?<!\w)'[^'\n]{0,200}'(?!\w)")
@@ -77,9 +79,10 @@ def _ends_sentence(outline: str, lead: int, boundary: re.Match[str]) -> bool:
         return True
     # A line break alone is usually only wrapping, unless the line stopped well short of the margin.
     line = before.rsplit("\n", 1)[-1]
+    leaves_a_list = _LEADING_BULLET.match(line) is not None and boundary[0] == "\n" and len(line.split()) < 4
     return (
         len(line) < _SHORT_LINE
-        and next_character.isupper()
+        and (next_character.isupper() or leaves_a_list)
         and not _UNFINISHED.search(line)
         and line[-1:] != ":"
     )
@@ -103,6 +106,10 @@ def rejoin(
         body = changed.get(sentence, text[sentence.start : sentence.end])
         parts.append(text[sentence.lead : sentence.start] + body + text[sentence.end : sentence.stop])
         gaps = []
+    if parts:
+        # Marks around the whole, as for bold text or a link, stay with the words that they are on.
+        parts.insert(0, "" if sentences[0] in gone else text[: sentences[0].lead].lstrip())
+        parts.append("" if sentences[-1] in gone else text[sentences[-1].stop :].rstrip())
     return "".join(parts) + ("\n" if text.endswith("\n") and parts else "")
 
 

@@ -23,7 +23,7 @@ from .vocabulary import terms
 # Wording that stays with one of these may need a field that it does not ask to show.
 _USES_DATA = (
     r"if|unless|when|whenever|sort\w*|order(?:ed)? (?:\w+ )?by|group\w*|link\w*|filter\w*|flag|highlight|warn|calculate|"
-    r"based on|depending|mention|include|add|address|greet|show|display|tell|(?:start|begin|end|lead) with"
+    r"whether|based on|depending|mention|include|add|address|greet|show|display|tell|(?:start|begin|end|lead) with"
 )
 _FILTERS = r"(?:skip|omit|hide|ignore|exclude|leave out|drop|only|not (?:show|list|include)) (?:\w+ ){1,3}(?:that|which|whose|with|where|who)|(?:skip|ignore|exclude|leave out) \w+ \w+s"
 _EXCEPTION = r"(?:unless|except (?:if|when)|but if|if) (?:the user|they|asked)\b.*\b(?:more|others?|details?|rest|everything|all|full|otherwise)|unless"

@@ -16,7 +16,7 @@ _JOINT = re.compile(
 _ENDING = rf"{SOURCE}|(?:{SCOPE})(?! (?:unit|hour|day|month|year|page|seat|night))|to the user|only|please|fields$|{ENOUGH}"
 # Words about wording, or about a kind of value rather than one field.
 _NOT_A_FIELD = (
-    rf"an? (?!link|url|count|description|list of).*|(?:.* )?(?:{LAYOUT_WORD}|emojis?|jargon|thanks|sorry|hello|empathy)(?<!subject\sline)(?<!address\slines)"
+    rf"an? (?!link|url|count|description|list of).*|(?:.* )?(?:{LAYOUT_WORD}|emojis?|jargon|thanks|sorry|hello|empathy)(?<!^line)(?<!^the\sline)(?<!subject\sline)(?<!address\slines)"
     r"|it\b.*|them|this|that\b.*|these|those|yourself|things|everything|(?:all|any|no)\b.*|(?:the |your )?(?:results?|response|reply|answer|output|data|details|information|info)"
     r"|dates|times|timestamps|amounts|numbers|prices|links|urls|values|units|as\b.*|you\b.*"
 )

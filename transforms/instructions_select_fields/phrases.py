@@ -4,11 +4,11 @@ from refactorer.prose.patterns import after, phrase
 
 AUDIENCE = (
     r"(?:to )?(?:the (?:help desk|on-call|(?!(?:date|time|day|person|reason|name|id)\b)\w+)(?= (?:the|only|just|their|its|wh(?!ich)\w+|how|everything)\b)"
-    r"|the user|them|me|us|users|people)(?!'s)"
+    r"|(?<=tell\s)the \w+(?= which\b)|the user|them|me|us|users|people)(?!'s)"
 )
 SELECTING = (
     r"(?:show|display|list|include|return|present|give|provide|report|output|surface|share|tell|print|extract|pull|pick|"
-    r"select|confirm|needs?|wants?|grab|relay|reveal|expose|see|know|contains?|consists? of|have|state|get|fetch|map|recap|"
+    r"(?:(?<='d\s)|(?<=would\s))like|select|confirm|needs?|wants?|grab|relay|reveal|expose|see|know|contains?|consists? of|have|state|get|fetch|map|recap|"
     r"cover|enumerate|post|announce|call|bring|hand|pass|spit|echo)(?: (?:out|back|up|over|along|on))?(?: to (?:see|know))?"
     r"|(?:respond|reply|answer|come back) (?:only |back )?(?:with|using)|stick to|focus (?:only )?on|(?:send|read|write) (?:back|out)"
     r"|(?:(?:do not|don't|never) (?:show|include|return|display) anything|show nothing|(?:hide|omit) everything) (?:except(?: for)?|but|other than|apart from|besides)"
@@ -23,7 +23,7 @@ LEAD_IN = (
     r"(?:(?:please|pls|just|only|simply|then|also|always|and|now|first|next|finally|all|we|i|they|you|the user|users|should|"
     r"must|can|could|would|will|really|like to|i'd|we'd|they'd|they'll|need to|want to|it|it's enough to|to|"
     r"make sure (?:to|you)|be sure to|remember to|(?:the|your) (?:\w+ )??(?:response|reply|answer|summary|output|message|card)|"
-    r"(?:(?:the|our) (?:[\w-]+ )??)?[\w-]+(?= (?:only |just |really )?(?:needs|wants|cares|should (?:see|get)|need|want|care)\b))\b(?!'),?~)*"
+    r"(?:(?:the|our) )?(?:(?!(?:if|when|do|not|never|no)\b)[\w-]+ )??(?!(?:not|never|i|we|they|you)\b)[\w-]+(?= (?:only |just |really )?(?:needs|wants|cares|should (?:see|get)|need|want|care)\b))\b(?!'),?~)*"
 )
 LABEL = (
     r"what to (?:show|include|return|display)~:|(?:the )?(?:only )?(?:\w+ )?(?:fields?|columns?|details|attributes|things?|info)(?: (?:to|i|we|they|that|of) \w+(?: \w+)?| needed| wanted)?"
@@ -55,7 +55,7 @@ ENOUGH = (
 LAYOUT_WORD = r"tables?|list|bullets?|bullet points?|sentences?|paragraphs?|lines?|liner|tone|voice|manner|way|style|markdown|plain text|words|checklist|rows?"
 HOLDER_WORD = rf"{LAYOUT_WORD}|summary|card|message|recap|overview|rundown|confirmation|digest|english|spanish|french|german|language"
 FORMAT_TAIL = (
-    rf"(?:in|as|using|with|on) (?:[\w,'-]+ ){{0,5}}?(?P<layout>{HOLDER_WORD})(?! (?:id|items?|name|count|body|text|type|number|brand))"
+    rf"(?:in|as|using|with|on(?= (?:an?|one|its|their|separate|new|the same|two|three)\b)) (?:[\w,'-]+ ){{0,5}}?(?P<layout>{HOLDER_WORD})(?! (?:id|items?|name|count|body|text|type|number|brand))"
     r"|in (?:bold|italics?|(?:all )?caps|capitals|(?:upper|lower|title)~case|backticks|brackets|parentheses|quotes|a code|code|full|local|their|"
     r"the user's|the format|(?:\S+ )?format|utc|[ecmp][sd]?t|dollars|euros|usd|hours|minutes|days|seconds|[kmg]b|(?:that|this|\w+ing|\w+al) order|plain|a |an )"
     r"|as(?! (?:well|of))|like|(?<!the\s)formatted|rounded|sorted|grouped|ordered|written|spelled|converted|masked|separated|(?:with|to) (?:\w+ )?decimals?|with (?:an?|no) |without"
@@ -77,13 +77,14 @@ _NOUN_LIKE = (
     r"end|start|order|group|format|close|link|flag|offer|display|sort|prefix|mask|point|sign|leave|add|stop|limit|cap|list|"
     r"mark|number|label|note|address|rank|drop|cut|trim|quote|state|report|return|phrase|word|open|top|put"
 )
+_FIELD_AFTER_ALL = r"(?:finish|begin|stay|render|invite|wrap|answer|reply|round|treat|lay) (?:time|date|name|id|number|code|status|type|reason|count|url|text|duration)(?=~(?:$|[,;]|and\b))"
 _OBJECT_FOLLOWS = r" (?:the|an?|it|them|with|by|each|every|all|any|as|out|off|after|at|that|those|these|yourself|alphabetically|[a-z]+s (?:with|as|in|by|to))"
 _ASKS_FOR_A_FLAG = r"if (?:it|they|there|the \w+)(?:'s|'re|'ve| is| are| has| have| was| were)[^,;]*(?=$|,~(?:and |whether |if |when |who |the |its ))"
 
 
 def opens_style(text: str, position: int) -> bool:
     """Whether an imperative about tone or format starts here, rather than the name of a field."""
-    if after(f"{_ASKS_FOR_A_FLAG}|{PREPOSED}", text, position):
+    if after(f"{_ASKS_FOR_A_FLAG}|{PREPOSED}|{_FIELD_AFTER_ALL}", text, position):
         return False
     if after(_NOUN_LIKE, text, position) and not after("format~:", text, position):
         return (

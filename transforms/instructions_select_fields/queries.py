@@ -26,6 +26,9 @@ _QUESTIONS: tuple[tuple[str, Wanted, tuple[str, ...]], ...] = (
     (r"how many times|how often|how many|(?:the |an? )?(?:total )?(?:number|count) of", "count", ("",)),
     (r"how much", "amount", ("", "amount")),
     (r"how (?:long|big|large)", "", ()),
+    (r"how far(?: away)?", "", ("distance",)),
+    (r"how old", "", ("age",)),
+    (r"how heavy", "", ("weight",)),
     (r"where(?= .*\bworks?$)", "", ("company", "location")),
     (r"where", "", ("location",)),
     (r"why", "", ("reason",)),
@@ -150,6 +153,8 @@ def _question(
         )
     if wanted == "thing" and len(words) > 1 and "which" in opening:
         yield Query(words[:1], wanted, words[1:], 0.4)  # "which channel it came through"
+    if wanted == "amount" and len(words) > 2:
+        yield Query((words[0], words[-1]), wanted, words[1:-1], 0.3)  # "how much disk space is used"
     if wanted == "count" and len(words) > 1:
         yield Query(words[:2], wanted, words[2:], 0.05)
         yield Query(words[1:], wanted, words[:1], 0.5)  # "how many episodes have aired"

@@ -46,6 +46,7 @@ _OF_KIND = {
             "second",
             "cent",
             *("kilobyte", "gigabyte", "kb", "mb", "gb", "ms", "sec", "hour", "wh", "kbp", "kg", "cm"),
+            *("mile", "km", "meter", "metre", "gram", "lb", "usd", "eur"),
             "in",
         }
     ),
@@ -56,7 +57,7 @@ _OF_KIND = {
         {"address", "name", "text", "code", "value", "number", "label", "level", "message", "handle", "path"}
     ),
     "object": frozenset({"money", "amount", "info", "detail"}),
-    "list": frozenset({"list"}),
+    "list": frozenset({"list", "name"}),
 }
 # A key with one of these is another field than the key without it.
 _CONTRASTS = frozenset(
@@ -200,7 +201,7 @@ def _wordings(query: Query, fields: Fields) -> list[tuple[Words, float]]:
         # "Failure reason" is `reason`, but "billing address" is not just any `address`.
         rest = words[:position] + words[position + 1 :]
         if (
-            stem(word) not in known
+            (stem(word) not in known or _only_prefixes_ids(word, fields))
             and word not in _FILTERS
             and not query.is_owned
             and not _NEED_THEIR_MODIFIER.issuperset(rest)
@@ -208,6 +209,12 @@ def _wordings(query: Query, fields: Fields) -> list[tuple[Words, float]]:
             for wording, cost in _wordings(replace(query, words=rest, is_owned=True), fields):
                 wordings.setdefault(wording, cost + 0.7)
     return list(wordings.items())
+
+
+def _only_prefixes_ids(word: str, fields: Fields) -> bool:
+    """Beside `commitId`, the commit's message is plain `message`."""
+    having = [field for field in fields.named if word in field.keys[-1]]
+    return bool(having) and all(field.kind == "id" and len(field.keys[-1]) == 2 for field in having)
 
 
 def _alternatives(
@@ -226,6 +233,14 @@ def _alternatives(
     word = words[0]
     if len(word) > 3 and word not in fields.vocabulary:
         yield from ((1, (noun,), 0.1) for noun in fields.action_nouns if noun.endswith(word))  # "hook"
+    if word.endswith("er") and word not in fields.vocabulary and word[:-2] in fields.action_words:
+        yield from (
+            (1, (each,), 0.4) for each in ("author", "user") if each in fields.vocabulary
+        )  # "commenter"
+    if for_people and word in ("wrote", "written", "posted", "left", "made"):
+        yield from (
+            (1, (f"{noun}er",), 0.4) for noun in fields.action_nouns if f"{noun}er" in fields.vocabulary
+        )
     if word in _SOFT_WORDS and word not in fields.vocabulary:
         yield 1, (), 0.45
     yield from ((1, (noun + word,), 0.1) for noun in fields.action_nouns if noun + word in fields.vocabulary)
@@ -279,7 +294,9 @@ def _cost(words: Words, query: Query, field: Field, focus: Focus, wording_cost: 
             cost += 0.0 if match == word else 0.15
         elif word in focus.words and is_inside:
             cost += 0.45
-        elif word == "last" and {"updat", "modifi", "edit", "chang"} & set(stems(key)):
+        elif word == "last" and {"updat", "modifi", "edit", "chang", "access", "seen", "sync"} & set(
+            stems(key)
+        ):
             cost += 0.05
         elif word == "total" and field.kind in ("number", "object"):
             cost += 0.3
@@ -292,6 +309,7 @@ def _cost(words: Words, query: Query, field: Field, focus: Focus, wording_cost: 
         and set(key) - set(unsaid) <= focus.words
         and not set(words) <= set(key)
         and query.wanted != "person"
+        and not (words == (*key, "name") and field.kind == "text")
     ):
         return None  # only the record's own name matched
     leftover = _leftover_cost(unsaid, key, query, field, focus)
@@ -300,7 +318,9 @@ def _cost(words: Words, query: Query, field: Field, focus: Focus, wording_cost: 
     distance = _distance(field, focus, named_owners)
     # A key with a word too many, in a holder that was not named, is too far from what was said.
     is_generic = (
-        len(words) == 1 and words[0] in ("description", "name", "title", "id", "type") and not query.wanted
+        len(words) == 1
+        and words[0] in ("description", "name", "title", "id", "type", "link")
+        and not query.wanted
     )
     if is_generic and distance >= 0.45 and not named_owners and len(focus.fields.children[focus.record]) > 8:
         return None  # a record this full would have its own

@@ -14,7 +14,7 @@ from .fields import ENVELOPES, Field, Fields
 from .instruction import Selection
 from .queries import Query, content_words, leans_on_neighbour, readings
 from .ranking import Focus, rank
-from .vocabulary import other_names_for_record, stems
+from .vocabulary import other_names_for_record, stems, terms
 
 _WORST = 1.9
 _MARGIN = 0.28
@@ -93,7 +93,10 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
     for position, item in enumerate(selection.items):
         match = (
             _exact(item.text, focus)
-            or (not _has_an_owner(selection) and _own_key(item.text, focus))
+            or (
+                not _has_an_owner(selection)
+                and (_own_key(item.text, focus) or _spelled_out(item.text, focus))
+            )
             or _best(item.text, readings(selection.items, position), focus, selection.excludes)
         )
         if (
@@ -110,6 +113,7 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
             if previous and each.path[:-1] == previous.path[:-1] != focus.record
         ]
         matches.append(replace(match, candidates=beside) if len(beside) == 1 else match)
+    matches = [_without_the_taken(match, matches) for match in matches]
     matches = [_beside_its_parts(_unless_repeated(match, matches), matches, fields) for match in matches]
     if selection.excludes and all(match.field for match in matches):
         left_out = [match.candidates[0].path for match in matches]
@@ -130,6 +134,13 @@ def find_mention(words: tuple[str, ...], fields: Fields) -> Field | None:
 def shown_value(field: Field) -> str:
     text = json.dumps(field.example, ensure_ascii=False)
     return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def _without_the_taken(match: Match, matches: Sequence[Match]) -> Match:
+    """In "the review ID and the product ID", the first is not `productId`."""
+    taken = [other.field for other in matches if other is not match]
+    left = [each for each in match.candidates if each not in taken]
+    return replace(match, candidates=left) if left and left[0] is match.candidates[0] else match
 
 
 def _unless_repeated(match: Match, matches: Sequence[Match]) -> Match:
@@ -162,6 +173,19 @@ def _own_key(text: str, focus: Focus) -> Match | None:
         if str(child.path[-1]).lower() == word and is_plain and word not in _VAGUE_KEYS:
             return Match(text, [child])
     return None
+
+
+def _spelled_out(text: str, focus: Focus) -> Match | None:
+    """The only key that has these very words, two or more, unless it is inside some other thing."""
+    said = terms(re.sub(r"(?i)\b(?:the|its|their) ", "", text))
+    found = [each for each in focus.fields.named if len(said) > 1 and each.keys[-1] == said]
+    if len(found) != 1 or found[0].kind in ("object", "list") or "'" in text:
+        return None
+    holder = found[0].path[:-1]
+    is_near = holder == focus.record or (
+        not focus.is_stated and len(holder) <= 1 and holder in ((), ("meta",), ("summary",))
+    )
+    return Match(text, found) if is_near else None
 
 
 def _focus(scope: str, fields: Fields) -> Focus | None:
@@ -247,9 +271,12 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
                 else _MARGIN
             )
             rivals = [f for f in ranked[1:] if costs[f] - costs[best] < margin and not _is_same(best, f)]
+            is_of_a_row = EACH in best.path[len(focus.record) :] and "total" not in best.keys[-1]
+            if mentions("^(?:the )?total", text) and is_of_a_row:
+                break  # one row's amount is not the total
             if mentions("overall", text) and EACH in best.path[len(focus.record) * focus.is_stated :]:
                 break
-            if costs[best] >= 0.45 and len(queries[0].words) == 1 and not queries[0].wanted:
+            if costs[best] >= 0.3 and len(queries[0].words) == 1 and not queries[0].wanted:
                 # It is far off, and the record has kinds of its own: `caller_name`, `callee_name`.
                 kinds = [
                     each
@@ -257,7 +284,7 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
                     if each.keys[-1][1:][-1:] == queries[0].words
                 ]
                 rivals += [each for each in kinds if each is not best and each not in rivals] * (
-                    best not in kinds and len(kinds) > 1
+                    len(kinds) - (best in kinds) > 1
                 )
             return Match(text, [best, *rivals][:_MOST_CANDIDATES], costs[best])
     return Match(text, ())

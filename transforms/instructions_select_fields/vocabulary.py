@@ -60,6 +60,29 @@ timestamp, ts
 last four, last 4
 received, recv, rcvd, rx
 expiry, expiration, expire, exp
+directory, dir
+service, svc, serv
+category, cat
+document, doc
+employee, emp
+invoice, inv
+balance, bal
+temperature, temp
+location, loc
+submitted, submission
+published, publication
+purchased, bought
+canceled, cancellation
+resolved, resolution
+decided, decision
+acquired, acquisition
+subscribed, subscription
+registered, registration
+verified, verification
+modified, modification
+departed, departure
+sold, sale
+car, vehicle
 """.strip()
 
 # Each line: what an instruction may say, then what a reply may call it. Names after a `|` are a last resort.
@@ -69,7 +92,10 @@ assignee: assigned to, assigned | owner, agent
 owner: owned by | assignee
 author, creator, requester, submitter, reporter, poster, uploader, opener: creator, author, created by, opened by, reporter, requester, requestor, requested by, submitter | caller, user
 sender: from
-recipient, receiver: to
+recipient, receiver: to | ship to, shipping, address
+contact person: contact
+asking price, list price: price
+browser: browser | client
 organizer, host: organizer, host
 approver: approved by
 manager, supervisor, boss: manager, supervisor, reports to

@@ -21,7 +21,7 @@ _COMPARISONS: tuple[tuple[str, Side, bool, bool], ...] = (
     (rf"{_LESS} than or equal to|equal to or {_LESS} than|<=|≤|no {_MORE} than", "max", False, True),
     (rf"{_MORE} than or equal to|equal to or {_MORE} than|>=|≥|no {_LESS} than", "min", False, True),
     (
-        r"at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?|(?:tops|maxes) out at|(?:capped|caps|stops) (?:it |this )?at|limits (?:it|this) to"
+        r"at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?|(?:tops|maxes) out at|(?:capped|caps|stops) (?:it |this |us )?at|limits (?:it|this) to"
         r"|(?:(?<=fits\s)|(?<=holds\s)|(?<=fit\s)|(?<=room\sfor\s))(?:(?:with)?in)?|(?:(?<=supports\s)|(?<=allows\s)|(?<=have\s))until|(?<=be\s)as (?:long|high|many|much) as",
         "max",
         False,
@@ -55,7 +55,7 @@ _AFTERWORDS: tuple[tuple[str, Side], ...] = (
     ),
 )
 _RANGE_OPENING = (
-    r"(?P<strict>strictly )?(?P<between>between|within(?! the))|(?:(?:ranges?|ranging) )?from|(?P<outside>outside(?: of)?(?: the range(?: of)?)?)"
+    r"(?P<strict>strictly )?(?P<between>between|within(?! the))|(?:(?:ranges?|ranging) )?from|(?P<starts>starts? at)|(?P<outside>outside(?: of)?(?: the range(?: of)?)?)"
     r"|(?:(?:in|within) )?(?:the )?(?:(?:valid|allowed|accepted|permitted|value) )?range(?: (?:of|is from|is|from)|~:)?(?P<both> between)?|(?:possible|valid|allowed|available) values~:"
     r"|(?:(?:on )?a )?scale (?:of|from)"
 )
@@ -209,6 +209,7 @@ class _BoundReader:
         joiners = r"-?~(?:to|until|through|thru|up to(?: and including| max\w*)?)|[-–]|\.\." + "|and" * bool(
             parts.get("between") or parts.get("both")
         )
+        joiners = "and (?:go(?:es)? up to|(?:ends?|stops?) at)" if parts.get("starts") else joiners
         for low in self._amounts(opening.end() if opening else position):
             middle = after(
                 joiners + "|or" * self.topic.is_list,
@@ -334,7 +335,7 @@ class _BoundReader:
         fewest = low.quantity.value
         if mentions("contains?|include|with", self.text[: low.end]) and not mentions("only", self.text):
             return  # it may hold other characters too
-        if mentions("then|followed|dash|hyphen", self.text):
+        if mentions("then|followed|dash|hyphen", self.text) or "##" in self.text:
             return  # they are one part of it
         is_loosely_said = mentions(
             "country|currency|language|alpha\\w*|hex\\w*", self.topic.opening

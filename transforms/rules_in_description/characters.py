@@ -61,8 +61,9 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
         return
     yield from _counted_characters(text, position)
     yield from _first_character(text, position)
+    yield from _needed_character(text, position)
     if case := phrase(
-        rf"(?:all |in )?(?:(?P<lower>{_LOWER})|upper[-\s]?case|caps)(?=~(?:$|[,)]| only))"
+        rf"(?:in )?(?:all )?(?:(?P<lower>{_LOWER})|upper[-\s]?case|caps)(?=~(?:$|[,)]| only| and (?:be|must|can|contain|have)\b))"
     ).match(text, position):
         wrong, name, good = ("[A-Z]", "lower", "abc") if case["lower"] else ("[a-z]", "upper", "ABC")
         yield Predicate(
@@ -149,6 +150,21 @@ def _first_character(text: str, position: int) -> Iterator[Predicate]:
         pattern = Pattern(f"^[{found.characters}]", says, found.characters[0], "~")
         denied = replace(pattern, says=f"not {says}", good=pattern.bad, bad=pattern.good, forbidden=True)
         yield Predicate(found.end, (pattern,), (denied,))
+
+
+def _needed_character(text: str, position: int) -> Iterator[Predicate]:
+    """As in "at least one digit"."""
+    start = after("at least (?:one|1)", text, position)
+    found = character_set(text, start, is_one=True) if start else None
+    if (
+        found
+        and mentions("contains?|include|have|needs?|with", text[:position])
+        and not after(",?~or", text, found.end)
+    ):
+        says = f"have at least one of: {', '.join(found.names)}"
+        yield Predicate(
+            found.end, (Pattern(f"[{found.characters}]", says, found.characters[0], "~"),), stands_alone=True
+        )
 
 
 def character_set(text: str, position: int, is_one: bool = False) -> CharacterSet | None:

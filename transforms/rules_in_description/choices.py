@@ -17,7 +17,7 @@ _THESE = r"(?:values?|options?|choices?|picklist)"
 _VALID = "(?:valid|allowed|allowable|accepted|acceptable|admitted|permitted|permissible|possible|supported|available|approved)"
 HEADING = (
     rf"one among|one(?: of(?: (?:the (?:\w+ )?following|these))?(?: \w+)?~(?::|(?<=values),)| of(?: (?:the following|these))?(?: {_THESE})?|~:)|(?:choose|pick|select) from~:?"
-    rf"|(?:{_VALID} (?:\w+ )?[\w-]+|{_THESE})(?:(?: (?:for|of|to) (?:this|these) \w+)? (?:are|is)~:?|~:| exist~:)|{_VALID}(?: \([\w ]+\))?~:|enum~:"
+    rf"|(?:{_VALID} (?:\w+ )?[\w-]+|{_THESE})(?:(?: (?:for|of|to) (?:this|these) \w+)? (?:are|is)~:?|~:| exist~:)|{_VALID} (?:values|options)(?= [`'\"])|{_VALID}(?: \([\w ]+\))?~:|enum~:"
 )
 _INTRODUCTION = (
     rf"(?:exactly |only |current(?:ly)? )*(?:two |three |four |five )?(?:{HEADING})(?:~(?:one of|only|limited to))?|{_VALID} (?:are|is)(?: only)?(?: the values)?|(?:limited|restricted) to"
@@ -25,12 +25,12 @@ _INTRODUCTION = (
 )
 # What may stand right before a bare list. After any other word, that word may be part of the first value.
 _BEFORE_A_LIST = rf"(?:[:(\[{{=]|\s[-–—]|be|is|are|from|among|out of|gives us|does|only|either|in|with|{cues.ADMITTING}|ha(?:s|ve)|use|order|book|do|writes|issues?|pick|choose|select|elect|enter)~$"
-_GLOSSED = r"(?:^|\s)[-*•]\s+[`'\"]?([\w.-]+)[`'\"]?\s*(?:[:=(]|[-–—]\s|(?<=[A-Z]\s)\s*for\b|(?<=`)|(?<=`\s))"
+_GLOSSED = r"(?:^|\s)[-*•]\s+[`'\"]?([\w.-]+)[`'\"]?\s*(?:[:=(]|[-–—]\s|(?<=[A-Z]\s)\s*for\b|(?<=`)|(?<=`\s)|(?P<alone>(?=\n|$)))"
 _QUOTED = r"`[\"']?([^`\"']{1,60})[\"']?`|\"([^\"]{1,60})\"|'([^']{1,60})'"
 _WORD = r"(?!(?:or|and|nothing|that)\b)-?\w(?:[\w+&-]|[./](?=\w))*\+?"
 _GLOSS = r"\((?:the )?default\)|\([^()]{1,80}\)"
 _MEANING = (
-    r"(?:for|means|=|-+|–|—)(?: (?!(?:or|and|only)\b)[a-z]+(?:-[a-z]+)?){1,4}(?=~(?:$|[,;)]|(?:or|and)\b))"
+    r"(?:for|means|=|--+|–|—)(?: (?!(?:or|and|only)\b)[a-z]+(?:-[a-z]+)?){1,4}(?=~(?:$|[,;)]|(?:or|and)\b))"
 )
 _BULLET = r"(?:[-*•]|(?<![^\n])[0-9][.)])(?=\s)"
 _JOINT = rf"(?P<last>,?~(?:or|and))|[,|]|;(?= \w+(?:;|$))|{_BULLET}|/(?=\s)"
@@ -75,17 +75,17 @@ def glossed_list(topic: Topic) -> GlossedList | None:
     if heading is None or topic.kind not in ("text", "integer") or topic.holds_several_in_text:
         return None
     mark = text[heading.end() :].lstrip()[0]
-    starts = [
-        each.start() + heading.end()
-        for each in re.finditer(
-            rf"(?<![\w`])\s{re.escape(mark)}\s|\n[ \t]*{re.escape(mark)}\s|^\s+", text[heading.end() :]
-        )
-    ]
+    on_lines = rf"\n[ \t]*{re.escape(mark)}\s"
+    is_on_lines = len(re.findall(on_lines, text[heading.end() :])) > 1
+    bullet = on_lines if is_on_lines else rf"(?<![\w`])\s{re.escape(mark)}\s|{on_lines}|^\s+"
+    starts = [each.start() + heading.end() for each in re.finditer(bullet, text[heading.end() :])]
     items = [re.compile(_GLOSSED).match(text, text.index(mark, start) - 1) for start in dict.fromkeys(starts)]
     values = tuple(dict.fromkeys(each[1] for each in items if each))
     opening = text[: heading.start()].rpartition(".")[2]
     if len(values) < 2 or not all(items) or mentions(f"{cues.SUPPOSING}|for|some|common", opening):
         return None
+    if all(each and each["alone"] is not None for each in items):
+        return None  # without meanings, it is read as any other list is
     choice = _choice(topic, _List(values, 0, False, ",", True))
     return GlossedList(heading.end() - 1, starts[-1] + 4, choice) if choice else None
 
@@ -117,6 +117,8 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
         yield Predicate(lone.end(), (OneOf((lone[1] or lone[2],)),), None, True, True)
     before = text[:position]
     introduced = after(_INTRODUCTION, text, position)
+    if introduced is None and topic.is_list and phrase("(?:[0-9]|one|two|three|more|any)~$").search(before):
+        introduced = after("(?:of|from)(?: these| the following)?~:", text, position)
     if introduced is None and mentions("choose|pick|select", before):
         introduced = after("out of|from(?: among)?|(?:only )?among", text, position)
     either = after("either(?: be)?|only|namely", text, position)
@@ -135,7 +137,9 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     if found is None or choice is None or not _is_whole(topic, text, position, found, bool(introduced)):
         return
     is_counted = phrase(r"(?:only|exactly) (?:\w+ )?(?:two|three|four|five|[2-9]) \w+~:~$").search(before)
-    closed = after(r"only|,?~(?:and )?nothing else", text, found.end)
+    closed = after(
+        r"only|,?~(?:and )?nothing else(?: (?:flies|works|exists|counts|goes|will do))?", text, found.end
+    )
     if closed and (found.joint == "or" or found.is_quoted or len(found.values) > 2):
         yield Predicate(closed, (choice,), None, True, True)
     elif (
@@ -165,7 +169,11 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
                 or _is_whole_set_of_codes(topic, text, position, found)
             )
             yield Predicate(
-                found.end, (choice,), None, is_code and mentions("supports|accepts", before), stands_alone
+                found.end,
+                (choice,),
+                None,
+                (is_code and mentions("supports|accepts", before)) or (found.is_quoted and found.has_glosses),
+                stands_alone,
             )
 
 
@@ -177,13 +185,26 @@ def _is_whole(topic: Topic, text: str, position: int, found: _List, is_introduce
         each in " ".join(topic.written.split()) for each in found.values
     ):
         return False
+    if re.match(rf"\s*\n\s*{_BULLET}", text[found.end :]) or re.search(
+        rf"\n\s*{_BULLET}\s*$", text[:position]
+    ):
+        return False  # more bullets are beside it
+    if (
+        not text[:position].strip()
+        and after(f"{cues.SCOPING}|{cues.SUPPOSING}", text, 0)
+        and not is_introduced
+    ):
+        return False  # "For London, Zurich or Paris, ..."
     if found.is_quoted:
         is_of_a_part = any(
             " /" in each or each[0] == "." for each in found.values
         )  # calls of an API, extensions
         return not (
             is_of_a_part
-            or after("fields|properties|keys|parameters", text, found.end)
+            or (
+                after("fields|properties|keys|parameters", text, found.end)
+                and not mentions("(?:sorted|ordered) by", text)
+            )
             or re.search(r"[`'\"],\s*$", text[:position])
         )
     if (

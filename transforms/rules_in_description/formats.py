@@ -82,9 +82,9 @@ _HEX_COLOUR = Pattern(
 )
 FORMAT_OPENING = (
     r"(?:(?:given|entered|written|stated|provided|specified|expressed|represented|formatted|format(?= as)|supplied) )?(?:(?:in|as|using|follows?|match|takes?|of) )?"
-    r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid|24-?~h(?:our|r)?) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be)|~:)?)?"
+    r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid|24-?~h(?:our|r)?) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be|defined by)|~:)?)?"
 )
-_FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|date/time|timestamp|time|string|phone number))*(?: format)?"
+_FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|date/time|timestamp|time|string|phone number))*(?: standard)?(?: for phone numbers?)?(?: format)?"
 _LAYOUT = (
     r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)(?!'?T)(?![-:/]\w)[`'\"]?"
 )
@@ -209,7 +209,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
     ):
         capitals = after(r"upper-?~case|capital", text, end)
         end = skip(
-            r"(?:(?-i:[A-Z]{3,4})(?:-?~[0-9]{3,4})? )?(?:(?:country|currency|state|airport|language) )?code",
+            r"(?:(?-i:[A-Z]{3,4})(?:-?~[0-9]{3,4}(?:-[0-9])?)? )?(?:(?:country|currency|state|airport|language) )?code",
             text,
             capitals or end,
         )

@@ -19,11 +19,11 @@ _IF_GIVEN = r"(?:if|when) (?:it is |this is )?(?:specified|set|provided|given|pr
 _REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid"
 _HARMLESS_TAIL = (
     rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|job|item|event|message)"
-    r"|(?:can|may|must|shall|should) be \w+(?:ed|en)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
+    r"|(?:can|may|must|shall|should) be (?:\w+(?:ed|en)|sent|set)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
     r"|(?:in|for) this (?:\w+)$|under any circumstances?|no matter [a-z' ]+$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
     r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|in all|of course|obviously|nos\.|compliant|incl(?:\.|uding) the prefix|signs$"
 )
-_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
+_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks|wrong|blows up|breaks|crashes)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
 _ROLES = cues.vocabulary(
     "manager admin contractor director intern staff member lead executive guest vp exec anyone everyone most some many few other"
 )

@@ -34,10 +34,12 @@ def is_narrowed(topic: Topic, reading: Reading, index: int) -> bool:
         index -= 1  # it stands or falls with the first of its series
     if previous and previous.previous and all(clause.kind == "other" for clause in previous.clauses):
         leans_on_it = after("it|this|they|then", reading.text, 0)
-        is_a_default = after(
-            "(?:if|when) (?:unspecified|unset|omitted|not (?:set|given|specified|provided))", previous.text, 0
+        is_no_case = after(
+            "(?:if|when) (?:unspecified|unset|omitted|not (?:set|given|specified|provided))|for (?:each|example|more|details)",
+            previous.text,
+            0,
         )
-        if after("for|if|when" if leans_on_it else "for", previous.text, 0) and not is_a_default:
+        if after("for|if|when" if leans_on_it else "for", previous.text, 0) and not is_no_case:
             return True
     return any(
         _narrows_what_follows(topic, reading, position, index)
@@ -54,6 +56,12 @@ def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: 
     if reading.is_opening(position):
         return not is_fit_opening(said)
     if reading.depth_at(other.start) > reading.depth_at(rule.start):
+        return False
+    if (
+        after("(?:the )?defaults?", said, 0)
+        and joint == "and"
+        and after(r"(?:the )?(?:max|min)\w*", reading.words_of(rule), 0)
+    ):
         return False
     is_cut_off = not set(";*").isdisjoint(reading.text[other.end : rule.start])
     is_firm = mentions("must|hard|absolute|not|never", reading.words_of(rule))
@@ -126,7 +134,9 @@ def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> boo
         return True
     is_one_more_value = any(isinstance(each, OneOf) for each in earlier.constraints) and len(words(said)) < 3
     return (joint == "," and is_one_more_value) or (
-        joint in (",", "and") and _is_threshold(reading, earlier) and not refuses(topic, said)
+        joint in (",", "and")
+        and _is_threshold(reading, earlier)
+        and not (refuses(topic, said) or after("we (?:do|can) not", said, 0))
     )
 
 

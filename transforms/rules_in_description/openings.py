@@ -9,16 +9,14 @@ from .constraints import Bound, Constraint, OneOf, Pattern, TimeBound
 from .leads import plain_tail, read_lead
 from .topic import END_OF_HEAD, Topic
 
-_HEDGE = (
-    r"if|unless|except|usually|typically|normally|ideally|preferably|recommended|e\.g|such as|like|including"
-)
+_HEDGE = r"if|unless|except|usually|typically|normally|ideally|preferably|recommended|e\.g|such as|(?<!'d\s)(?<!would\s)like|including"
 _ALTERNATIVES = r"(?:id|name|email|key|date|url|address|number|timestamp|code|path|username)s? or|either"
 # After a rule, these go on to say what the slot is.
 _DESCRIBING = r"(?!per\b)(?:\w+ing|used|to(?= [a-z])|that|which|when|with the|of|for|on which|at which)"
 _FORM_NOUNS = cues.vocabulary(
     "string code number id identifier value pin timestamp date uuid color colour time integer text name"
 )
-_DETERMINER = r"(?:(?:an?|the) )?(?:(?:client-generated|unique|optional|required|last|full) )*"
+_DETERMINER = r"(?:(?:this (?:\w+ ){1,2})?specifies )?(?:(?:an?|the) )?(?:(?:client-generated|unique|optional|required|last|full) )*"
 
 
 def is_fit_opening(text: str) -> bool:
@@ -50,7 +48,8 @@ def rule_in_opening(
     link = before[len(head) :]
     if after("alpha\\w*", said, 0) and behind.strip():
         return None  # it may be part of a name, as in "Alphanumeric Sender ID"
-    if predicate.is_list and said[0] in "`'\"" and phrase("(?:sorted|ordered) (?:in|by)~$").search(before):
+    is_a_choice = phrase(r"(?:sorted|ordered) (?:in|by)~$|^whether (?:\w+ ){1,3}is~$").search(before)
+    if predicate.is_list and said[0] in "`'\"" and is_a_choice:
         return predicate.holds
     if (
         read
@@ -95,6 +94,10 @@ def rule_in_opening(
             isinstance(each, Bound) and each.measure == "count" for each in holds
         )
         return holds if names_the_slot and (is_adjective or is_size) else None
+    # Whatever follows "a list of up to 20" names its elements.
+    goes_on |= phrase("(?:list|array) of~$").search(before) is not None and not mentions(
+        f"{cues.SCOPING}|each|or", behind
+    )
     if any(isinstance(each, TimeBound) for each in holds) or not goes_on:
         return None
     if after("on a scale|in the range", said, 0) or (mentions("uuid|guid", said) and not words(link)):

@@ -31,10 +31,10 @@ _READERS = [
         ),
         (r"digit|letter|number|char|##|xx|nn|/[{<]", layout_predicates),
         (
-            r"letter|case|capital|alpha|digit|numb|numer|hex|space|blank|hyphen|dash|underscore|period|\bdot|comma|colon|apostrophe|slash|ampersand|asterisk|a-z|0-9|sign|symbol|[`'\"]",
+            r"letter|case|cap|alpha|digit|numb|numer|hex|space|blank|hyphen|dash|underscore|period|\bdot|comma|colon|apostrophe|slash|ampersand|asterisk|a-z|0-9|sign|symbol|[`'\"]",
             character_predicates,
         ),
-        (r"[,|/\n*•]|\b(?:or|and|only|true|false)\b|\s-\s", choice_predicates),
+        (r"[,|/\n*•`\"]|\b(?:or|and|only|true|false)\b|\s-\s", choice_predicates),
     )
 ]
 _WORD_START = re.compile(r"(?<![\w'.$€£`\"-])(?<![0-9],)[^\s,;:)]|(?<=\s)[-.`\"']")

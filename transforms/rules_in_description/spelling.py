@@ -27,6 +27,8 @@ _VARIANTS = {
     r"at-?least": "at least",
     r"at-?most|maximally|at (?:a |the )?max(?:imum)?(?= [$€£]?[0-9])": "at most",
     r"upto": "up to",
+    r"(?:(?<=less)|(?<=greater)|(?<=smaller)|(?<=larger)) or equals?(?: to| than)?": " than or equal to",
+    r"(?:(?<=lower )|(?<=upper ))cased": "case",
     r"tomm?orr?ow(?<!tomorrow)": "tomorrow",
     r"therefore|hence|thus": "so",
     r"&gt;=": ">=",

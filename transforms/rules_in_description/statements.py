@@ -221,6 +221,13 @@ class _Sentence:
 
     def _tail(self, clause: Clause, predicate: Predicate, is_refused: bool) -> str | None:
         behind = self.reading.tail_of(clause)
+        if (
+            self.reading.previous is None
+            and predicate.is_of_a_text
+            and after("describing|explaining", behind, 0)
+        ):
+            clause.is_fused = True
+            return ""
         if is_refused and (refuses(self.topic, behind) or after("(?:which )?is", behind, 0)):
             return ""
         tail = plain_tail(self.topic, behind)

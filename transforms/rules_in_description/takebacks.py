@@ -13,7 +13,7 @@ from .topic import Topic
 _OF_ANY_RULE = (
     r"excepted|exceptions? (?:can|may|are|is|for|need|require|exist)\w*|the exception|exempt\w*|carve-?out|(?:can|may) (?:be )?(?:overrid|waive|bypass)\w*|waive[dr]|unless (?:\w+ )?(?:approv|authori)\w+"
     r"|no longer (?:appl|enforced|limit|requir|matter|hold|exist|in force)\w*|not (?:a hard|strict|binding)|(?:it|this|that|limit|rule|cap)(?: \w+)? (?:is|does) not (?:enforced|apply|valid for)|^not enforced|not applicable (?:to|for)"
-    r"|(?:does|do) not (?:apply|reject|refuse|block|count against)|(?:is|are) not (?:rejected|refused|blocked)|no (?:cap|limit|max\w*)(?! on)|soft (?:limit|cap|max\w*)|rule of thumb|(?:that|this) (?:goes|is) (?:out|away|off)|n/a (?:for|to)|can still|no (?:\w+ )?(?:cut-?off|cap|limit|ceiling) for"
+    r"|(?:does|do) not (?:apply|reject|refuse|block|count against)|(?:is|are) not (?:rejected|refused|blocked)|no (?:cap|limit|max\w*)(?! on)|soft (?:limit|cap|max\w*)|rule of thumb|n/a (?:for|to)|can still|no (?:\w+ )?(?:cut-?off|cap|limit|ceiling) for"
     r"|(?:can|may) (?:go (?:over|above|beyond|higher|up)|exceed)|still (?:accept|take|allow|submit|file|record|log)\w*|not (?:exhaustive|complete|limited)|open enum|```"
     r"|(?:only|just) (?:an? )?(?:advice|suggestion|recommendation|preference|target|guide|guideline|hint|warning)|(?:that|this) is (?:only|just) for|(?:it|this|that|limit|rule|cap) (?:only )?applies (?:only )?(?:to|for|when|if)"
 )
@@ -21,7 +21,7 @@ _OF_ANY_RULE = (
 _OF_THE_RULE_BEFORE = (
     r"anyway|except(?! -?[0-9]\b)|overrid(?:e|es|den|able)|used to be|not enforced|guidelines?|regardless|however|apart from|aside|barring|alternatively"
     r"|(?:can|may) also (?:be(?! (?:read|seen|found|used|changed))|use|enter|pass|specify|accept|type|give|take|set)|also (?:accept|allow|valid|fine|ok|support|work|possible)\w*|(?:is|are) (?:fine|ok|okay)"
-    r"|withdrawn|lifted|scrapped|abolished|(?:was|been) (?:removed|dropped|true)|is gone|removed in|whatever|their own(?: (?:figure|value|ones?|amount))?$|their call|in (?:every|any) case"
+    r"|withdrawn|lifted|scrapped|abolished|(?:was|been) (?:removed|dropped|true)|is gone|removed in|whatever|their own(?: (?:figure|value|ones?|amount))?$|their call|(?:record|log|accept|take|submit|enter|file|save)\w* [\w ]*in (?:every|any) case"
     r"|not bother|the actual(?: value| figure| reading|$)|old (?:policy|rule|limit|portal|system|form)|by itself"
 )
 _HARMLESS = (
@@ -140,6 +140,7 @@ def _threshold_beyond(topic: Topic, readings: Sequence[Reading], bound: Bound) -
             for other in (
                 clause.predicate.holds
                 if clause.predicate
+                and not reading.tail_of(clause).strip().endswith("character")
                 and not mentions(f"{cues.DENYING}|negative|(?:when|if) the \\w+ has", said)
                 else ()
             ):

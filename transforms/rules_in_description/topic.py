@@ -163,6 +163,6 @@ class Topic:
         """One text that lists several values, to which a format or a list of choices does not apply whole."""
         several = r"(?:comma|space|semicolon|pipe)[-\s](?:separated|delimited)|(?<!digits\s)separated (?:by|with)|list of|csv (?:list|string|of)"
         return not self.is_list and mentions(
-            f"{several}|one or more|multiple(?! messages)|combination|json(?=[-\\s](?:string|object|array|format|encoded|list))",
+            f"{several}|one or more|multiple(?! messages)|combination(?! of (?:alphanumeric|letters|characters))|json(?=[-\\s](?:string|object|array|format|encoded|list))",
             self.text,
         )
