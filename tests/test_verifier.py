@@ -155,3 +155,18 @@ def test_settings_are_compared_by_what_they_mean(text, before, after, status, wo
 
 def test_a_file_is_not_compared_with_its_own_folder(examples):
     assert "cannot be compared" in examples.run("verify", "time-off/request_time_off.yaml").stderr
+
+
+def test_a_slot_may_be_collected_before_the_output_that_it_reads(workspace):
+    chain = [
+        {"action_activity": {"action_name": "get_user", "output_key": "user"}},
+        {"action_activity": {"action_name": "get_desk", "input_mapper": {"id": "data.user.id"}}},
+    ]
+    booking = {"action_activity": {"action_name": "book", "required_slots": ["day"]}}
+    branch = {"condition": "meta_info.user.role == 'staff'", "activities": [*chain, booking, {"exit": {}}]}
+    slot = {"name": "day", "description": "The day.", "fallback": "data.user.first_day"}
+    workspace.write(
+        "p.yaml", {"slots": [slot], "activities": [{"decision_policy": {"cases": [branch]}}, booking]}
+    )
+    workspace.run("apply")
+    assert "data.user" not in workspace.load("p.yaml")["slots"][0]["fallback"]

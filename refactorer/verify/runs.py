@@ -72,7 +72,8 @@ class _ProcessRun:
 
     def _ask(self, name: str, slot: Slot, state: State, kind: str) -> None:
         machine, terms = self.machine, self.terms
-        frame = machine.frame(state).guarded()
+        # A slot may be collected in several places, and in some an output is not written yet.
+        frame = replace(machine.frame(state).guarded(), missing=lambda key: state.held(key, terms.null))
         policy = slot.policy
         resolver = slot.node.get("resolver") if isinstance(slot.node, Mapping) else None
         options = resolver.get("options") if isinstance(resolver, Mapping) else resolver
