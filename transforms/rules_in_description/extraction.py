@@ -69,6 +69,8 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
         constraint for reading in readings for clause in reading.clauses for constraint in clause.constraints
     )
     stated = [constraint for constraint in dict.fromkeys(found) if not _is_idle(constraint)]
+    if not stated:
+        return Extraction(slot, topic, readings, PolicyWriter(topic, utc_offsets, "day"))
     formats = [each for each in stated if isinstance(each, Pattern) and each.time_kind]
     if ISO_DATE in formats and ISO_DATE_OR_TIME in formats and not topic.has_time_of_day:
         formats = [ISO_DATE]
@@ -82,8 +84,6 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     time_format = formats[0] if formats else assumed
     writer = PolicyWriter(topic, utc_offsets, time_format.time_kind if time_format else "unix")
     result = Extraction(slot, topic, readings, writer)
-    if not stated:
-        return result
     witnesses = [*described_witnesses(topic, readings), *process_witnesses(slot, mappers)]
     exceptions = [each.values[0] for each in witnesses if each.is_exception]
     witnesses = [each for each in witnesses if each.values[0] not in exceptions]

@@ -53,11 +53,12 @@ _VARIANTS = {
 }
 _STARTS_A_WORD = r"(?<![\w-])"
 _VARIANT = re.compile(
-    "|".join(
+    "(?:(?<![a-z])|(?![a-z]))(?:"  # nothing starts within a word, and to know so is three times as fast
+    + "|".join(
         f"({_STARTS_A_WORD * pattern[0].isalpha()}(?:{pattern})(?:(?<![a-z])|(?![\\w-])))"
         for pattern in _VARIANTS
     )
-    + r"|(</?code>)|(</?(?:p|b|i|br|em|strong|ul|li|a|span)(?:\s[^<>]{0,300})?/?>)|((?<=[a-z]) \([0-9,]+\)(?= [a-z]))|(\b[a-z]{5,}\b(?!['_]))",
+    + r"|(</?code>)|(</?(?:p|b|i|br|em|strong|ul|li|a|span)(?:\s[^<>]{0,300})?/?>)|((?<=[a-z]) \([0-9,]+\)(?= [a-z]))|(\b[a-z]{5,}\b(?!['_])))",
     re.IGNORECASE,
 )
 _REPLACEMENTS = [*_VARIANTS.values(), "`", " "]
