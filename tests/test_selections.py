@@ -32,6 +32,8 @@ def planned(workspace, instruction=None, keep=None):
         ("Show each entry's name and its size.", ["name", "size_gigabytes"]),
         ("The front desk only needs the name and available.", ["name", "available"]),
         ("Show only the name and price. Put the cheapest first.", ["name", "price"]),
+        ("Say whether it is available, and give the name.", ["available", "name"]),
+        ("Facilities staff need the name and price. Stick to the facts.", ["name", "price"]),
     ],
 )
 def test_mapped(instruction, fields, workspace):
@@ -49,6 +51,8 @@ def test_mapped(instruction, fields, workspace):
         "Show only the name and price. Skip rooms that are not available.",
         "Show only the name. Put the cheapest first.",
         "Show only the name, unless the user asks for more.",
+        "Show only the name and price. Put size gigabytes in bold.",
+        "Show only the name, price and finish time.",
     ],
 )
 def test_a_filter_or_an_order_that_would_lose_its_field_is_refused(instruction, workspace):

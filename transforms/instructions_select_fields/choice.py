@@ -210,6 +210,9 @@ def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequen
                 and (key := next(filter(is_key, fields.children[fields.record]), None))
             ):
                 yield f"“{' '.join(text.split())}” may need `{print_field_path(key.path)}`, which is not selected"
+        if not phrase(_FORBIDS).match(text) and (spelled := _spelled_in(text, fields, chosen)):
+            yield f"“{' '.join(text.split())}” may need `{print_field_path(spelled.path)}`, which is not selected"
+            continue
         if not mentions(_FILTERS, text) and (
             not (is_doubtful or mentions(_USES_DATA, text)) or phrase(_FORBIDS).match(text)
         ):
@@ -230,6 +233,14 @@ def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequen
             ):
                 yield f"“{' '.join(text.split())}” may need `{print_field_path(field.path)}`, which is not selected"
                 break
+
+
+def _spelled_in(text: str, fields: Fields, chosen: Sequence[Field]) -> Field | None:
+    """A field of the record that is not selected, and whose key of several words the text gives."""
+    said = f" {' '.join(terms(phrase('time~zone').sub('', text)))} "
+    named = (each for each in fields.children[fields.record] if each.keys and len(each.keys[-1]) > 1)
+    left = (each for each in named if not any(other.path[: len(each.path)] == each.path for other in chosen))
+    return next((each for each in left if f" {' '.join(each.keys[-1])} " in said), None)
 
 
 def _kept(site: Site, replies: Sequence[Reply], sampled: Mapping[int, Fields]) -> list[Choice]:

@@ -96,8 +96,9 @@ def _end_of_name(outline: str, start: int, stop: int) -> int:
         if cut.start() >= stop:
             break
         # "Whether it is marked as spam" and "when it was ordered" are one question each.
-        is_part_of_question = is_question and mentions(
-            r"^(?:as|like|at|first|\w+ed|written|only)", cut[0].strip()
+        is_part_of_question = is_question and (
+            outline[: cut.start()].endswith("once")
+            or mentions(r"^(?:as|like|at|first|\w+ed|written|only)", cut[0].strip())
         )
         if not is_part_of_question and not (cut.end() >= stop and mentions("ordered", cut[0])):
             return cut.start()

@@ -8,9 +8,9 @@ AUDIENCE = (
 )
 SELECTING = (
     r"(?:show|display|list|include|return|present|give|provide|report|output|surface|share|tell|print|extract|pull|pick|"
-    r"(?:(?<='d\s)|(?<=would\s))like|select|confirm|needs?|wants?|grab|relay|reveal|expose|see|know|contains?|consists? of|have|state|get|fetch|map|recap|"
+    r"say(?= (?:whether|who|when|how many|how much)\b)|(?:(?<='d\s)|(?<=would\s))like|select|confirm|needs?|wants?|grab|relay|reveal|expose|see|know|contains?|consists? of|have|state|get|fetch|map|recap|"
     r"cover|enumerate|post|announce|call|bring|hand|pass|spit|echo)(?: (?:out|back|up|over|along|on))?(?: to (?:see|know))?"
-    r"|(?:respond|reply|answer|come back) (?:only |back )?(?:with|using)|stick to|focus (?:only )?on|(?:send|read|write) (?:back|out)"
+    r"|(?:respond|reply|answer|come back) (?:only |back )?(?:with|using)|stick to(?! (?:the )?(?:facts|point|basics|plain|english))|focus (?:only )?on|(?:send|read|write) (?:back|out)"
     r"|(?:(?:do not|don't|never) (?:show|include|return|display) anything|show nothing|(?:hide|omit) everything) (?:except(?: for)?|but|other than|apart from|besides)"
     r"|(?:limit|restrict|trim|keep|narrow|cut|boil) (?:it|this|the \w+|your \w+) (?:down )?to|cares? (?:only )?about|(?:is|are) interested in"
     r"|(?:let|inform) (?:the )?\w+ (?:know|see|of|about)|remind (?:them|the \w+) of|offer(?= the user the)|explain(?= (?:why|who|when|what|how many)\b)|(?:introduce|describe|identify) (?:the|each|every) \w+ (?:with|by|using)|summari[sz]e (?:[\w']+ ){1,3}?(?:with|using|by)"

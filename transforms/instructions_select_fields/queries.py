@@ -110,6 +110,8 @@ def _queries(text: str) -> Iterator[Query]:
     ):
         text = f"{owned[2]} {owned[1]}"
     words = content_words(text)
+    if words[-1:] in (("before",), ("after",)):
+        words = (words[-1], *words[:-1])
     yield Query(
         words,
         hints=hints,

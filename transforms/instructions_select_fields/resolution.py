@@ -36,7 +36,7 @@ _NAMES = (
     "summary",
 )
 _MOMENTS = ("date time", "iso 8601", "date", "timestamp")
-_CONTENTS = ("value", "text", *_MOMENTS, "content")
+_CONTENTS = ("value", "text", "human", *_MOMENTS, "content")
 _CONTACTS = ("user name", "email", "email address")
 _VAGUE_KEYS = (
     "url",
@@ -103,6 +103,7 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
             not match.candidates
             and len(selection.items) > 1
             and not position
+            and selection.items[1].joint != "and"
             and set(content_words(item.text)) <= focus.words
         ):
             continue  # "the orders with their totals"
@@ -208,7 +209,7 @@ def _focus(scope: str, fields: Fields) -> Focus | None:
             return record
         if found:
             best = min(
-                found, key=lambda f: (f.kind != "list", -len(said & set(stems(f.keys[-1]))), len(f.path))
+                found, key=lambda f: (-len(said & set(stems(sum(f.keys, ())))), f.kind != "list", len(f.path))
             )
             is_part_of_record = best.kind == "object" and EACH in fields.record and words[-1] in record.words
             return (
@@ -287,7 +288,23 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
                     len(kinds) - (best in kinds) > 1
                 )
             return Match(text, [best, *rivals][:_MOST_CANDIDATES], costs[best])
-    return Match(text, ())
+    return _contained(text, focus)
+
+
+def _contained(text: str, focus: Focus) -> Match:
+    """The record's one key of several words that the item spells out, with no more than a vague word beside it."""
+    said = content_words(text)
+    found = [
+        child
+        for child in focus.fields.children[focus.record]
+        if len(key := content_words(" ".join(child.keys[-1]))) > 1
+        and any(said[start : start + len(key)] == key for start in range(len(said)))
+        and all(
+            word in ("amount", "code", "number", "total", *focus.words) for word in said if word not in key
+        )
+        and child.kind not in ("object", "list")
+    ]
+    return Match(text, found, _WORST / 2)
 
 
 def _is_same(best: Field, other: Field) -> bool:

@@ -83,6 +83,12 @@ modified, modification
 departed, departure
 sold, sale
 car, vehicle
+sent, tx
+english, en
+french, fr
+german, de
+spanish, es
+authentication, auth
 """.strip()
 
 # Each line: what an instruction may say, then what a reply may call it. Names after a `|` are a last resort.
@@ -92,7 +98,8 @@ assignee: assigned to, assigned | owner, agent
 owner: owned by | assignee
 author, creator, requester, submitter, reporter, poster, uploader, opener: creator, author, created by, opened by, reporter, requester, requestor, requested by, submitter | caller, user
 sender: from
-recipient, receiver: to | ship to, shipping, address
+recipient, receiver: to | ship to, shipping, address, destination
+time, date: timestamp, datetime
 contact person: contact
 asking price, list price: price
 browser: browser | client
@@ -124,7 +131,7 @@ full name: real name, formatted name | display name, name
 display name: full name | name
 job title, role, position: title, job title, position, role
 description, detail: body, detail, about | summary, note, text, memo, purpose
-message, text, content, body: text, body, content, message
+message, text, content, body: text, body, content, message | description
 preview, snippet, excerpt: preview, snippet, excerpt
 note, comment, memo, remark: note, comment, memo, remark
 username, handle, login: login, username, handle, screen name | principal name

@@ -11,8 +11,8 @@ from .constraints import Bound, Constraint, Excluded, Measure, Pattern, Predicat
 from .leads import strange
 from .topic import Topic
 
-_MORE = "(?:more|greater|larger|higher|bigger|longer|heavier)"
-_LESS = "(?:less|fewer|smaller|lower|shorter|lighter)"
+_MORE = "(?:more|greater|larger|higher|bigger|longer|heavier|warmer|hotter)"
+_LESS = "(?:less|fewer|smaller|lower|shorter|lighter|colder)"
 _MOST = r"max(?:imum|imal)?|highest|largest|biggest|longest|(?<=the\s)most|cap|ceiling|(?<=upper\s)bound|(?<!lower\s)limit"
 _LEAST = r"min(?:imum|imal)?|lowest|smallest|shortest|fewest|(?<=the\s)least|floor|lower (?:limit|bound)"
 _THAT_WE_TAKE = r"(?: (?:that )?(?:we|they|you|it|(?:the|an?) \w+|\w+(?= can)) (?:can |will |may )?\w+(?: up)?| (?:that )?(?:fits?|allowed|accepted|possible|available)| (?:that )?(?:can|may) be \w+)"
@@ -38,7 +38,7 @@ _COMPARISONS: tuple[tuple[str, Side, bool, bool], ...] = (
 )
 _OF_A_YEAR: tuple[tuple[str, Side], ...] = (
     ("before|earlier than|older than|prior to", "max"),
-    ("after|later than|newer than", "min"),
+    ("after|later than|newer than|more recent than", "min"),
 )
 _OF_AN_AGE: tuple[tuple[str, Side], ...] = (("younger than", "max"), ("older than", "min"))
 _NO_NUMBER = r"(?!\.?(?: (?:value|length|size))?~(?:of|is|[:=])?~[-`$€£]?[0-9])"
@@ -139,7 +139,13 @@ class _BoundReader:
                     is_exhaustive = side == "max" and (stands_alone or bound.measure == "length")
                     is_symbol = pattern.endswith(("<", ">")) and self.text[position] in "<>"
                     fails = (bound.negated(),) if strict or self.text[position] in "<>" else None
-                    yield Predicate(amount.end, (bound,), fails, is_exhaustive, stands_alone or is_symbol)
+                    is_a_length = bound.measure == "length" and side == "max" and not position
+                    is_all = (
+                        is_a_length and not self.text[amount.end :].strip()
+                    )  # "Fewer than 50 characters."
+                    yield Predicate(
+                        amount.end, (bound,), fails, is_exhaustive, stands_alone or is_symbol or is_all
+                    )
 
     def limits(self, position: int) -> Iterator[Predicate]:
         """As in "the smallest order that we take is 5"."""
@@ -325,7 +331,7 @@ class _BoundReader:
             )
             if end := after("(?:empty|blank)(?: (?:string|list|array|values?|ones?))?", self.text, position):
                 yield Predicate(end, (Unenforced(),), at_least_one)
-            if end := after("non-?empty(?: (?:string|list|array))?", self.text, position):
+            if end := after("non[-\\s]?empty(?: (?:string|list|array))?", self.text, position):
                 yield Predicate(end, at_least_one, stands_alone=True)
 
     def _wholeness(self, is_whole: bool) -> tuple[Constraint, ...]:

@@ -62,9 +62,11 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
     yield from _counted_characters(text, position)
     yield from _first_character(text, position)
     yield from _needed_character(text, position)
-    if case := phrase(
+    case = phrase(
         rf"(?:in )?(?:all )?(?:(?P<lower>{_LOWER})|upper[-\s]?case|caps)(?=~(?:$|[,)]| only| and (?:be|must|can|contain|have)\b))"
-    ).match(text, position):
+    ).match(text, position)
+    # "It will be uppercase" may mean that it is made so, whatever is given.
+    if case and not mentions("will be|gets?|made|stored|saved", text[:position]):
         wrong, name, good = ("[A-Z]", "lower", "abc") if case["lower"] else ("[a-z]", "upper", "ABC")
         yield Predicate(
             case.end(),

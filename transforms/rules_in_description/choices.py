@@ -48,6 +48,9 @@ _NOT_VALUES = frozenset(
 _CLOSED_BY_NATURE = frozenset(
     {"status", "state", "priority", "severity", "urgency", "direction", "visibility", "size"}
 )
+_OPEN_BY_NATURE = cues.vocabulary(
+    "time date at timestamp id name url link email address city title description note comment text query summary"
+)
 _MEDIA_TYPE = re.compile(r"(?:image|application|text|audio|video)/[\w.+-]+")
 _MOST_WORDS = 3
 
@@ -126,6 +129,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
         bool(introduced or either) or not before.strip() or phrase(_BEFORE_A_LIST).search(before) is not None
     )
     follows_the_opening = before.rstrip().endswith(",") and text == topic.opening and before.count(",") == 1
+    follows_the_opening &= len(before.split()) > 1  # one word is the first of the list
     if not (is_placed or follows_the_opening):
         return
     found = _read_list(
@@ -179,6 +183,9 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
 
 def _is_whole(topic: Topic, text: str, position: int, found: _List, is_introduced: bool) -> bool:
     """Whether it is all of a list of values, and none of the words around has run into it."""
+    is_a_remark = not is_introduced and not mentions(cues.REQUIRING, text[:position])
+    if is_a_remark and not found.is_quoted and (found.values[-1] == "other" or _is_open_by_nature(topic)):
+        return False
     if nouns(topic.name) in map(nouns, found.values) and ("_" in topic.name or found.is_quoted):
         return False  # it lists parameters, this one among them
     if after("(?:is|are) required|must|should", text, found.end) or not all(
@@ -289,6 +296,10 @@ def _is_whole_set_of_codes(topic: Topic, text: str, position: int, found: _List)
     return is_all_that_follows and is_of_a_kind and any("_" in each for each in found.values)
 
 
+def _is_open_by_nature(topic: Topic) -> bool:
+    return not _OPEN_BY_NATURE.isdisjoint(nouns(topic.name)[-1:])
+
+
 def _is_closed_by_nature(topic: Topic) -> bool:
     is_place = mentions("address|country|province|us|city", topic.text)
     return not _CLOSED_BY_NATURE.isdisjoint(nouns(topic.name)[-1:]) and not is_place
@@ -319,7 +330,9 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
             else None
         )
     closer = after(r"[\[{]", text, position)
+    has_bullets = after(_BULLET, text, position) is not None
     position = closer or skip(_BULLET, text, position)
+    marks: set[str] = set()
     values: list[str] = []
     quoted: list[bool] = []
     joint, has_glosses, last_end = "", False, position
@@ -361,6 +374,9 @@ def _read_list(text: str, position: int, is_introduced: bool) -> _List | None:
             position, has_glosses = gloss.end(), True
         if following is None or is_over:
             break
+        marks.add(following[0].strip())
+        if "-" in marks and len(marks) > 1 and not has_bullets:
+            return None  # "W - Win or P - Place": the dashes start meanings
         joint = following[0].strip(" \t\r\n,;-*•/.)0123456789").lower() or ","
         position = following.end()
     # Some quoted and some not: the bare ones are probably descriptions.

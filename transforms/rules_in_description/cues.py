@@ -20,7 +20,7 @@ GIVING = (
 )
 # Verbs of whatever the value must get past.
 ADMITTING = (
-    "accept(?:s|ing)?|allow(?:s|ing)?|permits?|supports?|takes?|taking|holds?|fits?|lets?|handles?|handling|process(?:ing)?|process(?:es)?"
+    "accept(?:s|ing)?|allow(?:s|ing)?|permits?|supports?|takes?|taking|holds?|manages|fits?|lets?|handles?|handling|process(?:ing)?|process(?:es)?"
     "|offers?|stocks?|carry|carries|sells?|knows?|gives? us|recogni[sz]es?|understands?|books|admits?"
 )
 REQUIRING = (

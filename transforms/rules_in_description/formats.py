@@ -88,7 +88,7 @@ _FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|d
 _LAYOUT = (
     r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)(?!'?T)(?![-:/]\w)[`'\"]?"
 )
-_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|0[0-9]+|[a-z0-9]+[-_/]|[-_]+[a-z0-9]+|https?://\S*[a-z/]|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
+_LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|[0-9]{2,}(?=~(?:$|[,;)]))|0[0-9]+|[a-z0-9]+[-_/]|[-_]+[a-z0-9]+|https?://\S*[a-z/]|https?://|[+#@/]|[@.][a-z0-9.]*[a-z]))(?=\s|$|[,;)])"
 
 
 def format_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
@@ -186,7 +186,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
     ):
         yield Predicate(end, (_HEX_COLOUR,), stands_alone=True)
     standard = phrase(
-        r"(?:in |as )?(?:an? |the )?(?:iso(?:[-\s]?3166(?:-1)?)? \(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|code|format))*"
+        r"(?:in |as )?(?:an? |the )?(?:iso(?:[-\s]?3166(?:-1)?)? \(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|codes?|format))*"
     ).match(text, position)
     if standard and not mentions("numeric", topic.text):
         size = int(standard["letters"] or 3)
@@ -226,7 +226,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
 
 def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     opening = phrase(
-        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed (?:with|by)|(?:carry|have|has|with) the prefix)|end(?:s|ing)? (?:with|in))(?: (?:the prefix|the letters?|an?))?"
+        r"(?:(?P<start>(?:start|begin)(?:s|n?ing)? with|prefixed(?: with| by)?|(?:carry|have|has|with) the prefix)|end(?:s|ing)? (?:with|in))(?: (?:the prefix|the letters?|an?))?"
     ).match(text, position)
     literal = phrase(_LITERAL).match(text, opening.end()) if opening else None
     if (
@@ -244,6 +244,7 @@ def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     while (joint := after(",?~or|,", text, end)) and (literal := phrase(_LITERAL).match(text, joint)):
         affixes.append(next(group for group in literal.groups() if group).strip('"'))
         end = literal.end()
+    end = skip("sign|symbol", text, end)
     options = escaped(affix) if len(affixes) == 1 else f"({'|'.join(map(escaped, affixes))})"
     regex = f"^{options}" if opening["start"] else f"{options}$"
     verb = "start" if opening["start"] else "end"

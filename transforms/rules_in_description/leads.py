@@ -21,7 +21,7 @@ _HARMLESS_TAIL = (
     rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|job|item|event|message)"
     r"|(?:can|may|must|shall|should) be (?:\w+(?:ed|en)|sent|set)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
     r"|(?:in|for) this (?:\w+)$|under any circumstances?|no matter [a-z' ]+$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
-    r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|in all|of course|obviously|nos\.|compliant|incl(?:\.|uding) the prefix|signs$"
+    r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|in all|of course|obviously|nos\.|compliant|(?:incl(?:\.|uding)|counting) the (?:prefix|[#@+])|signs$"
 )
 _OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks|wrong|blows up|breaks|crashes)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
 _ROLES = cues.vocabulary(
@@ -70,8 +70,6 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
     text = text[supposed or 0 :]
     if mentions(f"{cues.HEDGING}|{cues.SUPPOSING}|without|than|or|together|combined|sum|add up|^say", text):
         return None
-    if mentions("will be|gets? (?:made|turned)", text) and not mentions(f"only|{cues.DENYING}", text):
-        return None  # it is made so, whatever is given
     if not topic.is_list and mentions("each|every(?! one of them)", text):
         return None  # "each line" is a part of the value
     verb = phrase(_FINITE).search(text)

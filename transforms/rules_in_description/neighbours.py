@@ -16,7 +16,7 @@ BARE_VERB = (
 _HARMLESS = (
     r"(?:if|when) (?:specified|set|provided|given|present|supplied|used|applicable|setting this(?: \w+)?)|ideally [a-z ]+|in (?!case)(?:the )?\w+(?: \w+s)?"
     r"|except -?[0-9]|or the word \S+|or (?:`?-?[0-9]+`?|\"[^\"]+\"|'[^']+'|`[^`]+`|N/A) (?:for|to|if|when|meaning|which means) [a-z' ]+"
-    rf"|or (?:it is not|we can not) [a-z ]+|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today|(?:without|no) decimals|not more,? not less"
+    rf"|or (?:it is not|we can not) [a-z ]+|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today|(?:without|no) (?:decimals|(?:the )?country code(?: or spaces)?|spaces(?: or \w+)?)|where -?[0-9]+ (?:is|means) [a-z ]+|not more,? not less"
     rf"|(?:under|per|pursuant to|according to|as per) (?:the |our )?[\w -]*(?:policy|document|rules|contract|law)(?: [0-9.]+)?|{cues.FILLER}"
 )
 _VERB_FIRST = rf"which|that|must|shall|should|can|may|will|needs?|not|no|only|{cues.LINKING}"

@@ -111,6 +111,10 @@ def rule_in_opening(
     if phrase("of|with(?: a)?(?: length(?: of)?)?|that contains|containing").fullmatch(link.rstrip()):
         return holds if is_size and predicate.stands_alone else None
     is_number = mentions("integer|number|value", head) and len(words(head)) < 4
+    # Hardly anything but a scale runs from 0 to 1 or to 100.
+    limits = [each.limit for each in holds if isinstance(each, Bound) and each.measure == "value"]
+    if is_range and limits in ([0, 1], [0, 100]) and not behind.strip():
+        return holds
     return (
         holds
         if not words(link) and is_named and (is_range or is_number) and read_lead(topic, head, False)

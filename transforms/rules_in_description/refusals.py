@@ -16,6 +16,8 @@ _KNOWN = f"{cues.REFUSED}|{cues.CLOSING}|{cues.THE_REST}|ask\\w*|prompt\\w*|tell
 def mark_refusals(topic: Topic, readings: Sequence[Reading]) -> None:
     for position, reading in enumerate(readings):
         clauses, start = reading.clauses, 0 if position else 1
+        while start < len(clauses) and reading.is_opening(start):
+            start += 1
         while start < len(clauses):
             end = start
             while end < len(clauses) and _is_about_refusing(topic, reading, clauses[end]):

@@ -65,7 +65,7 @@ class _Sentence:
             lead = self._lead(index, clause.predicate, lead)
             constraints = self._constraints(index, clause.predicate, lead) if lead else None
             if reading.is_opening(index):
-                clause.is_fused = clause.predicate_start > clause.start or not constraints
+                clause.is_fused |= clause.predicate_start > clause.start or not constraints
                 constraints = rule_in_opening(self.topic, reading, clause, constraints)
                 lead = lead or Lead("none")
             if constraints and not all(isinstance(each, Unenforced) for each in constraints):
@@ -221,10 +221,8 @@ class _Sentence:
 
     def _tail(self, clause: Clause, predicate: Predicate, is_refused: bool) -> str | None:
         behind = self.reading.tail_of(clause)
-        if (
-            self.reading.previous is None
-            and predicate.is_of_a_text
-            and after("describing|explaining", behind, 0)
+        if self.reading.previous is None and after(
+            "describing|explaining|indicating|representing", behind, 0
         ):
             clause.is_fused = True
             return ""

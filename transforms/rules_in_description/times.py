@@ -69,10 +69,8 @@ _AFTER_A_POINT: tuple[tuple[str, Side], ...] = (
     ),
 )
 _NOTICE = r"'?~(?:of )?(?:advance )?(?:notice|lead time)"
-_AHEAD = (
-    rf"(?:from|after) {_TODAY}|ahead(?: of {_TODAY})?|out|away|{_NOTICE}|in advance|in(?:to)? (?:the )?future"
-)
-_BACK = rf"ago|old|back|in(?:to)? (?:the )?past|(?:before|prior to) {_TODAY}"
+_AHEAD = rf"(?:from|after) {_TODAY}|(?:ahead|out|away|in(?:to)? (?:the )?future)(?: (?:of|from) {_TODAY})?|{_NOTICE}|in advance"
+_BACK = rf"ago|old|(?:back|in(?:to)? (?:the )?past)(?: from {_TODAY})?|(?:before|prior to) {_TODAY}"
 _AT_MOST = r"at most|up to|(?:a )?max(?:imum)?\.?(?: value)?(?: of|~:)?|no (?:more|further) than|within|limited to|only(?: \w+s)?(?= [0-9a-z])"
 # The fewest and the most days in each.
 _DAYS_IN = {"day": (1, 1), "week": (7, 7), "month": (28, 31), "year": (365, 366)}
@@ -128,10 +126,13 @@ def time_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicat
 def _tenses(text: str, position: int) -> Iterator[Predicate]:
     """ "In the future" lets today in: people often mean it so, and a rule must not lock them out."""
     for words, step in ((_PAST, -1), (_FUTURE, 1)):
-        if end := after(words, text, position):
-            excludes_today = mentions("not today|today (?:does not count|is not included)", text)
+        if end := after(f"(?:strictly )?(?:{words})(?: or (?:be |is )?today)?", text, position):
+            excludes_today = mentions("not today|today (?:does not count|is not included)|strictly in", text)
             limit = TimeBound("max" if step < 0 else "min", step * excludes_today)
-            yield Predicate(end, (limit,), (TimeBound(opposite(limit.side), 0),))
+            is_whole = mentions("strictly|or", text[position:end])
+            yield Predicate(
+                end, (limit,), None if is_whole else (TimeBound(opposite(limit.side), 0),), False, is_whole
+            )
 
 
 def _comparisons(text: str, position: int) -> Iterator[Predicate]:
@@ -268,7 +269,7 @@ def _span(text: str, position: int, may_omit_count: bool = False) -> _Span | Non
     """Business days are not read: which days those are is not known."""
     quantity = read_quantity(text, position)
     start = quantity.end if quantity else after("an?", text, position)
-    unit = phrase("(?:calendar |full |clear )?(day|week|month|year|hour|minute)s?").match(
+    unit = phrase("[+]?~(?:calendar |full |clear )?(day|week|month|year|hour|minute)s?").match(
         text, start or position
     )
     count = quantity.value if quantity else 1
