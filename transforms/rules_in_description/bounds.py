@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from refactorer.prose.patterns import after, mentions, phrase, skip
+from refactorer.prose.words import nouns
 
 from . import cues
 from .amounts import Amount, Measurer, read_amounts, with_unit
@@ -181,7 +182,7 @@ class _BoundReader:
         )
         if (
             (unknown and not is_synonym)
-            or mentions(f"{cues.DENYING}|{cues.SUPPOSING}|and", what)
+            or mentions(f"{cues.DENYING}|{cues.SUPPOSING}|and|(?:in|per|for|on)~$", what)
             or (is_length and self.topic.is_numeric and not self.topic.time_units)
         ):
             return
@@ -281,6 +282,8 @@ class _BoundReader:
                 f"only|{cues.ADMITTING}|gets?|room|keep it to|restrict\\w*|limit\\w*|caps?",
                 self.text[:position],
             ) or (low.measure == "length" and bool(self.topic.meaning_words & _FREE_TEXT))
+            if phrase(r"(?<!fixed\s)(?<!exact\s)length~:~$").search(self.text[:position]):
+                continue  # tables of fields give the longest as often as the only length
             if low.measure == "value":
                 is_denied = phrase("(?:not(?: be)?|never|except|other than)~$").search(self.text[:position])
                 is_named = after("(?:which )?is", self.text, amount.end) and mentions(cues.REFUSED, self.text)
@@ -344,11 +347,12 @@ class _BoundReader:
         if mentions("then|followed|dash|hyphen", self.text) or "##" in self.text:
             return  # they are one part of it
         is_loosely_said = mentions(
-            "country|currency|language|alpha\\w*|hex\\w*", self.topic.opening
+            "country|currency|language|abbreviation|alpha\\w*|hex\\w*", self.topic.opening
         )  # "2-digit country code"
         if (
             self.topic.kind == "text"
             and not is_loosely_said
+            and nouns(self.topic.name)[-1:] != ("name",)
             and counts.replace(",", "").isdigit()
             and 0 < fewest <= high.quantity.value < 100
         ):

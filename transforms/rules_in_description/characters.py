@@ -80,7 +80,10 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
     )
     found = character_set(text, intro or position)
     goes_on = after(r",?~(?:and|or)|,", text, found.end) if found else None
-    if found is None or (goes_on and not after(_NEXT_RULE, text, goes_on)):
+    has_a_lone_stop = re.search(
+        r"\s\.\s+(?:[^\w\s]|_)", topic.written
+    )  # one more character, and no sentence's end
+    if found is None or has_a_lone_stop or (goes_on and not after(_NEXT_RULE, text, goes_on)):
         return  # the list goes on with characters that are not understood
     if after(
         "(?:only )?(?:after|thereafter|afterwards|before|for the rest|in between|between)", text, found.end
@@ -113,8 +116,10 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
         and not phrase(r"char\w+(?: long)?,~$").search(text[:position])
         and mentions(r"contains?|include|allowed", text[:position].rpartition(" and ")[2] or text[:position])
     )
-    is_word_for_all = after("alpha\\w*", text, position) and not mentions(
-        "names|words|an|one", text[: found.end]
+    is_word_for_all = (
+        after("alpha\\w*", text, position)
+        and not mentions("names|words|an|one", text[: found.end])
+        and not mentions("special", text)
     )
     if re.search("[A-Za-z0-9]", characters) and (is_closed or is_word_for_all) and not starts_midway:
         yield Predicate(closing or found.end, (only,), None, True, True)

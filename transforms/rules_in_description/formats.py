@@ -85,6 +85,7 @@ FORMAT_OPENING = (
     r"(?:(?:the|an?) )?(?:(?:expected|required|following|date|time|valid|24-?~h(?:our|r)?) )*(?:(?:format|form|pattern)(?: (?:is|of|must be|should be|defined by)|~:)?)?"
 )
 _FORMAT_CLOSING = r"(?:-?~format(?:ted)?)?(?: (?:date(?:[-\s]?time| and time)?|date/time|timestamp|time|string|phone number))*(?: standard)?(?: for phone numbers?)?(?: format)?"
+_OF_PARTS = "then|followed|plus|underscore|hyphen|dash|prefix|suffix"
 _LAYOUT = (
     r"[`'\"]?((?:yyyy|yy|mm|dd|hh|ss)(?:[-/.:T\s]?(?:yyyy|yy|mm|dd|hh|ss))+)(Z?)(?!'?T)(?![-:/]\w)[`'\"]?"
 )
@@ -105,7 +106,8 @@ def _named_formats(topic: Topic, text: str, position: int) -> Iterator[Predicate
     start = skip(FORMAT_OPENING, text, position)
     pattern = None
     if match := phrase(_LAYOUT).match(text, start):
-        pattern = _layout_pattern(match[1], has_zone=bool(match[2]))
+        is_the_end_of_one = re.search(r"(?i)(?:hh|dd|mm)[-:/.']+$", text[: match.start(1)])
+        pattern = None if is_the_end_of_one else _layout_pattern(match[1], has_zone=bool(match[2]))
     elif match := phrase(r"iso(?:~-?~8601)?").match(text, start):
         is_named = "8601" in match[0] or mentions("format|date", text[position : match.end() + 8])
         is_instant = topic.is_about_time and not mentions(
@@ -188,7 +190,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
     standard = phrase(
         r"(?:in |as )?(?:an? |the )?(?:iso(?:[-\s]?3166(?:-1)?)? \(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|codes?|format))*"
     ).match(text, position)
-    if standard and not mentions("numeric", topic.text):
+    if standard and not mentions("numeric|639(?:-[0-9])?", topic.text) and not mentions(_OF_PARTS, text):
         size = int(standard["letters"] or 3)
         yield Predicate(
             standard.end(),
@@ -206,6 +208,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
         (count := read_quantity(text, skip("an?", text, position)))
         and count.value in (2, 3, 4)
         and (end := after("-?letters?", text, count.end))
+        and not mentions(_OF_PARTS, text)
     ):
         capitals = after(r"upper-?~case|capital", text, end)
         end = skip(
@@ -240,6 +243,8 @@ def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     ):
         return
     affix = next(group for group in literal.groups() if group).strip('"')
+    if literal[2] and not text[literal.end() :].strip():
+        affix = affix.removesuffix(".") or affix  # the sentence's full stop, inside the quotes
     affixes, end = [affix], literal.end()
     while (joint := after(",?~or|,", text, end)) and (literal := phrase(_LITERAL).match(text, joint)):
         affixes.append(next(group for group in literal.groups() if group).strip('"'))

@@ -63,6 +63,8 @@ def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: 
         and after(r"(?:the )?(?:max|min)\w*", reading.words_of(rule), 0)
     ):
         return False
+    if joint == "(" and mentions("or", said) and not other.predicate:
+        return True  # it is about one of the two
     is_cut_off = not set(";*").isdisjoint(reading.text[other.end : rule.start])
     is_firm = mentions("must|hard|absolute|not|never", reading.words_of(rule))
     is_part_of_the_opening = reading.previous is None and after("by|as|in|from|at|on|to", said, 0)

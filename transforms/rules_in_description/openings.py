@@ -100,7 +100,11 @@ def rule_in_opening(
     )
     if any(isinstance(each, TimeBound) for each in holds) or not goes_on:
         return None
-    if after("on a scale|in the range", said, 0) or (mentions("uuid|guid", said) and not words(link)):
+    if after("on a scale|in the range", said, 0) or (
+        mentions("uuid|guid", said)
+        and not words(link)
+        and mentions(r"\w*ids?|token|key", " ".join(nouns(topic.name)))
+    ):
         return holds
     # "A list of up to 8 ...", "An integer between ...", "Heading level 0-6"
     is_size = all(

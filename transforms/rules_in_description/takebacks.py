@@ -48,7 +48,7 @@ _OPEN_LIST = (
     r"(?:any(?:thing|one)?|something|some|for) (?:else|others?)|others|other (?:\w+s|value)|custom|free[-\s]?(?:text|form)|the rest|etc|and so on|on the fly"
     r"|not (?:listed|(?:on|in) the list)|none of|unlisted|have any|most common|closest|choice is free|(?:additional|more|new) (?:values|options)"
 )
-_OPEN_FORM = r"convert\w*|strip(?:s|ped)|we (?:strip|swap|replace)|normali[sz]\w+|reformat\w*|other formats?|any format|as (?:written|printed|typed|given)|(?:old|older|legacy) (?:ones|\w+s)|elsewhere|does for you|we (?:add|fix|lowercase)|automatically (?:add|prefix|lower)\w*|pass what"
+_OPEN_FORM = r"convert\w*|strip(?:s|ped)|we (?:strip|swap|replace)|normali[sz]\w+|reformat\w*|other formats?|any format|as (?:written|printed|typed|given)|(?:old|older|legacy) (?:ones|\w+s)|elsewhere|does for you|we (?:add|fix|lowercase)|the (?:string|word|literal|keyword) [`'\"]\S+|automatically (?:add|prefix|lower)\w*|pass what"
 _SEVERAL_KINDS = r"(?:(?!(?:of|for|to|that|which|in|on)\b)[\w-]+,? ){1,12}?(?:or \w+|\w+, \w+ \w+,)"
 _CHARACTERS = (
     r"spaces?|hyphens?|dash(?:es)?|underscores?|periods?|dots?|symbols|punctuation|special characters"
