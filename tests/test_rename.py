@@ -156,3 +156,31 @@ def test_a_use_through_a_section_is_listed(workspace):
     report = workspace.report("rename", "data.user.id", "data.user.sys_id")
     assert not report["verified"]
     assert [each["line"] for each in report["mentions"]] == [3]
+
+
+@pytest.mark.parametrize(
+    ("step", "read"),
+    [
+        (
+            "try_catch: {try: {steps: []}, catch: {steps: [{return: {output_mapper: {why: %s}}}]}}",
+            "error_data.user.message",
+        ),
+        ("action: {action_name: get_desk, input_args: {id: %s}}", "user.id"),
+        (
+            "action: {action_name: get_desk, progress_updates: {on_pending: '%s'}}",
+            "Finding {{data.user.name}}",
+        ),
+    ],
+)
+def test_a_key_is_renamed_in_its_other_spellings(step, read, workspace):
+    workspace.write("a.yaml", f"- action: {{action_name: get_me, output_key: user}}\n- {step % read}\n")
+    assert workspace.run("rename", "user", "person", "--write").exit_code == 0
+    assert read.replace("user", "person") in workspace.text("a.yaml")
+
+
+def test_a_slot_is_renamed_in_a_button_that_fills_it(workspace):
+    workspace.write("p.yaml", PROCESS)
+    button = {"conversation_process_name": "book_desk", "input_args": {"site": "'Leeds'"}}
+    workspace.write("a.yaml", {"steps": [{"notify": {"output_key": "sent", "actions": [button]}}]})
+    assert workspace.run("rename", "site", "office", "--write").exit_code == 0
+    assert workspace.load("a.yaml")["steps"][0]["notify"]["actions"][0]["input_args"] == {"office": "'Leeds'"}

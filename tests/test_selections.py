@@ -7,6 +7,7 @@ ROOMS = {
         {
             "name": "Attic",
             "price": 40,
+            "state": "open",
             "available": True,
             "size_gigabytes": 2,
             "comments": [{"text": "Cold", "internal": True}],
@@ -53,12 +54,28 @@ def test_mapped(instruction, fields, workspace):
         "Show only the name, unless the user asks for more.",
         "Show only the name and price. Put size gigabytes in bold.",
         "Show only the name, price and finish time.",
+        "Show only the name. Translate the comments into French.",
+        "Show only the name. Skip closed ones.",
     ],
 )
 def test_a_filter_or_an_order_that_would_lose_its_field_is_refused(instruction, workspace):
     report = planned(workspace, instruction)
     assert report["files"] == []
     assert "Not mapped" in report["findings"][0]["message"]
+
+
+def test_everything_else_takes_in_the_envelope_and_never_a_nested_twin(workspace):
+    def applied(staff):
+        workspace.write("samples/list_staff.json", {"team": "Sales", "has_more": False, "staff": [staff]})
+        mapper = {"system_instructions": "Show everything except the salary."}
+        workspace.write(
+            "p.yaml", [{"action_activity": {"action_name": "list_staff", "output_mapper": mapper}}]
+        )
+        workspace.run("apply")
+        return list(workspace.load("p.yaml")[0]["action_activity"]["output_mapper"])
+
+    assert applied({"name": "A", "salary": 1}) == ["staff", "team"]
+    assert applied({"name": "A", "salary": 1, "boss": {"salary": 2}}) == ["system_instructions"]
 
 
 @pytest.mark.parametrize(("keep", "words"), [("name", "has at `rooms[].name`"), ("colour", "none of")])

@@ -118,3 +118,12 @@ def test_the_cache_notices(name, content, workspace):
     first = workspace.run("plan").stdout
     workspace.write(name, content)
     assert first != workspace.run("plan").stdout == workspace.run("plan", "--no-cache").stdout
+
+
+@pytest.mark.parametrize("narrowing", [["b.yaml"], ["--select", "missing-return"]])
+def test_a_baseline_keeps_what_a_narrower_run_did_not_check(narrowing, workspace):
+    for name in ("a.yaml", "b.yaml"):
+        workspace.write(name, SLOT)
+    workspace.run("check", "--write-baseline")
+    workspace.run("check", "--write-baseline", *narrowing)
+    assert workspace.run("check").exit_code == 0

@@ -185,3 +185,10 @@ def test_an_undo_record_of_the_first_format_opens_but_cannot_lead_out(path, stat
     }
     workspace.write(".refactor/undo.json", {"version": 1, "files": [entry]})
     assert (workspace.run("undo").exit_code, workspace.text(path)) == (status, text)
+
+
+def test_undoing_a_rename_keeps_the_checklist_of_an_apply(examples):
+    examples.run("apply")
+    assert examples.run("rename", "days", "day_count", "--write").exit_code == 0
+    examples.run("undo")
+    assert (examples.root / ".refactor/steps.md").exists()

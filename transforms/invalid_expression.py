@@ -19,6 +19,8 @@ from refactorer.expr.mappers import Unparsed, walk_mapper
 from refactorer.source.nodes import Scalar, glued_key
 from refactorer.source.scalars import source_span
 
+from .legacy_syntax import is_unquoted_constant
+
 
 def check(context: Context) -> Iterator[Finding]:
     for mapper in context.file.mappers:
@@ -58,7 +60,7 @@ def _is_another_rules(context: Context, part: Unparsed) -> bool:
     if not isinstance(node, Scalar):
         return False
     is_glued = glued_key(node, context.file.document.starts_line(node.start))
-    return bool(is_glued) or part.reads_as_prose
+    return bool(is_glued) or part.reads_as_prose or is_unquoted_constant(part)
 
 
 RULE = Rule("invalid-expression", check, order=90, can_fix=False)

@@ -1,8 +1,8 @@
 """`legacy-syntax`: spellings that the platform's reference no longer gives.
 
-`input_mapper` in a step becomes `input_args`, `RENDER:` becomes `RENDER():`, and prose gets its DSL
-quotes. `requestor.x` becomes `meta_info.user.x` where that attribute is documented, and a key that is
-read bare gets its `data.`.
+`input_mapper` in a step becomes `input_args`, `RENDER:` becomes `RENDER():`, and prose, dates and
+codes get their DSL quotes. `requestor.x` becomes `meta_info.user.x` where that attribute is documented,
+and a key that is read bare gets its `data.`.
 
 ## Example
 
@@ -28,8 +28,9 @@ steps:
 
 ## Fix safety
 
-Unsafe for `requestor`, on which the vendor's docs disagree; for a bare word, which could be a path; and
-for an activity's unquoted instruction, which the vendor's own examples use. The rest are safe.
+Unsafe for `requestor`, on which the vendor's docs disagree; for text that could be a path or a
+calculation; and for an activity's unquoted instruction, which the vendor's own examples use. The rest are
+safe.
 """
 
 import re
@@ -62,6 +63,9 @@ from refactorer.verify.spellings import Spellings
 from .instructions_select_fields.instruction import read_instruction
 
 _USER = ("meta_info", "user")
+_MOST_WORDS_IN_A_PATH = 3
+_NUMBERS_WITH_DASHES = re.compile(r"[0-9]+(?:-[0-9]+){2,}|[0-9]{3,}-[0-9]{3,}")
+_CODE = re.compile(r"\w+(?:[-,/]\w+)+")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -70,6 +74,7 @@ def check(context: Context) -> Iterator[Finding]:
         for part in walk_mapper(mapper):
             yield from _bare_render(part)
             yield from _prose(context, part)
+            yield from _constant(part)
     for action in context.file.compound_actions:
         for step in walk_steps(action.steps):
             yield from _input_mapper(step)
@@ -136,11 +141,46 @@ def _prose(context: Context, part: Mapper) -> Iterator[Finding]:
         return
     is_tolerated = node.name in INSTRUCTION_KEYS and not context.file.compound_actions
     risk = "the vendor's own examples leave an activity's instructions unquoted" * is_tolerated
+    if len(text.split()) <= _MOST_WORDS_IN_A_PATH and re.split(r"\W", text)[0] in _names_in(context):
+        risk = "it could be a path with a dot missing"
     message = "This text has no DSL quotes, so the editor may refuse to save it."
     edits: list[Edit] = [Set(node, print_expression(Text(text)))]
     yield _finding(
         node, message, "Quote it as DSL text", edits, risk, severity="info" if is_tolerated else "warning"
     )
+
+
+def _names_in(context: Context) -> set[str | None]:
+    """Those that a path may start with."""
+    steps = [step for action in context.file.compound_actions for step in walk_steps(action.steps)]
+    processes = context.file.processes
+    return {
+        *PLATFORM_ROOTS,
+        "item",
+        *(name for step in steps for name in (step.output_key, *step.loop_names)),
+        *(name for process in processes for name in process.slots),
+        *(each.output_key for process in processes for each in process.activities()),
+    }
+
+
+def _constant(part: Mapper) -> Iterator[Finding]:
+    """`2024-01-01` reads as a subtraction, and `gpt-4o` does not parse."""
+    node = part.node
+    if isinstance(part, Expression | Unparsed) and isinstance(node, Scalar) and is_unquoted_constant(part):
+        text = part.text.strip()
+        message = f"`{text}` has no DSL quotes, so it is taken for a calculation rather than as text."
+        edits: list[Edit] = [Set(node, print_expression(Text(text)))]
+        risk = "it could be meant as a calculation"
+        yield _finding(node, message, "Quote it as DSL text", edits, risk, Spellings(words=frozenset({text})))
+
+
+def is_unquoted_constant(part: Expression | Unparsed) -> bool:
+    node, text = part.node, part.text.strip()
+    if node is None or node.borrowed or node.name in NEVER_TEXT:
+        return False
+    if isinstance(part, Expression):
+        return _NUMBERS_WITH_DASHES.fullmatch(text) is not None
+    return part.is_dsl and not part.reads_as_prose and _CODE.fullmatch(text) is not None
 
 
 def _input_mapper(step: Step) -> Iterator[Finding]:
@@ -186,7 +226,10 @@ def _bare_words(context: Context, action: CompoundAction, step: Step) -> Iterato
                     spellings,
                     "info",
                 )
-            elif re.fullmatch(r"[A-Za-z][\w/-]*(?: [A-Za-z]+)*", word) and leaf.node.name not in NEVER_TEXT:
+            elif re.fullmatch(r"[A-Za-z][\w/-]*(?: [A-Za-z]+)*", word) and leaf.node.name not in (
+                *NEVER_TEXT,
+                "output_key",
+            ):
                 message = f"`{word}` has no DSL quotes, so it is looked up rather than taken as text."
                 edits = [Set(leaf.node, print_expression(Text(word)))]
                 risk = f"`{word}` could be an input that is read without `data.`"

@@ -41,7 +41,7 @@ from refactorer.expr.mappers import Mapper, Prose, Unparsed, expression, walk_ma
 from refactorer.expr.printer import print_expression
 from refactorer.expr.references import references
 from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
-from refactorer.expr.tree import Number, ObjectOf, Text, path_expr
+from refactorer.expr.tree import path_expr
 from refactorer.model.process import Process
 from refactorer.model.slots import Slot
 from refactorer.source.edits import Bare, Draft, Edit, Remove
@@ -54,6 +54,7 @@ from .rules_in_description.extraction import Extraction, existing_rule, extract
 from .rules_in_description.policy import conjuncts
 from .rules_in_description.residue import trimmed
 from .rules_in_description.witnesses import constant_of, process_witnesses
+from .slots.defaults import whole_option
 from .slots.passages import described_slots, moved_out
 
 _RISK = "the user may be shown the options to pick from, and the slot's value becomes an object"
@@ -112,11 +113,7 @@ def _fallback(slot: Slot) -> dict[str, Draft]:
     (value,) = constant
     if value is None:
         return {}
-    pairs = (
-        (Text("display_value"), Text(str(value))),
-        (Text("value"), Text(value) if isinstance(value, str) else Number(value)),
-    )
-    return {"fallback": print_expression(ObjectOf(pairs))}
+    return {"fallback": print_expression(whole_option(str(value), value))}
 
 
 def _policy_removal(extraction: Extraction, choice: OneOf) -> list[Edit]:

@@ -44,19 +44,20 @@ def check(context: Context) -> Iterator[Finding]:
         # It is found at the wrong depth too.
         holders = (each for each in (step.body, step.node) if isinstance(each, Mapping))
         for updates in (each.get("progress_updates") for each in holders):
-            found = (
-                [child for child in updates.children if placeholder_in(child)]
-                if isinstance(updates, Mapping)
-                else []
-            )
+            texts = updates.children if isinstance(updates, Mapping) else []
+            found = [
+                each
+                for each in texts
+                if placeholder_in(each) and not context.file.directives.ignores(RULE.name, each)
+            ]
             if found and isinstance(updates, Mapping):
                 edits: list[Edit] = [
                     Remove(each) for each in ([updates] if found == updates.children else found)
                 ]
                 fix = Fix("Remove the placeholder text", edits, NO_SAVING, intends=intent(Aspect.progress))
-                texts = listed([f"`{placeholder_in(each)}`" for each in found])
+                shown = listed([f"`{placeholder_in(each)}`" for each in found])
                 yield Finding(
-                    found[0], f"Users are shown the placeholder {texts} while this step runs.", fix=fix
+                    found[0], f"Users are shown the placeholder {shown} while this step runs.", fix=fix
                 )
 
 

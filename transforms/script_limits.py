@@ -1,6 +1,6 @@
 """`script-limits`: what APIthon forbids, and a last line that yields nothing.
 
-APIthon has no imports, no classes and no names that start with `_`, and takes 4,096 bytes of code. With
+APIthon has no imports, classes, files or names that start with `_`, and takes 4,096 bytes of code. With
 `script_runtime = "python"` in the settings this rule is silent.
 
 ## Example
@@ -13,11 +13,15 @@ APIthon has no imports, no classes and no names that start with `_`, and takes 4
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.source.scalars import source_span
 
 from .compounds.scripts import script_steps
+
+if TYPE_CHECKING:
+    from libcst import CSTNode
 
 _MOST_BYTES = 4096
 _UNLESS_PYTHON = 'If your tenant runs Python, set `script_runtime = "python"`.'
@@ -53,6 +57,11 @@ def _problems(code: str) -> Iterator[tuple[int, str]]:
         if isinstance(node, cst.Import | cst.ImportFrom | cst.ClassDef):
             what = "classes" if isinstance(node, cst.ClassDef) else "imports"
             yield script.span(node)[0], f"APIthon forbids {what}. Do without it. {_UNLESS_PYTHON}"
+        elif isinstance(node, cst.Call) and getattr(node.func, "value", "") == "open":
+            yield (
+                script.span(node)[0],
+                f"APIthon cannot open files. Pass the content in as an input. {_UNLESS_PYTHON}",
+            )
         elif isinstance(node, cst.Name) and node.value.startswith("_") and node.value not in seen:
             seen.add(node.value)
             yield (
@@ -61,17 +70,29 @@ def _problems(code: str) -> Iterator[tuple[int, str]]:
             )
     last = script.last_statement
     is_printed = isinstance(script.result, cst.Call) and getattr(script.result.func, "value", "") == "print"
-    if last and (
-        is_printed
-        or isinstance(
-            last,
-            cst.Assign | cst.AnnAssign | cst.AugAssign | cst.FunctionDef | cst.For | cst.While | cst.Pass,
-        )
-    ):
+    if last and (is_printed or _yields_nothing(last)):
         yield (
             script.span(last)[0],
             "A script's result is its last expression, and this yields nothing. End with the value on a line of its own.",
         )
+
+
+def _yields_nothing(statement: "CSTNode") -> bool:
+    """On any of its paths."""
+    import libcst as cst
+
+    match statement:
+        case cst.If() | cst.Try():
+            others = (statement.orelse, *getattr(statement, "handlers", ()))
+            return all(_yields_nothing(each) for each in (statement.body, *others) if each)
+        case cst.Else(body=body) | cst.ExceptHandler(body=body):
+            return _yields_nothing(body)
+        case cst.IndentedBlock() | cst.SimpleStatementLine() | cst.SimpleStatementSuite():
+            return _yields_nothing(statement.body[-1])
+    return isinstance(
+        statement,
+        cst.Assign | cst.AnnAssign | cst.AugAssign | cst.FunctionDef | cst.For | cst.While | cst.Pass,
+    )
 
 
 RULE = Rule("script-limits", check, order=90, can_fix=False)

@@ -38,6 +38,7 @@ from refactorer.expr.mappers import (
 from refactorer.expr.rewriting import CannotRewrite, select
 from refactorer.expr.templates import Variable
 from refactorer.expr.tree import Call, DataPath, path_expr, ungrouped
+from refactorer.prose.words import words
 from refactorer.source.edits import Set
 from refactorer.verify.differences import Aspect, intent
 
@@ -55,7 +56,8 @@ def check(context: Context) -> Iterator[Finding]:
             if part.node is None or not set(keys).isdisjoint(INSTRUCTION_KEYS):
                 continue
             if structure := _unwrapped(site, part):
-                yield _finding(site, keys, part, structure)
+                if not _is_one_value(site, keys, structure):
+                    yield _finding(site, keys, part, structure)
             elif structure := _parsed(site, part):
                 yield _finding(site, keys, part, structure, _MIGHT_NOT_PARSE)
 
@@ -90,6 +92,15 @@ def _unwrapped(site: Site, part: Mapper) -> Mapper | None:
         if call.function == "STRINGIFY_JSON" or (call.function == "TEXT" and _is_structure(site, inner)):
             return inner
     return None
+
+
+def _is_one_value(site: Site, keys: DataPath, inner: Mapper) -> bool:
+    """A number that is made text on purpose, as a citation's `id` must be."""
+    path = plain_path(inner) or ()
+    values = [each for each in (site.sampled_at(path) if path else ()) if each is not None]
+    if values:
+        return not _is_structure(site, inner)
+    return any(words(str(name))[-1:] == ("id",) for name in (*keys[-1:], *path[-1:]))
 
 
 def _only_tag(render: Operator) -> Mapper | None:

@@ -1,9 +1,9 @@
 """`unknown-reference`: an expression reads what nothing has written.
 
-It finds a mistyped key, a key read before it is written, a slot that is read but never required, and a
-field that a mapper, a script or a `return` does not give. A compound action's inputs come from the
-settings, its header comment or its callers. Where none of those says, it is quiet, and a sample never
-shows that a field is absent.
+It finds a mistyped key or root, a key read before it is written, a loop's name outside its loop, a slot
+that is read but never required, and a field that a mapper, a script or a `return` does not give. A
+compound action's inputs come from the settings, its header comment or its callers. Where none of those
+says, it is quiet, and a sample never shows that a field is absent.
 
 ## Example
 
@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context, Finding, Rule, Severity
 from refactorer.errors import did_you_mean, nearest
+from refactorer.expr.mappers import Mapper
 from refactorer.expr.references import PLATFORM_ROOTS, references
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.inputs import inputs_of
@@ -43,6 +44,7 @@ def check(context: Context) -> Iterator[Finding]:
             yield from _in_process(context, process)
     for action in context.file.compound_actions:
         yield from _in_compound_action(context, action)
+    yield from _mistyped_roots(context)
 
 
 def _finding(context: Context, read: "Read", message: str, severity: Severity = "warning") -> Finding:
@@ -132,6 +134,47 @@ def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Fi
             hint = did_you_mean(key, {*inputs.names, *first_writers})
             message = f"No step writes `{key}`, and by {inputs.source} it is no input{hint}. Correct it, or add the input."
             yield _finding(context, read, message, "error" if inputs.is_declared else "warning")
+
+
+def _mistyped_roots(context: Context) -> Iterator[Finding]:
+    """`dta.id`, `meta_info.usr`, and a loop's name outside its loop."""
+    scopes: dict[Mapper, frozenset[str]] = {}
+    keys = {name for process in context.file.processes for name in context.flow(process).known_keys}
+    loop_names: set[str] = set()
+    for action in context.file.compound_actions:
+        flow = context.steps_flow(action)
+        scopes |= {
+            mapper: scope.names for step, scope in flow.scopes.items() for mapper in step.mappers.values()
+        }
+        keys |= {step.output_key or "" for step in flow.scopes} | flow.keys_read
+        loop_names.update(name for step in flow.scopes for name in step.loop_names)
+    for mapper in context.file.mappers:
+        for each in references(mapper):
+            root, node = str(each.path[0]), each.leaf.node
+            if node is None or each.maybe_local or len(each.path) < 2 or root in keys or root == "value":
+                continue
+            known = {*PLATFORM_ROOTS, *scopes.get(mapper, loop_names)}
+            if root == "meta_info" and _is_a_slip(str(each.path[1]), "user"):
+                yield Finding(
+                    node, f"`meta_info` has no `{each.path[1]}`, so this is null. Write `meta_info.user`."
+                )
+            elif root in loop_names - known:
+                yield Finding(
+                    node,
+                    f"`{root}` is only known inside its loop. Read the loop's output under `data` instead.",
+                )
+            elif root not in known and (meant := [name for name in sorted(known) if _is_a_slip(root, name)]):
+                yield Finding(
+                    node,
+                    f"Nothing is named `{root}` (did you mean `{meant[0]}`?), so this is null. Correct it.",
+                )
+
+
+def _is_a_slip(written: str, meant: str) -> bool:
+    """In case, in the order of the letters, or by one letter left out or added."""
+    short, long = sorted((written.lower(), meant), key=len)
+    lacks_one = any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
+    return written != meant and len(meant) > 2 and (lacks_one or sorted(short) == sorted(long))
 
 
 def _absent_field(context: Context, read: "Read") -> Iterator[Finding]:

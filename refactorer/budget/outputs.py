@@ -1,6 +1,6 @@
 """What one output costs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from refactorer.expr.evaluator import Scope
@@ -74,7 +74,12 @@ class Scales:
         }
         known = {key: each.value for key, each in values.items() if each and not each.is_from_schema}
         if len(known) == len(fields):
-            return _weigh(known.get("", known))
+            keys = {step.output_key for step in walk_steps(action.steps)}
+            reads_an_input = any(
+                each.path[0] == "data" and not keys.issuperset(each.path[1:2]) for each in references(mapper)
+            )
+            weight = _weigh(known.get("", known))
+            return replace(weight, basis="assumed") if reads_an_input else weight
         guessed = (
             assumed_cost(field, is_field=bool(key)) for key, field in fields.items() if key not in known
         )

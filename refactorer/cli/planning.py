@@ -41,7 +41,7 @@ def carry_out(
     job = Planning(request, snapshot, settings)
     plan = Plan(snapshot.root, errors=[failure]) if failure else job.plan(paths)
     if request.write_baseline:
-        return job.record_baseline(plan)
+        return job.record_baseline(plan, paths)
     known = job.apply_baseline(plan)
     is_filter = request.command == "apply" and request.reads_standard_input and request.format == Format.text
     # These read the files as they are, so they come before the write.
@@ -145,13 +145,19 @@ class Planning:
             plan.errors.append(error)
             return 0
 
-    def record_baseline(self, plan: Plan) -> Printed:
+    def record_baseline(self, plan: Plan, paths: Sequence[Path]) -> Printed:
         path = self._baseline()
         assert path is not None
+        rules = {rule.name for rule in self.rules}
+        failed = {error.path for error in plan.errors}
+
+        def was_checked(file: Path, rule: str) -> bool:
+            return rule in rules and file not in failed and any(map(file.is_relative_to, paths))
+
         try:
             if not self.request.baseline:
                 check_inside(path, plan.root)
-            write_baseline(path, plan)
+            write_baseline(path, plan, was_checked)
         except InputError as error:
             return Printed(b"", encoded(sys.stderr, error_text([error])), 2)
         message = f"Recorded {counted(len(plan.entries), 'finding')} in {shown(path)}. `refactor check` now reports only new ones.\n"

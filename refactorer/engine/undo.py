@@ -31,14 +31,21 @@ def undo(root: Path) -> Undone:
                 for each in sorted(pending, key=lambda each: (each.before is None, each.after is not None)):
                     _restore(each)
                     result.files.append(each)
-                for name in (journal.FILE_NAME, CHECKLIST):
-                    (records / name).unlink(missing_ok=True)
+                _drop_records(records)
     except InputError as error:
         result.errors.append(error)
     except OSError as error:
         message = f"restoring failed ({error.strerror}); mend that and run `refactor undo` again"
         result.errors.append(InputError(Path(error.filename or root), message))
     return result
+
+
+def _drop_records(records: Path) -> None:
+    record, checklist = records / journal.FILE_NAME, records / CHECKLIST
+    # An older checklist is that of an earlier `apply`, which still stands.
+    if checklist.is_file() and checklist.stat().st_mtime_ns >= record.stat().st_mtime_ns:
+        checklist.unlink()
+    record.unlink()
 
 
 def _still_changed(recorded: list[Recorded], root: Path, errors: list[InputError]) -> list[Recorded]:

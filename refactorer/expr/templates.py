@@ -16,6 +16,7 @@ class Variable:
     name: str
     start: int  # of the name
     escaped: bool = True
+    is_outer: bool = False  # Handlebars' `../`
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,15 @@ def parse_template(text: str) -> tuple[Part, ...]:
             continue
         if sigil == "#" and (helper := _HELPER.match(name)):
             sigil, name, start = helper[1], name[helper.end() :], start + helper.end()
+        is_outer = (
+            sigil in ("", "&") and name.startswith("../") and any(each[2] == "each" for each in enclosing)
+        )
+        if is_outer:
+            name, start = name[3:], start + 3
         if not _NAME.fullmatch(name):
             raise ExpressionError(start, "a template's tag holds only a dotted name")
         if sigil in ("", "&"):
-            parts.append(Variable(name, start, escaped=not sigil))
+            parts.append(Variable(name, start, escaped=not sigil, is_outer=is_outer))
         elif sigil != "/":
             if len(enclosing) >= MAX_DEPTH:
                 raise ExpressionError(start, f"it is nested more than {MAX_DEPTH} levels deep")

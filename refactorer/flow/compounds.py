@@ -6,6 +6,7 @@ from refactorer.expr.mappers import Expression, Mapper
 from refactorer.expr.tree import Boolean
 from refactorer.flow.graph import DataGraph, Reaching, merged
 from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.source.nodes import Scalar
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class CompoundFlow(DataGraph):
             conditions = [branch.condition for branch in step.branches if branch.condition]
             for mapper in (*step.mappers.values(), *conditions, *(key.content for key in step.unknown_keys)):
                 self.add_reads(step, mapper, scope.reaching, scope.names)
+            if step.kind == "script" and step.body and isinstance(code := step.body.get("code"), Scalar):
+                self.add_script(code, scope.reaching)
             after = self._run(step, scope)
             is_live = is_live and after is not None
             scope = StepScope(scope.reaching if after is None else after, scope.names)

@@ -13,7 +13,7 @@ from refactorer.expr.tree import DataPath
 from refactorer.model.compound import Step
 from refactorer.model.process import Activity, Block, Process
 from refactorer.model.slots import Slot
-from refactorer.source.nodes import Node
+from refactorer.source.nodes import Node, Scalar
 
 Writer: TypeAlias = Activity | Step
 Owner: TypeAlias = Block | Step | Slot | Process
@@ -21,7 +21,9 @@ Owner: TypeAlias = Block | Step | Slot | Process
 Reaching: TypeAlias = Mapping[str, frozenset[Writer]]
 
 _WORD = re.compile(r"[\w-]+")
-_PATH_WORD = re.compile(r"""data\s*[.\[]\s*["']?([\w-]+)|\{\{\W*([\w-]+)|(?<![\w.-])([\w-]+)(?=\.\w|\[)""")
+_PATH_WORD = re.compile(
+    r"""data\s*[.\[]\s*["']?([\w-]+)|\{\{\W*(?:data\.)?([\w-]+)|(?<![\w.-])([\w-]+)(?=\.\w|\[)"""
+)
 _WHOLE_DATA = re.compile(r"(?<![\w.])data\s*(?:\[\s*[^\s\"']|\.\s*\$|\)|\}\})|^data$", re.MULTILINE)
 
 
@@ -108,6 +110,11 @@ class DataGraph:
                 what = "does not parse" if is_broken else "is not a place that refactor can rewrite"
                 keys = reaching if _WHOLE_DATA.search(part.text) else _mentioned(part)
                 self._add_blind(BlindRead(part.node, f"might read its output, but {what}"), keys, reaching)
+
+    def add_script(self, code: Scalar, reaching: Reaching) -> None:
+        """Whether a script can see `data` is not documented."""
+        keys = re.findall(r"""\bdata\s*(?:\.get\(|[.\[])\s*["']?([\w-]+)""", code.value)
+        self._add_blind(BlindRead(code, "might read its output from within a script"), keys, reaching)
 
     def _add_read(self, read: Read) -> None:
         self.reads.append(read)

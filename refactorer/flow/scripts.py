@@ -67,6 +67,10 @@ class Script:
         return frozenset(name for target in targets for name in _bound_names(target))
 
     @property
+    def has_comments(self) -> bool:
+        return any(isinstance(node, cst.Comment) for node in self.nodes)
+
+    @property
     def last_statement(self) -> cst.CSTNode | None:
         last = self.module.body[-1] if self.module.body else None
         return last.body[-1] if isinstance(last, cst.SimpleStatementLine) else last

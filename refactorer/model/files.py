@@ -88,6 +88,10 @@ def load_file(snapshot: Snapshot, path: Path, named: bool = False) -> PluginFile
         return None
     file = read_file(document, named)
     if named and not file.units and not file.errors:
+        if document.is_markdown:
+            raise InputError(
+                path, "no fenced YAML block here holds a plugin; one inside a block quote is not read"
+            )
         raise InputError(
             path,
             "this is not a process, a compound action or a part of one; "

@@ -90,6 +90,7 @@ class _Renamer:
         self.moves: dict[Path, Path] = {}
         self.other_changes: list[FileChange] = []
         self.spellings = Spellings()
+        self.passing: set[Path] = set()  # the files in which an argument is renamed
 
     def kind(self) -> Kind:
         files = self.files.values()
@@ -118,15 +119,16 @@ class _Renamer:
             if isinstance(unit, CompoundAction) and not owners:
                 self.edits[file.path] += edits.header_edits(file, r"\s+", old, new)
                 for caller in self._with_callers(unit.name):
-                    self.edits[caller.path] += edits.argument_edits(
-                        caller, "action_name", unit.name, old, new
-                    )
+                    self._rename_arguments(caller, "action_name", unit.name)
             elif isinstance(unit, Process) and unit.name and old in unit.slots:
                 for other in self.files.values():
-                    self.edits[other.path] += edits.argument_edits(
-                        other, "conversation_process_name", unit.name, old, new
-                    )
+                    self._rename_arguments(other, "conversation_process_name", unit.name)
         self.spellings = Spellings(slots={old: new})
+
+    def _rename_arguments(self, file: PluginFile, callee_key: str, callee: str) -> None:
+        if found := list(edits.argument_edits(file, callee_key, callee, self.old, self.new)):
+            self.edits[file.path] += found
+            self.passing.add(file.path)
 
     def action(self) -> None:
         old, new = self.old, self.new
@@ -257,15 +259,21 @@ class _Renamer:
                 is_renamed = has_slot or (
                     not any(uses(file, new, ("data", self.old))) and any(uses(file, new, ("data", self.new)))
                 )
-                world = (
-                    old_world
-                    if is_renamed
-                    else replace(old_world, spellings=replace(self.spellings, slots={}))
+                spellings = replace(
+                    self.spellings,
+                    slots=self.spellings.slots if is_renamed else {},
+                    arguments=self.spellings.slots if path in self.passing else {},
                 )
+                world = replace(old_world, spellings=spellings)
                 for difference in compare(
                     (self.files[path].document, old, world), (file.document, new, new_world)
                 ):
                     if (difference.changes_flow or is_doubtful) and difference.is_certain:
+                        for node in self._unfollowed(file)[:1]:
+                            message = (
+                                "this seems to reach it by a way that cannot be followed; rename this by hand"
+                            )
+                            raise file.document.error(node.start, f"not renamed: {message}")
                         position = difference.before.position if difference.before else (1, 1)
                         raise InputError(
                             path,

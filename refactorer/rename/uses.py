@@ -68,12 +68,17 @@ def mappers_in(file: PluginFile, unit: Unit) -> Iterator[Mapper]:
         loose += [
             part.node for part in parts if isinstance(part, Unparsed) and part.node and not part.problem
         ]
-    for mapper in (*file.mappers, *map(read_mapper, loose)):
+    for mapper in (*file.mappers, *map(_read_loosely, loose)):
         if mapper.node and unit.node in mapper.node.lineage():
             yield mapper
     for slot in unit.slots.values() if isinstance(unit, Process) else ():
         texts = (slot.description, slot.policy.error_message if slot.policy else None)
         yield from (read_template(text) for text in texts if text and "{{" in text.value)
+
+
+def _read_loosely(node: Node) -> Mapper:
+    mapper = read_mapper(node)
+    return read_template(node) if isinstance(mapper, Unparsed) and "{{" in mapper.text else mapper
 
 
 def uses(file: PluginFile, unit: Unit, prefix: DataPath) -> Iterator[Use]:
@@ -92,6 +97,8 @@ def uses(file: PluginFile, unit: Unit, prefix: DataPath) -> Iterator[Use]:
                 yield Use(mapper, reference, len(prefix))
             elif is_key and path[0] == prefix[1] and path[0] not in local and not reference.maybe_local:
                 yield Use(mapper, reference, 1)
+            elif is_key and path[:2] == ("error_data", prefix[1]):
+                yield Use(mapper, reference, 2)
             elif is_key and len(path) > 3 and path[0] == "data" and path[1] in loops and path[3] == prefix[1]:
                 yield Use(mapper, reference, 4)
 

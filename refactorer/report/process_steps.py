@@ -53,6 +53,7 @@ class ProcessSteps:
         self.confirmations: list[str] = []
         self._folds: list[str] = []
         self._readers: list[str] = []
+        self._branches: list[str] = []  # those around the block at hand
         self._blocks(old.blocks, new.blocks)
         slots = [line for name, slot in new.slots.items() for line in _slot(old.slots[name], slot)]
         steps = [*self._folds, *self._readers, *slots]
@@ -70,6 +71,10 @@ class ProcessSteps:
             else:
                 self._compare(remaining.pop(), after)
 
+    @property
+    def _where(self) -> str:
+        return f" ({', then '.join(self._branches)})" * bool(self._branches)
+
     def _folded(self, action: str, remaining: list[Block]) -> Iterator[Activity]:
         """Takes the activities that the action stands for."""
         if isinstance(first := remaining[-1], Activity) and first.action_name == action:
@@ -83,7 +88,7 @@ class ProcessSteps:
         names = [code(each.action_name) for each in old]
         slots = listed([code(slot) for slot in new.required_slots])
         self.confirmations += task(
-            f"In {self.name}, {listed(names)} follow each other directly, and after the first none asks for a confirmation "
+            f"In {self.name}{self._where}, {listed(names)} follow each other directly, and after the first none asks for a confirmation "
             "or requires a slot that is not yet collected."
             + f" {names[0]} asks for no confirmation either."
             * (not new.confirmed)
@@ -97,7 +102,7 @@ class ProcessSteps:
         ]
         former = block(emitter_for(Style()).block([node_data(each.node) for each in old]), "yaml", "  ")
         self._folds += task(
-            f"Replace {listed(names)} with one activity that calls {code(new.action_name)}:",
+            f"Replace {listed(names)}{self._where} with one activity that calls {code(new.action_name)}:",
             settings,
             to_paste(new.body.get("input_mapper")),
             ["  To go back:", "", *former],
@@ -109,19 +114,24 @@ class ProcessSteps:
     def _compare(self, old: Block, new: Block) -> None:
         if isinstance(old, Activity) and isinstance(new, Activity):
             for key in ("input_mapper", "output_mapper"):
-                text = f"In {code(new.action_name)}, set the {key.split('_')[0]} mapping"
+                text = f"In {code(new.action_name)}{self._where}, set the {key.split('_')[0]} mapping"
                 self._readers += replaced(text, old.body.get(key), new.body.get(key))
         elif isinstance(old, Content) and isinstance(new, Content) and old.text and new.text:
-            self._readers += replaced("In the content activity, set the text", old.text.node, new.text.node)
+            self._readers += replaced(
+                f"In the content activity{self._where}, set the text", old.text.node, new.text.node
+            )
         elif isinstance(old, Decision) and isinstance(new, Decision):
-            for before, after in zip(old.cases, new.cases, strict=True):
+            for number, (before, after) in enumerate(zip(old.cases, new.cases, strict=True), start=1):
                 if before.condition and after.condition:
                     self._readers += replaced(
-                        "In the decision policy, set the condition",
+                        f"In the decision policy{self._where}, set the condition of case {number}",
                         before.condition.node,
                         after.condition.node,
                     )
+                condition = " ".join(getattr(before.condition, "text", "").split())
+                self._branches.append(f"under {code(condition)}" if condition else "under the default")
                 self._blocks(before.blocks, after.blocks)
+                self._branches.pop()
 
 
 def _slot(old: Slot, new: Slot) -> Iterator[str]:

@@ -12,6 +12,7 @@ class Spellings:
     slots: Mapping[str, str] = field(default_factory=dict)  # and inputs
     actions: Mapping[str, str] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # bare, and meant as text
+    arguments: Mapping[str, str] = field(default_factory=dict)  # that a button passes
 
     def __or__(self, other: "Spellings") -> "Spellings":
         return Spellings(
@@ -19,6 +20,7 @@ class Spellings:
             {**self.slots, **other.slots},
             {**self.actions, **other.actions},
             self.words | other.words,
+            {**self.arguments, **other.arguments},
         )
 
     def path(self, path: DataPath) -> DataPath:

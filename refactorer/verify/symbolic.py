@@ -52,7 +52,9 @@ class Frame:
         if name == "data":
             return self.terms.make("data", None, self.terms.record(self.data))
         # The vendor's docs disagree on whether a bare name is looked up in `data`.
-        return self.terms.make("root", name, *([self.data[name]] if name in self.data else []))
+        return self.terms.make(
+            "root", self.spellings.slots.get(name, name), *([self.data[name]] if name in self.data else [])
+        )
 
 
 def value_of(mapper: Mapper | None, frame: Frame) -> Term:
@@ -75,7 +77,7 @@ def value_of(mapper: Mapper | None, frame: Frame) -> Term:
         case mappers.Prose(text):
             return terms.constant(text.strip())
         case mappers.Unparsed(text):
-            is_text = not text.strip() or (mapper.reads_as_prose)
+            is_text = not text.strip() or mapper.reads_as_prose or text.strip() in frame.spellings.words
             return terms.constant(text.strip()) if is_text else _opaque(mapper, frame)
         case Operator():
             return _operator(mapper, frame)
@@ -85,7 +87,12 @@ def value_of(mapper: Mapper | None, frame: Frame) -> Term:
 def structure_of(node: Node, frame: Frame) -> Term:
     """Of settings whose meaning is not modelled, such as a message's buttons: each value under its keys."""
     if isinstance(node, nodes.Mapping):
-        return frame.terms.record({key: structure_of(each, frame) for key, each in node.entries.items()})
+        keys = frame.spellings.arguments if node.name == "input_args" else {}
+        return frame.terms.record(
+            {keys.get(key, key): structure_of(each, frame) for key, each in node.entries.items()}
+        )
+    if isinstance(node, nodes.Scalar) and node.name == "action_name":
+        return frame.terms.constant(frame.spellings.actions.get(node.value, node.value))
     if isinstance(node, Collection):
         return frame.terms.make("list", None, *(structure_of(each, frame) for each in node.children))
     return value_of(mappers.read_mapper(node), frame)
@@ -116,6 +123,8 @@ def _expression(expr: Expr, frame: Frame) -> Term:
             "data" not in frame.names
         ):
             return frame.datum(key)
+        case tree.Member(tree.Name("error_data") as target, key):
+            return terms.member(_expression(target, frame), frame.spellings.slots.get(key, key))
         case tree.Member(target, key) | tree.Index(target, tree.Text(key)):
             return terms.member(_expression(target, frame), key)
         case tree.Name(name):

@@ -17,7 +17,7 @@ from refactorer.verify.differences import Aspect, Intent, intent
 
 from .members import Member
 from .notes import notes_on
-from .pricing import price
+from .pricing import crowded_out, price
 from .returns import COUNT, Return
 from .steps import Argument, Steps, action_key, directive_removals
 
@@ -40,14 +40,15 @@ def fold(context: Context, flow: ProcessFlow, members: list[Member], used_keys: 
     edits += [removal for member in members for removal in directive_removals(member)]
     edits.append(Insert(members[-1].activity.node, _activity(steps, target.name, key)))
     edits += _reader_edits(result, key)
+    saving = price(result)
     header = [f"Compound action: {target.name}", *declarations]
     return Fix(
         title=f"Fold {len(members)} actions into the {'existing ' * target.exists}compound action `{target.name}`",
         edits=edits,
-        saving=price(result),
+        saving=saving,
         new_files=[] if target.exists else [NewFile(target.path, content, header)],
         calls=[target.path],
-        unsafe_because="; ".join(_risks(result)),
+        unsafe_because="; ".join([*_risks(result), *crowded_out(result, saving)]),
         notes=list(notes_on(result)),
         intends=_intent(result),
     )

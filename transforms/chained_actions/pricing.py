@@ -1,11 +1,14 @@
 """What a fold saves."""
 
+from collections.abc import Iterator
+
 from refactorer.expr.evaluator import Scope
 from refactorer.expr.operators import run_mapper
 from refactorer.expr.values import CannotDetermine, Value
 from refactorer.model.replies import PRICING_TIME
+from refactorer.prose.words import listed
 from refactorer.tokens.assumed import assumed_cost
-from refactorer.tokens.counting import count_output
+from refactorer.tokens.counting import PREVIEW_THRESHOLD, count_output
 from refactorer.tokens.savings import Cost, Saving
 
 from .members import Member
@@ -35,6 +38,18 @@ def price(result: Return) -> Saving:
     after = sum(assumed.values(), Cost.exactly(count_output(sampled) if sampled else 0))
     is_sampled = not assumed and all(member.is_sampled for member in result.members)
     return Saving(sum(before.values(), Cost()), after.capped(), "sampled" if is_sampled else "assumed")
+
+
+def crowded_out(result: Return, saving: Saving) -> Iterator[str]:
+    """Outputs that the model reads in full today may together be more than it gets in full."""
+    if saving.after.low < PREVIEW_THRESHOLD:
+        return
+    whole = [member for member in result.members if member in result.whole]
+    if seen := [f"`{member.label}`" for member in whole if _output_cost(member).high < PREVIEW_THRESHOLD]:
+        yield (
+            f"the `return` would pass {PREVIEW_THRESHOLD:,} tokens, so the model would get only a preview of "
+            f"{listed(seen)}. Trim the outputs with `# refactor: keep`"
+        )
 
 
 def _output_cost(member: Member) -> Cost:

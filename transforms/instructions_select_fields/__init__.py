@@ -2,8 +2,8 @@
 
 To follow "show only ...", the model must read the whole reply, and it picks differently each time. The
 fields are found in the action's sample or JSON Schema. Words on tone and format stay. If a field is
-missing or ambiguous, nothing is rewritten: settle it with `# refactor: keep`, or in `apply
---interactive`.
+missing or ambiguous, or the words that stay need one that is not selected, nothing is rewritten: settle it
+with `# refactor: keep`, or in `apply --interactive`.
 
 ## Example
 

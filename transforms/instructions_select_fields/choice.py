@@ -38,6 +38,8 @@ _ORDERS: tuple[tuple[str, Callable[[Field], bool]], ...] = (
         lambda field: field.kind == "time",
     ),
 )
+_THE_ANSWER = r"user|reply|response|answer|message|tone|output|list|table|summary|text|results?|language|format|style|time|date|end|top|order|first|last"
+_SINGLES_OUT = r"(?:skip|ignore|exclude|omit|hide|leave out|highlight|flag|bold|mark|call out)(?: any| the| all)? (\w+(?:ed|due|ive|ing)|open|late|old|stale) (?:ones|\w+s)"
 _FORBIDS = r"^(?:do not|don't|never|no|avoid|omit|hide|skip|leave out)"
 
 
@@ -207,10 +209,14 @@ def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequen
             if (
                 mentions(words_of_order, text)
                 and not any(map(is_key, chosen))
-                and (key := next(filter(is_key, fields.children[fields.record]), None))
+                and (key := next(filter(is_key, fields.named), None))
             ):
                 yield f"“{' '.join(text.split())}” may need `{print_field_path(key.path)}`, which is not selected"
-        if not phrase(_FORBIDS).match(text) and (spelled := _spelled_in(text, fields, chosen)):
+        is_a_ban = phrase(_FORBIDS).match(text) is not None
+        spelled = _tested_by(text, fields, chosen, said) or (
+            None if is_a_ban else _spelled_in(text, fields, chosen) or _pointed_at(text, fields, chosen, said)
+        )
+        if spelled:
             yield f"“{' '.join(text.split())}” may need `{print_field_path(spelled.path)}`, which is not selected"
             continue
         if not mentions(_FILTERS, text) and (
@@ -241,6 +247,33 @@ def _spelled_in(text: str, fields: Fields, chosen: Sequence[Field]) -> Field | N
     named = (each for each in fields.children[fields.record] if each.keys and len(each.keys[-1]) > 1)
     left = (each for each in named if not any(other.path[: len(each.path)] == each.path for other in chosen))
     return next((each for each in left if f" {' '.join(each.keys[-1])} " in said), None)
+
+
+def _pointed_at(text: str, fields: Fields, chosen: Sequence[Field], said: set[str]) -> Field | None:
+    """In "Summarize the description", a field that is not selected."""
+    for named in phrase(rf"the (?!(?:{_THE_ANSWER})\b)([a-z]+)").finditer(text):
+        words = content_words(named[1])
+        if words and said.isdisjoint(words) and fields.record_words(fields.record).isdisjoint(words):
+            field = find_mention(words, fields, is_loose=True)
+            if field and not any(each.path[: len(field.path)] == field.path for each in chosen):
+                return field
+    return None
+
+
+def _tested_by(text: str, fields: Fields, chosen: Sequence[Field], said: set[str]) -> Field | None:
+    """What would tell the records that "Skip closed ones" means, if nothing selected does."""
+    test = phrase(_SINGLES_OUT).search(text)
+    if test is None or not said.isdisjoint(terms(test[1])):
+        return None
+    is_of_time = mentions("overdue|late|expired|expiring|upcoming|old|stale|past", test[1])
+    telling = [
+        field
+        for field in fields.named
+        if (field.kind == "time" if is_of_time else field.keys[-1][-1:] in (("status",), ("state",)))
+        or any(str(value).lower() == test[1].lower() for value in field.values)
+    ]
+    is_told = any(each.path[: len(field.path)] == field.path for field in telling for each in chosen)
+    return None if is_told else next(iter(telling), None)
 
 
 def _kept(site: Site, replies: Sequence[Reply], sampled: Mapping[int, Fields]) -> list[Choice]:

@@ -177,6 +177,15 @@ class Fields:
                 words.update(terms(child.example[:40]))
         return frozenset(words) | other_names_for_record(frozenset(words - ENVELOPES))
 
+    def beside_the_record(self) -> list[Field]:
+        """What its envelopes hold that is data too, and not about the reply."""
+        return [
+            child
+            for depth in range(len(self.record))
+            for child in self.children[self.record[:depth]]
+            if child.path != self.record[: depth + 1] and _ABOUT_THE_REPLY.isdisjoint(child.keys[-1])
+        ]
+
     def _main_record(self) -> DataPath:
         """Goes in through envelopes, such as `{"ok": true, "user": {...}}`."""
         path: DataPath = ()

@@ -142,12 +142,9 @@ def _saving(site: Site, choices: Sequence[Choice], text: str, after: Mapper) -> 
     value = site.sampled(after)
     if value is None or any(sample.is_from_schema for sample in samples):
         return Saving(ASSUMED_REPLY + Cost.exactly(count_text(text)), assumed_cost(after).capped(), "assumed")
-    old = None if samples else site.sampled(site.output_mapper)
-    before = (
-        count_output(old[0])
-        if old
-        else sum(count_output(sample.value) for sample in samples) + count_text(text)
-    )
+    old = site.sampled(site.output_mapper)
+    read = sum(count_output(sample.value) for sample in samples) + count_text(text)
+    before = max(read, count_output(old[0]) if old else 0)
     return Saving(
         Cost.exactly(min(before, PREVIEW_THRESHOLD)), Cost.exactly(count_output(value[0])), "sampled"
     )

@@ -118,18 +118,38 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
     matches = [_beside_its_parts(_unless_repeated(match, matches), matches, fields) for match in matches]
     if selection.excludes and all(match.field for match in matches):
         left_out = [match.candidates[0].path for match in matches]
-        return [Match("", (field,)) for field in _all_but(fields, focus.record, left_out)]
+        kept = _all_but(fields, focus.record, left_out)
+        if doubts := [doubt for match in matches if (doubt := _found_again(match, kept, fields))]:
+            return doubts
+        beside = [] if selection.scope else fields.beside_the_record()
+        return [
+            Match("", (field,)) for field in (*kept, *(each for each in beside if each.path not in left_out))
+        ]
     return matches
+
+
+def _found_again(match: Match, kept: Sequence[Field], fields: Fields) -> Match | None:
+    """What is to be left out, such as a salary, is also inside something that stays."""
+    key = match.candidates[0].path[-1]
+    again = [
+        each
+        for each in fields.named
+        if each.path[-1] == key and any(each.path[: len(other.path)] == other.path for other in kept)
+    ]
+    return Match(match.words, [*match.candidates, *again]) if again and key not in _VAGUE_KEYS else None
 
 
 def _has_an_owner(selection: Selection) -> bool:
     return any(re.search(r"(?i)^(?!each|every).*(?:'s? | of )", item.text) for item in selection.items)
 
 
-def find_mention(words: tuple[str, ...], fields: Fields) -> Field | None:
+def find_mention(words: tuple[str, ...], fields: Fields, is_loose: bool = False) -> Field | None:
     """The field that these words plainly name, if any."""
     costs = rank(Query(words), Focus(fields, fields.record))
-    return min((field for field, cost in costs.items() if cost <= 0.25), key=costs.__getitem__, default=None)
+    named = (
+        field for field, cost in costs.items() if cost <= 0.25 or (is_loose and field.keys[-1][-1:] == words)
+    )
+    return min(named, key=costs.__getitem__, default=None)
 
 
 def shown_value(field: Field) -> str:

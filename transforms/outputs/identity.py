@@ -1,13 +1,19 @@
 """The fields by which a user would know a record."""
 
+import re
+
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
 from refactorer.prose.words import words
 
-_IDENTITY_WORDS = frozenset({"id", "number", "num", "key", "uuid", "guid", "sid", "ref", "reference"})
+_IDENTITY_WORDS = frozenset(
+    {"id", "number", "num", "key", "uuid", "guid", "sid", "ref", "reference", "no", "nr", "identifier"}
+)
 IDENTIFYING_WORDS = _IDENTITY_WORDS | {"name", "status", "state", "link", "url", "permalink", "href"}
 _TRANSPORT_WORDS = frozenset({"request", "trace", "correlation"})
+_RECEIPTS = frozenset({"confirmation", "booking", "tracking", "reference", "order", "ticket", "reservation"})
+_TICKET_NUMBER = re.compile(r"[A-Z]{2,10}-?[0-9]{3,}|[A-Z]{2,10}-[0-9]+")
 _SMALL_TEXT = 200
 _DEEPEST = 4
 
@@ -17,7 +23,7 @@ def identifying_fields(output: Value) -> list[DataPath]:
     found = [
         path
         for path, values in field_values(output).items()
-        if len(path) <= _DEEPEST and _last_word(path) in IDENTIFYING_WORDS and all(map(_is_small, values))
+        if len(path) <= _DEEPEST and all(map(_is_small, values)) and _identifies(path, values)
     ]
     single = [path for path in found if EACH not in path]
     has_identity = any(
@@ -25,6 +31,16 @@ def identifying_fields(output: Value) -> list[DataPath]:
         for path in single
     )
     return single if has_identity else found
+
+
+def _identifies(path: DataPath, values: list[Value]) -> bool:
+    key = words(str(path[-1]))
+    is_a_receipt = key[-1:] == ("code",) and not _RECEIPTS.isdisjoint(key)
+    return (
+        _last_word(path) in IDENTIFYING_WORDS
+        or is_a_receipt
+        or bool(_TICKET_NUMBER.fullmatch(str(values[0])))
+    )
 
 
 def _last_word(path: DataPath) -> str:

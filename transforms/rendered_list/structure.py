@@ -15,6 +15,12 @@ from refactorer.prose.words import singular, words
 from ..outputs.sites import Site, plain_path
 from .wording import Printed, informative_wording
 
+_COMMON_FIELDS = frozenset(
+    {"id", "name", "title", "status", "state", "type", "date", "url", "email", "description", "amount"}
+)
+_PLURAL_RECORDS = frozenset(
+    {"details", "settings", "preferences", "stats", "totals", "attributes", "properties", "fields", "metrics"}
+)
 _LIST_OPERATORS = ("MAP", "FILTER", "SORT", "FLATTEN")
 
 
@@ -57,7 +63,9 @@ class TemplateReader:
             if isinstance(part, str):
                 printed.append(part)
             elif isinstance(part, Variable):
-                printed.append(Printed(self._add(part.name, levels)))
+                printed.append(
+                    Printed(self._add(part.name, levels[: -1 if part.is_outer and levels[1:] else None]))
+                )
             elif self._is_loop(part, levels):
                 printed.append(Printed(self._loop(part, levels), is_list=True))
             else:
@@ -112,7 +120,20 @@ class TemplateReader:
 
     def _add(self, tag: str, levels: list[_Level]) -> str:
         level, name, mapper = self._look_up(tag, levels)
+        if len(levels) > 1 and self._may_be_either(tag, levels[-1]):
+            outer, outer_name, outer_mapper = self._look_up(tag, levels[:1])
+            outer.add(plain_path(outer_mapper) or tag, outer_name, outer_mapper)
+            level, mapper = levels[-1], expression(path_expr(("item", *tag.split("."))))
         return level.add(plain_path(mapper) or tag, name, mapper)
+
+    def _may_be_either(self, tag: str, inner: _Level) -> bool:
+        """An argument is printed only for the elements that have no field of its name."""
+        root = tag.partition(".")[0]
+        if root not in self.arguments:
+            return False
+        elements = self.site.sampled_at(inner.source) if inner.source else []
+        having = [isinstance(each, dict) and root in each for each in elements]
+        return any(having) and not all(having) if having else root in _COMMON_FIELDS
 
     def _look_up(self, tag: str, levels: list[_Level]) -> tuple[_Level, str, Mapper]:
         """The level that the value belongs to, a name for it, and its mapper there."""
@@ -180,4 +201,7 @@ class TemplateReader:
         prints_elements = any(
             not isinstance(part, str) and part.name != section.name for part in section.body
         )
-        return prints_elements and any(singular(name) != name or name in ("list", "people") for name in names)
+        plurals = (name for name in names if name not in _PLURAL_RECORDS)
+        return prints_elements and any(
+            singular(name) != name or name in ("list", "people") for name in plurals
+        )

@@ -41,6 +41,7 @@ _CLASSES = (
     ("ampersands?", "&", "ampersands"),
     ("asterisks?", "*", "asterisks"),
 )
+_PROPER_NAMES = frozenset({"name", "surname", "city", "town", "country"})
 _SYMBOL = r"[`'\"]([-_.,:/+@#*<>&;=%!?$|])[`'\"]|([-_+@#*])(?=[\s,]|$)"
 _GLOSS = r"\([^()\s]{1,3}\)|\([`'\"].[`'\"]\)|\((?-i:[A-Za-z0-9-]{3,6})\)|`.`"
 _NEXT_RULE = (
@@ -90,6 +91,13 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
     ) and not after("(?:only )?between [0-9]+", text, found.end):
         return  # they are one part of it
     characters, first = found.characters, found.characters[0]
+    if (
+        found.names == ["letters"]
+        and topic.own_words & _PROPER_NAMES
+        and not mentions("spaces?|one word", topic.text)
+    ):
+        # "Letters only" keeps digits out of a name, and not Ann Lee or O'Neil.
+        characters = f"{characters} '.-"
     absent = Pattern(
         f"[{characters}]", f"have no {listed(found.names, 'or')}", "~", f"~{first}~", forbidden=True
     )

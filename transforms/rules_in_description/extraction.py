@@ -1,5 +1,6 @@
 """Decides which of a description's rules can be enforced without locking anyone out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +11,7 @@ from refactorer.model.slots import Slot
 from refactorer.prose.patterns import mentions
 
 from .clauses import Clause, Reading
-from .constraints import Bound, Constraint, OneOf, Pattern, TimeBound, Unenforced, opposite
+from .constraints import Bound, Constraint, OneOf, Pattern, TimeBound, Unenforced
 from .formats import ISO_DATE, ISO_DATE_OR_TIME
 from .policy import IS_NULL, PolicyWriter, conjuncts, lets_in
 from .statements import read_description
@@ -20,6 +21,7 @@ from .witnesses import Witness, described_witnesses, process_witnesses
 
 # Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
 _ANY_ISO_DATE = replace(ISO_DATE_OR_TIME, says=ISO_DATE.says, hint=ISO_DATE.hint, good=ISO_DATE.good)
+_ANY_CASE = r"case[-\s]insensitive|(?:any|either) case|not case[-\s]sensitive|case does not matter"
 _SOUNDS_LIKE_A_RULE = (
     r"must|shall|can not|can only|may not|should|has to|needs to|at (?:least|most)|no (?:more|less|later|earlier) than"
     r"|max(?:imum)?~:?~[0-9]+|min(?:imum)?~:?~[0-9]+|not allowed|one of|between [$€£]?[0-9]+"
@@ -98,13 +100,7 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
         result.enforced.add(constraint)
         if not (_is_implied(constraint, result.new) or _is_enforced_already(result, constraint)):
             result.new.append(constraint)
-    for constraint in list(result.new):
-        # "Exactly 8" may be a misreading of "at most 8", so its two halves go together.
-        twin = replace(constraint, side=opposite(constraint.side)) if isinstance(constraint, Bound) else None
-        if twin and twin in result.refused:
-            result.new.remove(constraint)
-            result.enforced.remove(constraint)
-            result.refused[constraint] = result.refused[twin]
+    _refuse_halves(result)
     if assumed and any(isinstance(each, TimeBound) for each in result.new):
         result.assumed_format = assumed
         result.new.insert(0, assumed)
@@ -113,6 +109,18 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
         each for each in dict.fromkeys(exceptions) if not all(lets_in(test, each) for test in tests)
     ]
     return result
+
+
+def _refuse_halves(result: Extraction) -> None:
+    """The two ends of a range stand or fall together: if one is a misreading, so may the other be."""
+    for clause in (clause for reading in result.readings for clause in reading.clauses):
+        ends = [each for each in clause.constraints if isinstance(each, Bound)]
+        reason = next((result.refused[each] for each in ends if each in result.refused), None)
+        for end in ends if reason else ():
+            if end in result.new:
+                result.new.remove(end)
+                result.enforced.remove(end)
+                result.refused[end] = str(reason)
 
 
 def _is_a_sign(constraint: Constraint, stated: Sequence[Constraint]) -> bool:
@@ -164,6 +172,11 @@ def _contradict(stated: Sequence[Constraint]) -> bool:
     kinds += ["list" for each in stated if isinstance(each, OneOf)]
     whole = [each for each in stated if isinstance(each, Pattern) and each.regex[0] + each.regex[-1] == "^$"]
     kinds += ["layout" for each in whole if each != ISO_DATE_OR_TIME and not each.regex.endswith("*$")]
+    kinds += [
+        each.says.split()[0]
+        for each in stated
+        if isinstance(each, Pattern) and re.match("(?:start|end) with (?!one of)", each.says)
+    ]
     if len(kinds) != len(set(kinds)):
         return True
     ranges = [
@@ -198,6 +211,10 @@ def _objection(
             return None  # examples age, so they are no evidence against a limit that moves
         return _objection(result, assumed, witnesses, None, assumed)
     test = writer.test(constraint)
+    if isinstance(constraint, Pattern) and mentions(_ANY_CASE, result.topic.text) and constraint.good:
+        other_case = _as_value(result, constraint.good.swapcase())
+        if not constraint.time_kind and lets_in(test, other_case) is False:
+            return "the description says that case does not matter, and a pattern may not ignore it"
     is_size = isinstance(constraint, Bound) and constraint.measure == "count"
     for witness in witnesses:
         is_lone_element = is_size and witness.values[0] != []

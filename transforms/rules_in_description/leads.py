@@ -5,6 +5,7 @@ from typing import Literal
 
 from refactorer.prose.patterns import after, mentions, phrase
 from refactorer.prose.words import nouns, singular, words
+from refactorer.tokens.counting import count_text
 
 from . import cues
 from .topic import Topic
@@ -26,6 +27,10 @@ _HARMLESS_TAIL = (
 _OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks|wrong|blows up|breaks|crashes)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
 _ROLES = cues.vocabulary(
     "manager admin contractor director intern staff member lead executive guest vp exec anyone everyone most some many few other"
+)
+_RULE_MAKERS = cues.vocabulary(
+    "security compliance legal finance payroll procurement audit hr it facilities policy law team desk shop bank system tool app service"
+    " platform portal form api directory database site office department company kitchen reception mailroom support accounting"
 )
 _AGENTS = frozenset({"we", "they", "you", "user", "i", "nobody", "requester"})
 
@@ -124,6 +129,8 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
         )
         if not (is_agent or (_is_gatekeeper(subject) and not mentions("should|must|shall", rest))):
             return None
+        if others and mentions("needs|requires", rest) and not (is_backed or _makes_rules(subject)):
+            return None  # "free shipping requires $50" is no limit on an order
     elif mentions(cues.HANDLING, phrase("needs? to").sub("", rest)) and not mentions("be|is|are", rest):
         return None  # the verb may be one of the slot's own words: "we only reimburse"
     return Lead(_force(text), denials, bool(supposed), not others, len(others) + len(unknown))
@@ -167,6 +174,13 @@ def _is_gatekeeper(subject: str) -> bool:
         and _ROLES.isdisjoint(named)
         and not mentions(cues.SCOPING, subject)
     )
+
+
+def _makes_rules(subject: str) -> bool:
+    """A team, a system or someone who does the work."""
+    head = "".join(nouns(subject)[-1:])
+    is_a_name = subject.split()[-1].isupper() or count_text(f" {head}") > 1
+    return head in _RULE_MAKERS or head.endswith(("er", "or")) or is_a_name
 
 
 def refuses(topic: Topic, text: str) -> bool:

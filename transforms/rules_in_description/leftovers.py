@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from refactorer.prose.patterns import after, mentions
+from refactorer.prose.patterns import after, mentions, phrase
 
 from .clauses import Reading
 from .extraction import Extraction
@@ -49,13 +49,18 @@ def _advice(
         after("if|when|unless", words, 0) is not None or mentions("if|unless", words)
     )
     if sounds_like_a_rule:
-        spelled = words.lower().replace("_", " ")
+        # In "3 business days", `days` is a unit and no slot.
+        spelled = phrase(r"[0-9]+ (?:\w+ )?\w+s").sub(" ", words).lower().replace("_", " ")
         if other := next(
             (name for name in other_slots if f" {name.lower().replace('_', ' ')} " in f" {spelled} "), None
         ):
             return f"A policy cannot see `{other}`, so it belongs in a decision policy"
-        if extraction.topic.kind == "object":
+        if extraction.topic.kind == "object" and not extraction.slot.has_options:
             return "The value is an object, so it belongs in the slot's resolver"
+        if extraction.slot.has_options and mentions("one of", words):
+            return ""
+        if mentions("(?:business|working) days?", words):
+            return "A policy does not know which days are business days: work the date out in an action"
     if not is_opening and mentions(_LOOK_UP, words):
         return "Looking up or working out a value belongs in a resolver"
     if is_conditional and mentions(

@@ -9,16 +9,17 @@ from refactorer.expr.mappers import Expression, Fields, Mapper, Operator, walk_m
 from refactorer.expr.tree import Binary, Call, Expr, Name, as_path, ungrouped, walk
 from refactorer.expr.values import CannotDetermine, Value, is_number
 from refactorer.model.slots import Slot
-from refactorer.prose.patterns import mentions, phrase
-from refactorer.prose.quantities import read_quantity
+from refactorer.prose.patterns import after, mentions, phrase
+from refactorer.prose.quantities import Quantity, read_quantity
 
+from . import cues
 from .clauses import Reading
 from .takebacks import unread
 from .topic import Topic
 
 _CUE = (
     r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
-    r"|use|except|the word|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|or|(?:a )?value of"
+    r"|use|except|the word|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|say|type|answer|reply|pick|choose|select|or|(?:a )?value of"
 )
 _QUOTED = r"`[\"']?([^`\"']*)[\"']?`|\"([^\"]*)\"|'([^']*)'"
 _TOKEN = r"([^\s,;()]*[^\s,;().])"
@@ -38,7 +39,7 @@ def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[W
     for words in unread(readings):
         values = _numbers(topic, words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
         for value in values:
-            meant = rf"(?:(?:use|or|enter|pass|to|put) )?[`'\"]?{re.escape(str(value))}[`'\"]? (?:for|means?|to(?! [0-9])|if|when|disables?)|(?:except|or the word) [`'\"]?{re.escape(str(value))}[`'\"]?"
+            meant = rf"(?:(?:use|or|enter|pass|to|put) )?[`'\"]?{re.escape(str(value))}[`'\"]? (?:for|means?|to(?! [0-9])|if|when|disables?|keeps|turns|removes)|(?:except|or the word) [`'\"]?{re.escape(str(value))}[`'\"]?"
             is_exception = (
                 not topic.is_list and mentions(meant, words) and not mentions("example|e\\.g", words)
             )
@@ -69,10 +70,22 @@ def _numbers(topic: Topic, words: str) -> Iterator[Value]:
             is_cued
             or (quantity.value <= 0 and phrase(_SPECIAL.lstrip()).match(words, quantity.end))
             or phrase("means?|=").match(words, quantity.end)
+            or _is_spoken_of(words, start.start(), quantity)
         ):
             yield quantity.value
     if mentions(r"negative (?:values?|numbers?|amounts?)? ?(?:for|means?|indicates?|are|is)", words):
         yield -1
+
+
+def _is_spoken_of(words: str, start: int, quantity: Quantity) -> bool:
+    """As in "0 keeps them forever" and "the basement is -1"."""
+    is_subject = not words[:start].strip("; ") and after(r"[a-z]+s|will|can", words, quantity.end)
+    is_named = phrase("is|are").fullmatch(" ".join(words[:start].split()[-1:])) is not None
+    return (
+        quantity.value <= 0
+        and bool(is_subject or is_named)
+        and not mentions(f"{cues.DENYING}|{cues.REFUSED}", words)
+    )
 
 
 def _texts(words: str) -> Iterator[str]:

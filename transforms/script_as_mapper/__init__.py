@@ -63,6 +63,8 @@ def check(context: Context) -> Iterator[Finding]:
         if mapper is None or step.unknown_keys or not step.output_key:
             continue
         try:
+            if script and script.has_comments:
+                raise CannotRewrite("the comments in its code would be lost. Move them out of it first")
             edits = _edits(context, action, step, mapper)
         except CannotRewrite as reason:
             yield Finding(step.node, f"{_MESSAGE} Not replaced: {reason}.", "info")

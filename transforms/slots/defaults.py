@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from refactorer.expr.tree import Boolean, Expr, Number, Text
+from refactorer.expr.tree import Boolean, Expr, Number, ObjectOf, Text
 from refactorer.model.slots import Slot
-from refactorer.prose.patterns import mentions, plain
+from refactorer.prose.patterns import mentions, phrase, plain
 from refactorer.prose.quantities import read_quantity
 from refactorer.prose.words import nouns
+from refactorer.source.intent import node_data
 
 from ..rules_in_description.extraction import existing_rule
 from ..rules_in_description.policy import lets_in
@@ -48,7 +49,7 @@ def stated_default(slot: Slot, description: str) -> Default | None:
         return None
     passage = found[0]
     words = (passage.match["value"] or passage.match["early"]).strip()
-    value = _constant(Topic.of(slot), words)
+    value = _option(slot, words) if slot.has_options else _constant(Topic.of(slot), words)
     rule = existing_rule(slot)
     problem = ""
     if len(found) > 1 or len(re.findall(r"(?i)\bdefault", plain(description))) > 1 + mentions(
@@ -59,9 +60,28 @@ def stated_default(slot: Slot, description: str) -> Default | None:
         problem = (
             f"“{words}” is not a constant of the slot's type. Write it as an expression under `fallback`"
         )
-    elif rule and lets_in(rule, getattr(value, "value", None)) is False:
+    elif rule and not slot.has_options and lets_in(rule, getattr(value, "value", None)) is False:
         problem = "the slot's own policy would refuse it. Settle which is right"
     return Default(passage, words, None if problem else value, problem)
+
+
+def whole_option(display_value: str, value: str | int | float) -> Expr:
+    """What a slot with a static resolver holds."""
+    constant = Text(value) if isinstance(value, str) else Number(value)
+    return ObjectOf(((Text("display_value"), Text(display_value)), (Text("value"), constant)))
+
+
+def _option(slot: Slot, words: str) -> Expr | None:
+    resolver = node_data(slot.node)
+    for key in ("resolver", "options"):
+        resolver = resolver.get(key, []) if isinstance(resolver, dict) else []
+    for option in resolver if isinstance(resolver, list) else ():
+        shown, value = (
+            (option.get("display_value"), option.get("value")) if isinstance(option, dict) else (None, None)
+        )
+        if isinstance(shown, str) and isinstance(value, str) and words.strip("`'\"") in (shown, value):
+            return whole_option(shown, value)
+    return None
 
 
 def _constant(topic: Topic, words: str) -> Expr | None:
@@ -87,6 +107,10 @@ def _constant(topic: Topic, words: str) -> Expr | None:
             else None
         )
     is_name = len(text.split()) == 1 or (len(text.split()) <= 3 and text.istitle())
+    # A plain word, such as "manager" or "local", may stand for a value, unless it is listed as one too.
+    is_name &= (
+        not (text.isalpha() and text.islower()) or len(phrase(re.escape(text)).findall(topic.written)) > 1
+    )
     is_changing = mentions("today|tomorrow|yesterday|now", text)
     return (
         Text(text)

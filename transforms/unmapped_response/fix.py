@@ -51,7 +51,11 @@ def keep_fix(site: Site) -> Fix | None:
         title=f"Map only the {counted(len(site.keep), 'field')} that `keep` names",
         edits=edits,
         saving=replacement_saving(site, before, after),
-        notes=[*_unsampled(site, wanted), *filter(None, [site.assumption])],
+        notes=[
+            *_unsampled(site, wanted),
+            *dict.fromkeys(_kept_whole(site, wanted)),
+            *filter(None, [site.assumption]),
+        ],
         intends=intent(Aspect.hidden, of=site.name) | (intent(Aspect.risk) if has_index else intent()),
     )
 
@@ -135,6 +139,13 @@ def _written(site: Site, old: Mapper, new: Mapper) -> Edit:
     own = [child for child in site.body.children if not child.borrowed] or site.body.children
     earlier = [child for child in own if child.name in ("action_name", "required_slots", "input_mapper")]
     return Insert((earlier or own)[-1], to_draft(new), "output_mapper")
+
+
+def _kept_whole(site: Site, wanted: dict[RawPart, list[DataPath]]) -> Iterator[str]:
+    kept = [(*part.keys, *path) for part, paths in wanted.items() for path in paths]
+    for read in site.later_reads:
+        if not read.is_count and any(path[: len(read.path)] == read.path != path for path in kept):
+            yield f"`{print_field_path(read.path)}` stays whole, since {read.place} reads all of it."
 
 
 def _unsampled(site: Site, wanted: dict[RawPart, list[DataPath]]) -> Iterator[str]:

@@ -1,0 +1,2 @@
+- action_activity: {action_name: get_log, output_key: log}
+- action_activity: {action_name: get_trace, output_key: trace}

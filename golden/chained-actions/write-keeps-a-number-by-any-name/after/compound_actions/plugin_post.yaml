@@ -1,0 +1,12 @@
+# Compound action: plugin_post
+# Input arguments: none
+steps:
+  - action: {action_name: create_ticket, output_key: ticket}
+  - action: {action_name: post_message, input_args: {id: data.ticket.sys_id}, output_key: post}
+  - return:
+      output_mapper:
+        post: data.post
+        sys_id: data.ticket.sys_id
+        ticket_no: data.ticket.ticket_no
+        confirmation_code: data.ticket.confirmation_code
+        slug: data.ticket.slug

@@ -1,0 +1,2 @@
+- action_activity: {action_name: create_ticket, output_key: ticket}
+- action_activity: {action_name: post_message, input_mapper: {id: data.ticket.sys_id}, output_key: post}

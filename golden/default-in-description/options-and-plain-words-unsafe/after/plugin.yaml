@@ -1,0 +1,8 @@
+- name: size
+  description: The size of the shirt.
+  resolver:
+    options: [{display_value: small, value: S}, {display_value: medium, value: M}]
+  fallback: '{"display_value": "medium", "value": "M"}'
+- name: approver
+  description: Who approves it. Defaults to manager.
+  data_type: string
