@@ -54,9 +54,11 @@ def edit_seconds(root):
     """From an edit of a 500-line plugin to its diagnostics, as the server works them out."""
     from pygls.workspace import Workspace
 
+    from refactorer.cli.main import collect_less_often
     from refactorer.lsp.diagnostics import diagnostics
     from refactorer.lsp.server import create_server
 
+    collect_less_often()  # as `refactor lsp` does
     server = create_server()
     server.protocol._workspace = Workspace(root.as_uri())
     path, text = root / "long.yaml", plugin(99_999, 52)[0]

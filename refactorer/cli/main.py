@@ -268,8 +268,12 @@ def _finish(command: Callable[[], int]) -> None:
         raise typer.Exit(fail(error)) from error
 
 
-def main() -> None:
-    # The usual thresholds spend a fifth of a run on walking modules and span trees.
+def collect_less_often() -> None:
+    """The usual thresholds spend a fifth of a run on walking modules and span trees."""
     gc.set_threshold(200_000, 20, 100)
+
+
+def main() -> None:
+    collect_less_often()
     atexit.register(gc.freeze)
     app(prog_name="refactor")

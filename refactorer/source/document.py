@@ -8,7 +8,7 @@ from pathlib import Path
 
 from refactorer.errors import InputError
 from refactorer.source.fences import MARKDOWN_SUFFIXES, Fence, yaml_fences
-from refactorer.source.nodes import Node, Scalar
+from refactorer.source.nodes import Collection, Node, Scalar
 from refactorer.source.parser import YamlError, parse
 from refactorer.workspace.encoding import Encoding, decode
 
@@ -101,12 +101,16 @@ class Document:
     def _scalar_bodies(self) -> set[tuple[int, int]]:
         """Where `#` is text. A block scalar's header line may hold a comment."""
         bodies = set()
-        for root in self.roots:
-            for node in root.walk():
-                for part in (node.key, node):
-                    if isinstance(part, Scalar):
-                        start = min(self.line_end(part.start), part.end) if part.is_block else part.start
-                        bodies.add((start, part.end))
+        pending = list(self.roots)
+        while pending:
+            node = pending.pop()
+            if self.text.find("#", node.lead, node.end) < 0:
+                continue
+            pending += node.children if isinstance(node, Collection) else ()
+            for part in (node.key, node):
+                if isinstance(part, Scalar):
+                    start = min(self.line_end(part.start), part.end) if part.is_block else part.start
+                    bodies.add((start, part.end))
         return bodies
 
     def comments_between(self, start: int, end: int) -> list[Comment]:
