@@ -78,6 +78,10 @@ def test_everything_else_takes_in_the_envelope_and_never_a_nested_twin(workspace
     assert applied({"name": "A", "salary": 1, "boss": {"salary": 2}}) == ["system_instructions"]
 
 
+def test_an_order_about_fields_is_no_selection(workspace):
+    assert planned(workspace, "Blur price and state so that they are hard to read.")["files"] == []
+
+
 @pytest.mark.parametrize(("keep", "words"), [("name", "has at `rooms[].name`"), ("colour", "none of")])
 def test_a_keep_that_would_give_nulls_is_refused(keep, words, workspace):
     report = planned(workspace, keep=keep)

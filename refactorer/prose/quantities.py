@@ -1,10 +1,10 @@
 """Numbers as people write them: `1,500`, `$2.5k`, `twenty-four`, `75%`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from refactorer.prose.patterns import phrase
+from refactorer.prose.patterns import mentions, phrase, skip
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -29,7 +29,7 @@ _DIGITS = re.compile(
 _WORDS = (
     rf"(?:(?P<tens>{_TENS.replace(' ', '|')})(?:[-\s](?P<ones>{'|'.join(_SMALL.split()[1:10])}))?"
     rf"|(?P<small>{_SMALL.replace(' ', '|')}|a(?= (?:dozen|hundred|thousand|million))))"
-    r"(?: (?P<scale>dozen|hundred|thousand|million)(?! and (?!no|at|must)))?(?: (?P<unit>dollars?|euros?|percent))?"
+    r"(?: (?P<scale>dozen|hundred|thousand|million))?(?: (?P<unit>dollars?|euros?|percent))?"
 )
 
 
@@ -49,12 +49,19 @@ def read_quantity(text: str, position: int) -> Quantity | None:
         if amount is None:
             return None
         return _quantity(-amount if match["sign"] else amount, match, match["before"] or match["unit"])
-    if match := phrase(_WORDS).match(text, position):
-        amount = Decimal(
-            sum(_WORD_VALUES.get(w.lower(), 1) for w in match.group("tens", "ones", "small") if w)
-        )
-        return _quantity(amount, match, match["unit"])
-    return None
+    match = phrase(_WORDS).match(text, position)
+    if match is None:
+        return None
+    amount = Decimal(sum(_WORD_VALUES.get(w.lower(), 1) for w in match.group("tens", "ones", "small") if w))
+    first = _quantity(amount, match, match["unit"])
+    # "A hundred and fifty". After "between", the "and" may as well end the first number.
+    may_go_on = (match["scale"] or "").lower() in ("hundred", "thousand") and not first.symbol
+    joint = "" if mentions("between", text[:position]) else "and"
+    rest = phrase(_WORDS).match(text, skip(joint, text, first.end)) if may_go_on else None
+    second = read_quantity(text, rest.start()) if rest else None
+    return (
+        replace(second, value=first.value + second.value) if second and second.value < first.value else first
+    )
 
 
 def _quantity(amount: Decimal, match: re.Match[str], symbol: str | None) -> Quantity:

@@ -72,6 +72,7 @@ def _ends_sentence(outline: str, lead: int, boundary: re.Match[str]) -> bool:
             return not next_character
         is_doubtful = _MAYBE_ABBREVIATION.search(before) is not None
         is_doubtful &= not (_AMOUNT_THEN_LIMIT.search(before) and next_character not in "0123456789$€£")
+        is_doubtful &= not (before.endswith("etc") and next_character.isdigit())
         return not is_doubtful or not next_character or next_character.isupper() or "\n" in boundary[0]
     if boundary["unstopped"]:
         return not _UNFINISHED.search(before)

@@ -8,14 +8,14 @@ from refactorer.expr.mappers import Mapper
 from refactorer.expr.projection import print_field_path
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
-from refactorer.prose.patterns import mentions, phrase
+from refactorer.prose.patterns import after, mentions, phrase
 from refactorer.prose.sentences import split_sentences
 from refactorer.prose.words import listed
 
 from ..outputs.sites import Reply, Site, plain_path, shown_parts
 from .fields import Field, Fields
 from .instruction import Instruction, Selection
-from .phrases import opens_style
+from .phrases import QUESTION, SELECTING, opens_style
 from .queries import content_words
 from .resolution import Match, find_mention, resolve, shown_value
 from .vocabulary import terms
@@ -99,7 +99,8 @@ def choose(
                 f"it may be about {listed([f'`{each.action}`' for each in complete], 'or')}. Map the fields by hand"
             )
         nearest = list(_nearest_answers(answers, selection.excludes))
-        if selection.is_guess and 2 * sum(bool(match.candidates) for _, match in nearest) <= len(nearest):
+        is_mostly_missing = 2 * sum(bool(match.candidates) for _, match in nearest) <= len(nearest)
+        if selection.is_guess and (is_mostly_missing or _opens_with_a_verb(nearest[0][1])):
             raise NotASelection(selection)
         for index, match in nearest:
             is_scope = match.words == selection.scope
@@ -139,6 +140,12 @@ def choose(
         for index, matches in found.items()
         if matches
     ]
+
+
+def _opens_with_a_verb(first: Match) -> bool:
+    """In "Mask account numbers and IBANs", the word that matches nothing says what to do with them."""
+    is_known = after(f"{QUESTION}|{SELECTING}", first.words, 0) is not None
+    return first.cost >= 0.7 and first.words[:1].isupper() and not is_known
 
 
 def _reads_plainly(match: Match, siblings: Mapping[str, Mapper]) -> bool:

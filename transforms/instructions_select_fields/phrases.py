@@ -53,7 +53,7 @@ ENOUGH = (
     r"|(?:should|must) be (?:shown|displayed|returned|included|listed)"
 )
 LAYOUT_WORD = r"tables?|list|bullets?|bullet points?|sentences?|paragraphs?|lines?|liner|tone|voice|manner|way|style|markdown|plain text|words|checklist|rows?"
-HOLDER_WORD = rf"{LAYOUT_WORD}|summary|card|message|recap|overview|rundown|confirmation|digest|english|spanish|french|german|language"
+HOLDER_WORD = rf"{LAYOUT_WORD}|summary|timeline|grid|card|message|recap|overview|rundown|confirmation|digest|english|spanish|french|german|language"
 FORMAT_TAIL = (
     rf"(?:in|as|using|with|on(?= (?:an?|one|its|their|separate|new|the same|two|three)\b)) (?:[\w,'-]+ ){{0,5}}?(?P<layout>{HOLDER_WORD})(?! (?:id|items?|name|count|body|text|type|number|brand))"
     r"|in (?:bold|italics?|(?:all )?caps|capitals|(?:upper|lower|title)~case|backticks|brackets|parentheses|quotes|a code|code|full|local|their|"

@@ -129,6 +129,8 @@ def _question(
 ) -> Iterator[Query]:
     if wanted == "person":
         words = next(((role,) for ending, role in _WHO_ENDINGS if re.search(ending, rest.strip())), words)
+    if wanted == "time" and not words:
+        heads = ("date", "start", "time")
     if wanted == "count" and not words:
         heads = ("quantity", "count")
     if wanted == "count":

@@ -179,7 +179,9 @@ def rank(query: Query, focus: Focus) -> dict[Field, float]:
         for field in focus.fields.named:
             if wanted.isdisjoint(field.keys[-1]) or (query.counts is not None and EACH in field.path):
                 continue
-            is_narrowed = len(words) < len(query.words) and wording_cost >= 0.7 and field.kind == "list"
+            is_narrowed = (
+                len(words) < len(query.words) and wording_cost >= 0.7 and field.kind in ("list", "object")
+            )
             cost = None if is_narrowed else _cost(words, query, field, focus, wording_cost)
             if cost is not None:
                 costs[field] = min(costs.get(field, 9.0), cost + query.cost)
@@ -390,6 +392,8 @@ def _leftover_cost(unsaid: list[str], key: Words, query: Query, field: Field, fo
     cost = 0.0
     of_kind = _kind_words(field, focus.fields)
     for word in unsaid:
+        if word == "to" and field.kind == "time" and "from" in focus.fields.vocabulary:
+            return None  # the end of a span
         if word in _SILENT or (word.isdigit() and int(word) > 9) or _among(word, set(query.hints)):
             cost += 0.02
         elif word in of_kind or (query.wanted == "person" and word in _PEOPLE_KEYS | {"by", "id", "user"}):

@@ -14,7 +14,7 @@ from .fields import ENVELOPES, Field, Fields
 from .instruction import Selection
 from .queries import Query, content_words, leans_on_neighbour, readings
 from .ranking import Focus, rank
-from .vocabulary import other_names_for_record, stems, terms
+from .vocabulary import Words, other_names_for_record, stems, terms
 
 _WORST = 1.9
 _MARGIN = 0.28
@@ -51,6 +51,20 @@ _VAGUE_KEYS = (
     "owner",
     "link",
     "number",
+)
+_OTHER_THINGS = (
+    "previous",
+    "prev",
+    "old",
+    "parent",
+    "next",
+    "max",
+    "min",
+    "non",
+    "not",
+    "secondary",
+    "alt",
+    "default",
 )
 _ANY_RECORD = ENVELOPES | {"one", "each", "match", "thing", "returned", "found"}
 _NAMED_LISTS = frozenset(
@@ -140,7 +154,10 @@ def _found_again(match: Match, kept: Sequence[Field], fields: Fields) -> Match |
 
 
 def _has_an_owner(selection: Selection) -> bool:
-    return any(re.search(r"(?i)^(?!each|every).*(?:'s? | of )", item.text) for item in selection.items)
+    return any(
+        re.search(r"(?i)^(?!each|every|(?:the )?number of).*(?:'s? | of )", item.text)
+        for item in selection.items
+    )
 
 
 def find_mention(words: tuple[str, ...], fields: Fields, is_loose: bool = False) -> Field | None:
@@ -167,8 +184,7 @@ def _without_the_taken(match: Match, matches: Sequence[Match]) -> Match:
 def _unless_repeated(match: Match, matches: Sequence[Match]) -> Match:
     """Two items are not one field, so the looser of the two has found the wrong one."""
     is_taken = any(
-        other.field is match.field
-        and (other.cost + 0.2 < match.cost or (other.cost == match.cost > 0 and other.words != match.words))
+        other.field is match.field and other.words != match.words and other.cost <= match.cost != 0
         for other in matches
     )
     return Match(match.words, ()) if match.field and is_taken else match
@@ -237,6 +253,16 @@ def _focus(scope: str, fields: Fields) -> Focus | None:
                 if is_part_of_record
                 else Focus(fields, (*best.path, EACH) if best.kind == "list" else best.path, True)
             )
+    rows = [
+        child
+        for child in fields.children[fields.record]
+        if child in lists
+        and child.kind == "list"
+        and not (ENVELOPES | {"array"}).isdisjoint(child.keys[-1])
+        and (set(child.keys[-1]) & {"data", "result", "array"} or words[-1] in child.keys[-1])
+    ]
+    if len(rows) == 1 and EACH not in fields.record:
+        return Focus(fields, (*rows[0].path, EACH), True, words)
     if EACH in fields.record or words[-1] in record.words:
         return record
     only = [field for field in lists if field.kind == "list" and EACH not in field.path]
@@ -324,7 +350,19 @@ def _contained(text: str, focus: Focus) -> Match:
         )
         and child.kind not in ("object", "list")
     ]
-    return Match(text, found, _WORST / 2)
+    return Match(text, found or _ending_in(said, focus), _WORST / 2)
+
+
+def _ending_in(said: Words, focus: Focus) -> list[Field]:
+    """The record's keys that say the same with a word more before it, as `original_filename` does."""
+    return [
+        child
+        for child in focus.fields.children[focus.record]
+        if len(said) > 1
+        and child.keys
+        and child.keys[-1][1:] == said
+        and child.keys[-1][0] not in _OTHER_THINGS
+    ]
 
 
 def _is_same(best: Field, other: Field) -> bool:

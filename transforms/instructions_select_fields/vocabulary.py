@@ -149,6 +149,10 @@ created, creation, opened, filed, raised, submitted, made, placed, added, posted
 updated, modified, changed, edited, touched: updated, modified | edited, changed
 closed, resolved, completed, finished, done, fixed, solved: closed, resolved, completed, finished | ended, done
 start, begin, began, starting, kick off: start, begin | from, effective
+take effect: effective from, effective, start
+check in: check in | start, arrival
+check out: check out | end, departure
+exchange rate: rate
 end, finish, stop, over: end, finish | stop, until
 expire, expiry, run out, lapse, end, valid until, good until: expiry, expiration, expire, exp, valid until, valid to, valid through | end
 renew, renewal: renewal, period end | next billing
@@ -165,8 +169,8 @@ rsvp, response: response status, rsvp
 phone, mobile, cell: mobile, cell | phone
 work phone, office phone, business phone: work phone, office phone, business phone
 work email, business email: work email, business email
-city, town: city, town, locality, admin area 2
-state, province, region: state, province, region, administrative district, admin area 1
+city, town: city, town, locality, city locality, admin area 2
+state, province, region: state, province, state province, region, administrative district, admin area 1
 street: street, address line 1, line 1, address 1
 location, place, venue, office, room, site: location, place, venue, office | address, room
 folder, directory: folder | parent
@@ -203,7 +207,7 @@ source, origin: source, origin
 branch: ref
 born: birthday, birth, birthplace
 salary, pay, compensation: salary, pay rate, compensation
-approval status, request status, processing status, account status, employment status, delivery status, workflow status, verification status: status, state
+approval status, request status, processing status, account status, employment status, delivery status, workflow status, verification status, validation status, shipment status: status, state
 """.strip()
 
 # Each line: what someone did, after "who", then what a reply may call them.

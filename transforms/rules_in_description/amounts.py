@@ -13,7 +13,7 @@ from .topic import SECONDS_IN, SHORT_UNITS, TIME_UNITS, Topic
 _COUNTED = cues.vocabulary(
     "identifier string url item entry element value selection option choice people person user name id one"
 )
-_SIZES = cues.vocabulary("byte kb mb gb tb word digit level line letter time point")
+_SIZES = cues.vocabulary("byte kb mb gb tb word digit level letter time point")
 _QUALIFIERS = cues.vocabulary("unicode calendar such unique distinct different full whole alphanumeric ascii")
 _NOT_UNITS = cues.FUNCTION_WORDS | cues.vocabulary(
     "or per max maximum minimum can may must tops if when but because inclusive long required allowed total without unless until through plus than not no"

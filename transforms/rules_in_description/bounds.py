@@ -22,7 +22,7 @@ _COMPARISONS: tuple[tuple[str, Side, bool, bool], ...] = (
     (rf"{_LESS} than or equal to|equal to or {_LESS} than|<=|≤|no {_MORE} than", "max", False, True),
     (rf"{_MORE} than or equal to|equal to or {_MORE} than|>=|≥|no {_LESS} than", "min", False, True),
     (
-        r"at most|up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?|(?:tops|maxes) out at|(?:capped|caps|stops) (?:it |this |us )?at|limits (?:it|this) to"
+        r"at most|(?<!add\s)(?<!adds\s)up to(?: and including| a maximum of)?|(?:limited|restricted) to(?: a maximum of)?|(?:tops|maxes) out at|(?:capped|caps|stops) (?:it |this |us )?at|limits (?:it|this) to"
         r"|(?:(?<=fits\s)|(?<=holds\s)|(?<=fit\s)|(?<=room\sfor\s))(?:(?:with)?in)?|(?:(?<=supports\s)|(?<=allows\s)|(?<=have\s))until|(?<=be\s)as (?:long|high|many|much) as",
         "max",
         False,
@@ -45,7 +45,7 @@ _OF_AN_AGE: tuple[tuple[str, Side], ...] = (("younger than", "max"), ("older tha
 _NO_NUMBER = r"(?!\.?(?: (?:value|length|size))?~(?:of|is|[:=])?~[-`$€£]?[0-9])"
 _AFTERWORDS: tuple[tuple[str, Side], ...] = (
     (
-        rf"(?:per \w+)?,?~(?:(?:at )?(?:the )?max(?:imum)?{_NO_NUMBER}|tops|at (?:the )?(?:very )?most{_NO_NUMBER}|limit{_NO_NUMBER})|or (?:{_LESS}|below|under)"
+        rf"(?:per \w+)?,?~(?:(?:at |as )?(?:the |a )?max(?:imum)?{_NO_NUMBER}|tops|at (?:the )?(?:very )?most{_NO_NUMBER}|limit{_NO_NUMBER})|or (?:{_LESS}|below|under)"
         rf"|(?:per \w+ )?(?:is |as )?(?:the|our|a) (?:hard |absolute |upper )*(?:{_MOST}){_THAT_WE_TAKE}?|is as (?:long|high|far|many|much|big) as (?:the )?\w+ (?:\w+ )?\w+|is all (?:you|they|we|the \w+)(?: can)? \w+|at the (?:top|high end)",
         "max",
     ),
@@ -219,7 +219,7 @@ class _BoundReader:
         joiners = "and (?:go(?:es)? up to|(?:ends?|stops?) at)" if parts.get("starts") else joiners
         for low in self._amounts(opening.end() if opening else position):
             middle = after(
-                joiners + "|or" * self.topic.is_list,
+                joiners + "|or" * (self.topic.is_list or self.topic.kind == "text"),
                 self.text,
                 skip(r"\([\w ]{1,30}\)", self.text, low.end),
             )

@@ -24,7 +24,7 @@ _INTRODUCTION = (
     r"|only these (?:\w+ ){1,3}?\w+~:"
 )
 # What may stand right before a bare list. After any other word, that word may be part of the first value.
-_BEFORE_A_LIST = rf"(?:[:(\[{{=]|\s[-–—]|be|is|are|from|among|out of|gives us|does|only|either|in|with|{cues.ADMITTING}|ha(?:s|ve)|use|order|book|do|writes|issues?|pick|choose|select|elect|enter)~$"
+_BEFORE_A_LIST = rf"(?:[:(\[{{=]|\s[-–—]|be|is|are|from|among|out of|gives us|does|only|either|in|with|{cues.ADMITTING}|ha(?:s|ve)|use|order|book|get|do|writes|issues?|pick|choose|select|elect|enter)~$"
 _GLOSSED = r"(?:^|\s)[-*•]\s+[`'\"]?([\w.-]+)[`'\"]?\s*(?:[:=(]|[-–—]\s|(?<=[A-Z]\s)\s*for\b|(?<=`)|(?<=`\s)|(?P<alone>(?=\n|$)))"
 _CODED = r"`?(-?[0-9]{1,3})`?~(?:is|=|-|:|for|means)~[a-z][a-z -]{0,30}?(?=~(?:[,;)]|$))[,;]?"
 _CLOSED_BY_NATURE = frozenset(
@@ -96,7 +96,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     if introduced is None and topic.is_list and phrase("(?:[0-9]|one|two|three|more|any)~$").search(before):
         introduced = after("(?:of|from)(?: these| the following)?~:", text, position)
     if introduced is None and mentions("choose|pick|select", before):
-        introduced = after("out of|from(?: among)?|(?:only )?among", text, position)
+        introduced = after("out of|from(?: among)?|(?:only )?among|between", text, position)
     either = after("either(?: be)?|only|namely", text, position)
     is_placed = (
         bool(introduced or either) or not before.strip() or phrase(_BEFORE_A_LIST).search(before) is not None
@@ -108,10 +108,11 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     )
     if not (is_placed or follows_the_opening):
         return
+    is_demanded = phrase("(?:must|has to) be~$").search(before) and after(r"\w+/\w+/\w+", text, position)
     found = read_list(
         text,
         introduced or either or position,
-        is_introduced=introduced is not None or after("only", text, position) is not None,
+        bool(introduced or is_demanded or after("only", text, position)),
     )
     choice = _choice(topic, found) if found else None
     if found is None or choice is None or not is_whole(topic, text, position, found, bool(introduced)):

@@ -181,14 +181,14 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
             )
     if mentions("colou?r", topic.text) and (
         end := after(
-            r"(?:in |as an? |html-supported )?hex(?:adecimal)?(?: (?:format|(?:\w+ )?colou?r|code|string|notation|value))+",
+            r"(?:in |as an? |html-supported |an? css )?hex(?:adecimal)?(?: (?:format|(?:\w+ )?colou?r|code|string|notation|value))+",
             text,
             position,
         )
     ):
         yield Predicate(end, (_HEX_COLOUR,), stands_alone=True)
     standard = phrase(
-        r"(?:in |as )?(?:an? |the )?(?:iso(?:[-\s]?3166(?:-1)?)? \(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|codes?|format))*"
+        r"(?:formatted )?(?:in |as )?(?:an? |the )?(?:iso(?:[-\s]?3166(?:-1)?)?[-\s]\(?alpha-?(?P<letters>[23])\)?|iso[-\s]?4217)(?: (?:country|currency|codes?|format|standard))*"
     ).match(text, position)
     if standard and not mentions("numeric|639(?:-[0-9])?", topic.text) and not mentions(_OF_PARTS, text):
         size = int(standard["letters"] or 3)
@@ -207,10 +207,12 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
     if (
         (count := read_quantity(text, skip("an?", text, position)))
         and count.value in (2, 3, 4)
-        and (end := after("-?letters?", text, count.end))
+        and (end := after("-?(?:(?:upper-?~case|capital) )?letters?", text, count.end))
         and not mentions(_OF_PARTS, text)
     ):
-        capitals = after(r"upper-?~case|capital", text, end)
+        capitals = after(r"upper-?~case|capital", text, end) or (
+            end if mentions("upper\\w*|capital", text[count.end : end]) else None
+        )
         end = skip(
             r"(?:(?-i:[A-Z]{3,4})(?:-?~[0-9]{3,4}(?:-[0-9])?)? )?(?:(?:country|currency|state|airport|language) )?code",
             text,

@@ -16,15 +16,15 @@ _VERBS = "|".join(
     (cues.REQUIRING, cues.PERMITTING, cues.DENYING, cues.REFUSING, cues.LINKING, cues.GIVING, cues.ADMITTING)
 )
 _FINITE = rf"must|shall|should|can|may|will|do|does|is|are|has|have|not|never|only|just|needs?|requires?|demands|wants|expects|sets|{cues.ADMITTING}|{cues.REFUSING}|goes|go|runs?"
-_IF_GIVEN = r"(?:if|when) (?:it is |this is )?(?:specified|set|provided|given|present|supplied|used|setting this(?: \w+)?)"
-_REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid"
+_IF_GIVEN = r"(?:if|when) (?:it is |this is )?(?:specified|defined|set|provided|given|present|supplied|used|setting this(?: \w+)?)"
+_REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid|^\s*\w+ (?:says|insists)(?: that)?|^because of [\w -]+?(?= it\b)|^as an? (?:score|number|rating)~$"
 _HARMLESS_TAIL = (
     rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|job|item|event|message)"
     r"|(?:can|may|must|shall|should) be (?:\w+(?:ed|en)|sent|set)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
-    r"|(?:in|for) this (?:\w+)$|under any circumstances?|no matter [a-z' ]+$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
+    r"|(?:in|for) this (?:\w+)$|(?:are|is) available$|in~case [a-z ]+$|under any circumstances?|no matter [a-z' ]+$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
     r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|in all|of course|obviously|nos\.|compliant|(?:incl(?:\.|uding)|counting) the (?:prefix|[#@+])|signs$"
 )
-_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks|wrong|blows up|breaks|crashes)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
+_OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks|wrong|blows up|breaks|crashes)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or the \w+ (?:falls over|dies|complains|crashes|breaks)$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"
 _ROLES = cues.vocabulary(
     "manager admin contractor director intern staff member lead executive guest vp exec anyone everyone most some many few other"
 )
@@ -127,7 +127,12 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
         is_agent = not others and (
             not subject.strip() or not _AGENTS.isdisjoint(nouns(subject)) or after("the", subject, 0)
         )
-        if not (is_agent or (_is_gatekeeper(subject) and not mentions("should|must|shall", rest))):
+        is_one_team = len(words(subject)) == 1 and after(
+            "only (?:carries|stocks|offers|takes|accepts|does)", rest, 0
+        )
+        if not (
+            is_agent or is_one_team or (_is_gatekeeper(subject) and not mentions("should|must|shall", rest))
+        ):
             return None
         if others and mentions("needs|requires", rest) and not (is_backed or _makes_rules(subject)):
             return None  # "free shipping requires $50" is no limit on an order

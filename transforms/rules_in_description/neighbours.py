@@ -53,8 +53,16 @@ def is_narrowed(topic: Topic, reading: Reading, index: int) -> bool:
 def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: int) -> bool:
     other, rule = reading.clauses[position], reading.clauses[index]
     said, joint = reading.words_of(other), reading.joint(position + 1)
+    if joint == "/":
+        return True  # it is one of the two
+    if _is_a_bare_length(reading, rule) and joint != ":" and not mentions(cues.HEDGING, said):
+        return after(f"{cues.SCOPING}|{cues.SUPPOSING}", said, 0) is not None and not after(
+            "with(?:out)?", said, 0
+        )
     if reading.is_opening(position):
         return not is_fit_opening(said)
+    if position and after("as (?:that|this|it|they) (?:is|are)", said, 0):
+        return False  # a reason
     if reading.depth_at(other.start) > reading.depth_at(rule.start):
         return False
     if (
@@ -91,6 +99,16 @@ def _narrows_what_follows(topic: Topic, reading: Reading, position: int, index: 
     return not (is_an_adjective or has_subject or is_of_the_slot or is_its_twin or joint == "so")
 
 
+def _is_a_bare_length(reading: Reading, clause: Clause) -> bool:
+    """As in "..., 8-63 characters", which is hardly ever about anything but the value."""
+    is_length = all(getattr(each, "measure", "") == "length" for each in clause.constraints)
+    is_bare = (
+        phrase("(?:with an? length of)?").fullmatch(reading.lead_of(clause).rstrip()) is not None
+        and not reading.tail_of(clause).strip()
+    )
+    return bool(clause.constraints) and is_length and is_bare
+
+
 def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> bool:
     clause, earlier, joint = reading.clauses[position], reading.clauses[position - 1], reading.joint(position)
     said = reading.words_of(clause)
@@ -107,6 +125,8 @@ def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> boo
         return not all(
             isinstance(each, TimeBound) for each in earlier.constraints
         )  # "by 1 May 2027, when it ends"
+    if joint == "otherwise" and after(r"(?:it|we|the \w+) can not", said, 0):
+        return False
     if after(cues.EXCEPTING, f"{joint} {said}".lstrip(",;()-–— "), 0) and not (
         joint == ";" and after("if|when", said, 0)
     ):

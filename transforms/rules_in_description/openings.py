@@ -16,7 +16,7 @@ _DESCRIBING = r"(?!per\b)(?:\w+ing|used|to(?= [a-z])|that|which|when|with the|of
 _FORM_NOUNS = cues.vocabulary(
     "string code number id identifier value pin timestamp date uuid color colour time integer text name"
 )
-_DETERMINER = r"(?:(?:this (?:\w+ ){1,2})?specifies )?(?:(?:an?|the) )?(?:(?:client-generated|unique|optional|required|last|full) )*"
+_DETERMINER = r"(?:(?:this (?:\w+ ){1,2})?specifies )?(?:(?:an?|the) )?(?:(?:client-generated|iso|unique|optional|required|last|full) )*"
 
 
 def is_fit_opening(text: str) -> bool:

@@ -269,6 +269,7 @@ class _Sentence:
         if is_circumstance or mentions("ok|okay|fine", tail):
             return self.is_backed and predicate.is_exhaustive
         is_complete = predicate.is_exhaustive or (predicate.stands_alone and not is_list)
+        is_complete |= is_list and said[0] in "`'\"" and mentions("are (?:accepted|supported|allowed)", tail)
         if lead.force == "may" or mentions(cues.PERMITTING, tail):
             return is_complete or self.is_backed
         if lead.force == "says":
@@ -278,7 +279,10 @@ class _Sentence:
         is_alone = not words(before) and all(
             each.predicate or each.kind != "other" for each in clauses[index:]
         )
-        is_a_limit = sum(bool(each.predicate) for each in clauses) > 1 and has_a_floor
+        sides = {
+            getattr(bound, "side", "") for each in clauses if each.predicate for bound in each.predicate.holds
+        }
+        is_a_limit = sum(bool(each.predicate) for each in clauses) > 1 and "min" in sides
         is_a_limit |= all(isinstance(each, TimeBound) for each in predicate.holds) or (
             len(predicate.holds) == 2 and not is_list
         )

@@ -27,7 +27,7 @@ _OF_THE_RULE_BEFORE = (
 _HARMLESS = (
     r"(?:today|same[-\s]day|[0-9]+|decimals?|zero|both ends|half \w+|halves|fractions|cents|nicknames|scans|(?:none(?: at all)?)|empty(?: list)?|either case|any case)(?: itself)? (?:is|are) (?:fine|ok|okay)"
     r"|no exceptions?|-?[0-9]+ (?:for|means) no \w+|(?:can|may) (?:also be|be also) empty|(?:for )?more (?:info\w*|details?|time|about|clear|useful|per \w+)|(?:once|learn|read|no|not|never|not any|not one|euros?|dollars?) more|(?:see|described|listed|shown) (?:above|below)"
-    r"|(?:do not|never) (?:make up|invent|guess|offer|suggest) (?:any )?(?:other|new|additional) \w+|any other [\w ]+ returns (?:an? )?(?:error|4[0-9]{2})|with longer text [a-z ]*shorten|not less|no (?:top|upper) limit|each other|one another|lower[-\s]?case|no longer be|(?-i:REST)|\w+ than (?!that|this|it|the (?:limit|cap|max|min)|[$€£]?[0-9])\w+"
+    r"|(?:do not|never) (?:make up|invent|guess|offer|suggest) (?:any )?(?:other|new|additional) \w+|any other [\w ]+ returns (?:an? )?(?:error|4[0-9]{2})|with longer text [a-z ]*shorten|(?:lower|higher) values (?:to|mean|give|make)|not less|no (?:top|upper) limit|each other|one another|lower[-\s]?case|no longer be|(?-i:REST)|\w+ than (?!that|this|it|the (?:limit|cap|max|min)|[$€£]?[0-9])\w+"
 )
 _AN_ORDER = (
     r"(?:do not|never) (?:add|mention|include|translate|suggest|offer|share|send|show|edit|change|round)"

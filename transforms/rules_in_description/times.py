@@ -220,7 +220,7 @@ def _distances(text: str, position: int) -> Iterator[Predicate]:
     ):
         yield Predicate(end, (replace(unit, count=int(count.value)).limit(1, False),), None, False, True)
     opening = phrase(
-        rf"(?P<older>older than|further back than|(?:go )?back (?:more|further) than)|(?P<newer>no older than|(?:the )?max(?:imum)? look-?~back(?: period)? is)"
+        rf"(?P<older>older than|further back than|(?:go )?back (?:more|further) than)|(?P<newer>no older than|only go(?:es)? back|(?:the )?max(?:imum)? look-?~back(?: period)? is)"
         rf"|(?P<out>no further (?:out|ahead) than)|(?P<most>{_AT_MOST})|(?P<least>at least|no (?:less|fewer) than|(?:a )?min(?:imum)?\.?(?: of|~:)?)"
         r"|(?P<over>more than|over|further(?: out)? than)|(?P<under>less than|fewer than|under)|"
     ).match(text, position)
