@@ -155,7 +155,7 @@ class _BoundReader:
             return
         start, amounts = opening.end(), []
         for _ in range(10):
-            if amounts := self._amounts(skip("[:=]", self.text, start)):
+            if amounts := self._amounts(skip(r"[:=]|[-–](?=\s)", self.text, start)):
                 break
             start = skip("[a-z_]+", self.text, start)
         what = phrase(rf"{_THAT_WE_TAKE.replace('(?: (', '(?:(', 1)}").sub(
@@ -282,7 +282,7 @@ class _BoundReader:
                 f"only|{cues.ADMITTING}|gets?|room|keep it to|restrict\\w*|limit\\w*|caps?",
                 self.text[:position],
             ) or (low.measure == "length" and bool(self.topic.meaning_words & _FREE_TEXT))
-            if phrase(r"(?<!fixed\s)(?<!exact\s)length~:~$").search(self.text[:position]):
+            if phrase(r"(?<!fixed\s)(?<!exact\s)length~[-:]~$").search(self.text[:position]):
                 continue  # tables of fields give the longest as often as the only length
             if low.measure == "value":
                 is_denied = phrase("(?:not(?: be)?|never|except|other than)~$").search(self.text[:position])

@@ -127,7 +127,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
         introduced
         or is_counted
         or (either and (found.joint == "or" or len(found.values) > 2))
-        or (found.joint == "|" and "---" not in topic.text)
+        or (found.joint == "|" and "--" not in topic.text)
     ):
         yield Predicate(found.end, (choice,), None, True, True)
     else:

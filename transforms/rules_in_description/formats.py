@@ -174,7 +174,11 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
         if (
             opening
             and (is_said_of_it or pattern is _UUID)
-            and (end := after(rf"(?:{words})(?: format)?", text, opening.end()))
+            and (
+                end := after(
+                    rf"(?:{words})(?![-\s](?:encoded|safe|friendly))(?: format)?", text, opening.end()
+                )
+            )
         ):
             yield Predicate(
                 end, (pattern,), stands_alone=bool(opening["valid"]) or mentions("format", text[position:end])
@@ -208,7 +212,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
         (count := read_quantity(text, skip("an?", text, position)))
         and count.value in (2, 3, 4)
         and (end := after("-?(?:(?:upper-?~case|capital) )?letters?", text, count.end))
-        and not mentions(_OF_PARTS, text)
+        and not mentions(f"{_OF_PARTS}|carrier|airline", text)  # whose codes have digits too
     ):
         capitals = after(r"upper-?~case|capital", text, end) or (
             end if mentions("upper\\w*|capital", text[count.end : end]) else None
@@ -237,6 +241,7 @@ def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     if (
         opening is None
         or literal is None
+        or mentions(r"transition\w*|moves|becomes|changes to", text)  # a state that it starts in
         or (
             topic.written.isupper()
             and literal[0].strip().isalpha()
