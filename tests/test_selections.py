@@ -33,6 +33,8 @@ def planned(workspace, instruction=None, keep=None):
         ("Show each entry's name and its size.", ["name", "size_gigabytes"]),
         ("The front desk only needs the name and available.", ["name", "available"]),
         ("Show only the name and price. Put the cheapest first.", ["name", "price"]),
+        ("Show the name of each room along with its price.", ["name", "price"]),
+        ("Is it available, and what price is it? Only those two.", ["available", "price"]),
         ("Say whether it is available, and give the name.", ["available", "name"]),
         ("Facilities staff need the name and price. Stick to the facts.", ["name", "price"]),
     ],

@@ -8,7 +8,8 @@ _BULLET = r"(?:[-*•+]|[0-9]{1,2}[.)])[ \t]+"
 _EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _BOUNDARY = re.compile(
     rf"(?P<stop>[.!?]+(?:[\"')]|</\w+>|<br ?/?>)*|{_EMOJI}+(?= [A-Z]))(?:\s+|$|(?=<li>|<p>)|(?<=[a-z]{{3}}\.)(?=(?:If|Must|The|Example|Default)[ :]))|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
-    r"|(?P<unstopped>(?<=[a-z]{2}) +(?=(?:Must|Should|Cannot|Each|If|Defaults? (?:to|is)|(?:Valid|Allowed|Possible) values) [a-z0-9]))"
+    r"|(?P<unstopped>(?<=[a-z]{2}) +(?=(?:Must|Should|Cannot|Each|If|Defaults? (?:to|is)|(?:Valid|Allowed|Possible) values) [a-z0-9])"
+    r"|(?<=[0-9]) +(?=(?:Max|Min)(?:imum)?: ))"
 )
 _LEADING_BULLET = re.compile(_BULLET)
 _ABBREVIATION = re.compile(

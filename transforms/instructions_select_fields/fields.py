@@ -81,7 +81,7 @@ _VERBS = frozenset(
     {"get", "list", "find", "fetch", "search", "lookup", "look", "up", "create", "update", "by", "my", "mw"}
 )
 _TIME = re.compile(
-    r"\d{4}-\d\d-\d\d|\d{1,2}/\d{1,2}/\d{2,4}|/Date\(|\w{3}, \d{1,2} \w{3} \d{4}|\d\d:\d\d|1\d{9}\.\d+$"
+    r"\d{4}-\d\d-\d\d|\d{1,2}/\d{1,2}/\d{2,4}|/Date\(|\w{3}, \d{1,2} \w{3} \d{4}|\d\d:\d\d(?!:\w\w:)|1\d{9}\.\d+$"
 )
 _TIME_KEYS = frozenset(
     {"at", "on", "date", "time", "timestamp", "ts", "created", "updated", "utc", "datetime"}

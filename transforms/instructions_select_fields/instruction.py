@@ -35,6 +35,7 @@ class Selection:
     alias: str = ""  # another word for the record, which the reply may not use
     excludes: bool = False  # the items are what to leave out, of `scope` if there is one
     adds_only: bool = False  # "always include the link" does not hide the rest
+    shows_scope: bool = False  # "each number with its status" asks for the number too
     is_guess: bool = False  # nothing but the items themselves shows that it selects
     origin: int = 0  # which sentence it starts in
 
@@ -236,7 +237,10 @@ class _SentenceReader:
 
     def _starts_a_list(self, holder: re.Match[str]) -> bool:
         """In "Show the subject line with its date", what looks like a layout is the first field."""
-        return mentions(r"the|its|their|each \w+'s", holder["style"] or "") or mentions(
+        style = phrase(r"^(?:put|lay|arrange) the \w+(?= (?:out )?(?:in|as) an?)").sub(
+            "", holder["style"] or ""
+        )
+        return mentions(r"the|its|their|each \w+'s", style) or mentions(
             rf"^(?:{phrases.SELECTING}) (?:only|just|everything|all)", holder[0].strip()
         )
 
@@ -247,7 +251,9 @@ class _SentenceReader:
             text,
             position,
         )
-        position = skip(r"[\s,;:–—-]*(?:(?:and|but|then|plus) )*", text, position)
+        position = skip(
+            r"[\s,;:–—-]*(?:(?:and|but|then|plus|(?:along |together )?with(?= its| their)) )*", text, position
+        )
         if not (behind := text[position:].strip()) or phrase(NOTHING_ELSE).fullmatch(behind):
             return
         count = len(self.selections)
@@ -326,7 +332,7 @@ def _past_preamble(text: str, position: int, selection: Selection) -> tuple[int,
         if each := phrase(
             r"(?:each|every|all(?: the)?) ((?:\w+ )?\w+) (?:with|by|showing) (?:only |just )?(?=its|their)"
         ).match(text, position):
-            selection.scope = each[1]
+            selection.scope, selection.shows_scope = each[1], True
             return each.end(), ""
         return announced or position, ""
     preamble, layout = text[announced or position : colon], ""

@@ -4,7 +4,7 @@ from refactorer.prose.patterns import after, phrase
 
 AUDIENCE = (
     r"(?:to )?(?:the (?:help desk|on-call|(?!(?:date|time|day|person|reason|name|id)\b)\w+)(?= (?:the|only|just|their|its|wh(?!ich)\w+|how|everything)\b)"
-    r"|(?<=tell\s)the \w+(?= which\b)|the user|them|me|us|users|people)(?!'s)"
+    r"|(?<=tell\s)(?:the \w+(?= which\b)|\w+(?= the\b))|the user|them|me|us|users|people)(?!'s)"
 )
 SELECTING = (
     r"(?:show|display|list|include|return|present|give|provide|report|output|surface|share|tell|print|extract|pull|pick|"
@@ -31,7 +31,7 @@ LABEL = (
 )
 ANNOUNCEMENT = (
     r"(?:these|the following|those|exactly these)(?: (?:two|three|four|five|[0-9]))?(?: (?:fields?|details|items|columns|values|things|information|info|keys))?"
-    r"|(?:the )?(?:fields?|keys|columns?)(?=~:| [\w`\"']+(?:,| and))|(?:two|three|four|five) (?:fields|things)|is|are"
+    r"|(?:the )?(?:fields?|keys|columns?)(?=~:| [\w`\"']+(?:,| and))|(?:two|three|four|five) (?:fields|things)|(?:is|are)(?! (?:it|they)\b)"
 )
 SOURCE = r"(?:from|in|of) (?:the|this) (?:api )?(?:response|reply|results?|output|payload|data|json)"
 SCOPE = r"(?:for|of|on|from|about|under) (?:each|every|all)(?: of)?(?: the)?|per(?!-)"
@@ -43,7 +43,7 @@ EVERYTHING = (
 HIDING = r"omit|hide|skip|drop|exclude|leave out|remove|strip(?: out)?|(?:do not|don't) (?:show|include)"
 THE_REST = r"[,;.]?~(?:and |but |then )?(?:(?:show|keep|include|return|display) (?:everything else|(?:all )?the rest|all other fields)|everything else (?:is fine|can stay|stays))"
 NOTHING_ELSE = (
-    r"(?:and |but )?(?:(?:show|include) )?(?:nothing (?:else|more)|no (?:other|extra) (?:fields|details|data|information)|that(?:'s| is) (?:it|all)|only|please|thanks"
+    r"(?:and |but )?(?:(?:show|include) )?(?:nothing (?:else|more)|no (?:other|extra) (?:fields|details|data|information)|that(?:'s| is) (?:it|all)(?: (?:i|we) need)?|(?:only|just) (?:those|these)(?: two| three| four)?|only|please|thanks"
     r"|(?:(?:do not|don't|never) (?:show|include|display|mention|return|add)|omit|hide|ignore|skip|drop|leave out|exclude) "
     r"(?:(?:any|every)thing else|the rest|(?:any|all)(?: the)? other (?:fields?|details|data|information))"
     r"|leave (?:everything else|the rest) out)(?: (?:is|are) needed| matters)?"

@@ -20,7 +20,7 @@ _FILLERS = frozenset(
     )
 )
 _QUESTIONS: tuple[tuple[str, Wanted, tuple[str, ...]], ...] = (
-    (r"whether(?: or not)?|if", "flag", ("",)),
+    (r"whether(?: or not)?|if|(?:is|does|can|has|was|are|do|did)(?= (?:it|they|the)\b)", "flag", ("",)),
     (r"when|what (?:time|day|date)|the (?:date|time|day)(?= (?:it|they|the \w+ was))", "time", ("",)),
     (r"who(?:m|'s)?", "person", ("",)),
     (r"how many times|how often|how many|(?:the |an? )?(?:total )?(?:number|count) of", "count", ("",)),
@@ -102,6 +102,8 @@ def _queries(text: str) -> Iterator[Query]:
     hints: Words = ()
     if clause := re.search(_RELATIVE_CLAUSE, text, re.IGNORECASE):
         text, hints = text[: clause.start()], content_words(clause[0])
+        hints += tuple(word for word in terms(clause[0])[-1:] if word in ("from", "to"))
+    text = re.sub(r"(?i)(?<=link) to (?:open|view|see) (?:it|them)$", "", text)
     if named := re.fullmatch(r"(?i)(.+?) (?:(?:in|due to|owed to) the|at) (\w+)", text):
         yield Query(content_words(text), hints=hints)
         text = f"{named[2]} {named[1]}"
@@ -140,6 +142,8 @@ def _question(
             yield Query(("number", *words), cost=0.1)  # `no_of_employees`
     if wanted == "" and heads == ("",):
         wanted = "thing"
+    if wanted == "flag" and words[-1:] == ("used",) and len(words) > 1:
+        yield Query(words[:-1], wanted, cost=0.3)
     if heads == ("name",):
         words = ()  # the verb is not a field's word
     for rank, head in enumerate(heads):

@@ -101,6 +101,8 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
     focus = _focus(selection.scope, fields)
     if focus is None:
         return [Match(selection.scope, ())]
+    if focus.is_stated and not focus.alias:
+        focus = replace(focus, alias=content_words(selection.scope)[-1:])
     if selection.alias and fields.vocabulary.isdisjoint(alias := content_words(selection.alias)):
         focus = replace(focus, alias=alias)
     matches: list[Match] = []
@@ -128,6 +130,8 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
             if previous and each.path[:-1] == previous.path[:-1] != focus.record
         ]
         matches.append(replace(match, candidates=beside) if len(beside) == 1 else match)
+    if selection.shows_scope and (own := _own_value(selection.scope, focus)):
+        matches.insert(0, own)
     matches = [_without_the_taken(match, matches) for match in matches]
     matches = [_beside_its_parts(_unless_repeated(match, matches), matches, fields) for match in matches]
     if selection.excludes and all(match.field for match in matches):
@@ -151,6 +155,13 @@ def _found_again(match: Match, kept: Sequence[Field], fields: Fields) -> Match |
         if each.path[-1] == key and any(each.path[: len(other.path)] == other.path for other in kept)
     ]
     return Match(match.words, [*match.candidates, *again]) if again and key not in _VAGUE_KEYS else None
+
+
+def _own_value(scope: str, focus: Focus) -> Match | None:
+    """The field that the record is named after."""
+    children = focus.fields.children[focus.record]
+    found = [each for each in children if each.keys and each.keys[-1] in (terms(scope), terms(scope)[-1:])]
+    return Match(scope, found[:1]) if found and found[0].kind not in ("object", "list") else None
 
 
 def _has_an_owner(selection: Selection) -> bool:
@@ -238,9 +249,17 @@ def _focus(scope: str, fields: Fields) -> Focus | None:
     ]
     said = set(stems(words))
     for names in (said, set(stems(tuple(other_names_for_record(frozenset(words[-1:])))))):
-        found = [
-            field for field in lists if stems(field.keys[-1])[-1:] and stems(field.keys[-1])[-1] in names
-        ]
+        found = [field for field in lists if not names.isdisjoint(stems(field.keys[-1])[-1:])]
+        found = (
+            found
+            or [
+                field  # `ReimbursementLines`
+                for field in lists
+                if field.kind == "list"
+                and field.keys[-1][1:] in (("line",), ("item",), ("list",))
+                and stems(field.keys[-1])[0] in names
+            ]
+        )
         if names is not said and (words[-1] in record.words | _ANY_RECORD) and EACH in fields.record:
             return record
         if found:

@@ -83,6 +83,7 @@ modified, modification
 departed, departure
 sold, sale
 car, vehicle
+microphone, mic
 sent, tx
 english, en
 french, fr
@@ -149,6 +150,9 @@ created, creation, opened, filed, raised, submitted, made, placed, added, posted
 updated, modified, changed, edited, touched: updated, modified | edited, changed
 closed, resolved, completed, finished, done, fixed, solved: closed, resolved, completed, finished | ended, done
 start, begin, began, starting, kick off: start, begin | from, effective
+left: leave
+office: office location
+user impact: impact
 take effect: effective from, effective, start
 check in: check in | start, arrival
 check out: check out | end, departure
@@ -220,6 +224,7 @@ recipient: to | customer, contact
 beneficiary: requested for, recipient | customer, contact
 organized, hosting, running: organizer, host
 approved: approver
+called: caller
 manage: manager, supervisor, reports to
 attending, invited, coming: attendee, participant, guest, invitee
 """.strip()

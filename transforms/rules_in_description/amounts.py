@@ -78,6 +78,7 @@ class Measurer:
         shares_unit = shares_unit and not mentions("lines|words", self.text)
         if topic.kind == "text" and (
             unit == "character"
+            or (unit == "letter" and side == "max" and mentions("letters long", self.text))
             or (not unit and not topic.is_list and (self.measure == "length" or shares_unit))
         ):
             return Bound("length", side, limit, strict) if is_size else None

@@ -74,6 +74,7 @@ _SIGNS: tuple[tuple[str, tuple[Constraint, ...], tuple[Constraint, ...] | None],
     ("(?:strictly )?positive", (Bound("value", "min", 0, strict=True),), (Bound("value", "max", 0),)),
     ("negatives?", (Bound("value", "max", 0, strict=True),), (Bound("value", "min", 0),)),
 )
+_OF_A_DURATION = r"(?:milli)?seconds|secs?|ms|hours|time|timeout|duration|interval|period|delay|ttl"
 _MOST_REPEATS = 1000  # the limit of some regex dialects
 _FREE_TEXT = frozenset({"name", "text", "description", "summary", "note", "message", "title", "comment"})
 
@@ -114,6 +115,7 @@ def _bounds(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
         reader.ranges,
         reader.intervals,
         reader.first_page,
+        reader.digit_limits,
         reader.exact,
         reader.signs,
         reader.emptiness,
@@ -199,7 +201,12 @@ class _BoundReader:
             for words, side in _AFTERWORDS:
                 end = after(words, self.text, amount.end)
                 said = self.text[amount.end : end]
-                if end is None or mentions(cues.HANDLING, said):
+                is_minutes = (
+                    said.strip().lower() == "min"
+                    and self.topic.is_numeric
+                    and mentions(_OF_A_DURATION, f"{self.topic.text} {' '.join(nouns(self.topic.name))}")
+                )
+                if end is None or is_minutes or mentions(cues.HANDLING, said):
                     continue
                 # "5 or fewer guests" puts the unit last.
                 for whole in (
@@ -231,6 +238,14 @@ class _BoundReader:
                     continue
                 for each in self._range(low, high, bool(parts.get("strict"))):
                     yield Predicate(each.end, (Unenforced(),), each.holds) if parts.get("outside") else each
+
+    def digit_limits(self, position: int) -> Iterator[Predicate]:
+        """As in "up to 6 digits"."""
+        start = after("up to|at most|no more than|(?:a )?max(?:imum)?(?: of)?", self.text, position)
+        for amount in self._amounts(start) if start else ():
+            if amount.unit == "digit":
+                one = replace(amount, quantity=replace(amount.quantity, value=1))
+                yield from self._digits(f"1,{amount.quantity.value}", one, amount)
 
     def first_page(self, position: int) -> Iterator[Predicate]:
         """Pages that start at 1 have no page 0."""
@@ -267,10 +282,18 @@ class _BoundReader:
             and self.text[low.quantity.end - 1].isdigit()
             and self.text[low.end] in "-–"
         )
-        if least and most and least.limit < most.limit and not is_scaled:
+        is_of_digits = self.topic.kind == "text" and self.text[: high.end].endswith(
+            "0-9"
+        )  # the class of characters
+        is_open = self.text[high.quantity.end :].startswith("+")
+        if least and most and least.limit < most.limit and not (is_scaled or is_of_digits or is_open):
             yield Predicate(skip("scale", self.text, high.end), (least, most), None, True, True)
 
     def exact(self, position: int) -> Iterator[Predicate]:
+        if phrase(f"(?:{cues.COMPARING})~$").search(self.text[:position]) and self.topic.kind == "text":
+            return  # a limit that is not understood, as on words or lines
+        if phrase("only the (?:first|last)~$").search(self.text[:position]):
+            return
         start = skip("exactly|precisely", self.text, position)
         for amount in self._amounts(start):
             if amount.unit == "digit":
@@ -351,7 +374,7 @@ class _BoundReader:
         )  # "2-digit country code"
         if (
             self.topic.kind == "text"
-            and not is_loosely_said
+            and not (is_loosely_said or self.topic.holds_several_in_text)
             and nouns(self.topic.name)[-1:] != ("name",)
             and counts.replace(",", "").isdigit()
             and 0 < fewest <= high.quantity.value < 100

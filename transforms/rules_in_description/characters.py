@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.words import listed
 
+from . import cues
 from .constraints import Pattern, Predicate, Unenforced
 from .topic import Topic
 
@@ -127,7 +128,10 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
     is_word_for_all = (
         after("alpha\\w*", text, position)
         and not mentions("names|words|an|one", text[: found.end])
-        and not mentions("special", text)
+        and not (
+            mentions(r"special|alphanumeric~\([0-9]+\)", text)
+            or topic.own_words & {"url", "href", "email", "city"}
+        )
     )
     if re.search("[A-Za-z0-9]", characters) and (is_closed or is_word_for_all) and not starts_midway:
         yield Predicate(closing or found.end, (only,), None, True, True)
@@ -146,6 +150,7 @@ def _counted_characters(text: str, position: int) -> Iterator[Predicate]:
     if (
         counts
         and found
+        and not phrase(f"(?:{cues.COMPARING})~$").search(text[:position])
         and found.characters != "0-9"
         and re.search("[Aa]", found.characters)
         and 0 < int(counts[1]) <= int(counts[2] or counts[1])

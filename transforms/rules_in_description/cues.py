@@ -40,7 +40,7 @@ _NOT_TAKEN = (
 ASKING_AGAIN = (
     r"re-?(?:ask|prompt|enter|type|try|submit)|(?:ask|prompt|demand|try|choose|pick|request)\w* (?:\w+ ){0,4}?(?:again|newly|afresh|anew|one more time"
     r"|once more|another|a (?:new|different|valid|shorter|longer|later|earlier|smaller|correct|proper))|for correction|send (?:it |them )?back"
-    r"|(?:them|user|to) (?:correct|fix|shorten|trim|rephrase|revise|expand|cut it down|re-?type)|revert to the user|reformulate|repeat the question|sent back|push back|ask (?:\w+ ){0,2}for (?:a bit )?more|(?:pick|for) something (?:shorter|else)|throws? an? (?:error|4[0-9]{2})|(?:say|tell them) no"
+    r"|(?:them|user|to) (?:correct|re-?send|fix|shorten|trim|rephrase|revise|expand|cut it down|re-?type)|revert to the user|reformulate|repeat the question|sent back|push back|ask (?:\w+ ){0,2}for (?:a bit )?more|(?:pick|for) something (?:shorter|else)|throws? an? (?:error|4[0-9]{2})|(?:say|tell them) no"
 )
 # What is said of a value that is turned down.
 REFUSED = rf"(?<!not\s)(?<!not\sbe\s)(?:{REFUSING})|{_NOT_TAKEN}|{ASKING_AGAIN}|a (?:\w+ )?no|no good|non-starter|off limits|(?:is|are) (?:out|wrong)(?! of)"
@@ -51,7 +51,7 @@ THE_REST = (
     r"|more|less|fewer|over|under|above|below|sooner|later|earlier|older|closer|further|longer|shorter|higher|lower|bigger|smaller|larger|heavier"
 )
 CLOSING = (
-    r"(?:not \w+ an?|no) third option|no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nothing (?:else|outside|beyond|in between|more|past)"
+    r"(?:not \w+ an?|no) third option|no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nowhere else|nothing (?:else|outside|beyond|in between|more|past)"
     r"|is (?:it|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|only (?:these|those)(?: \w+)? (?:are|is) (?:valid|allowed|accepted|possible)|nothing off the scale|it is locked"
     r"|not (?:\w+ ){0,2}any(?:thing)? (?:else|others?)|nothing \w+er|the only ones|(?:must|has to) (?:be one of|come from) (?:them|those|these)(?: [a-z]+)?$"
 )
@@ -61,6 +61,7 @@ HEDGING = (
     r"|defaults?|e\.?g|example|instance|such as|like|including|etc|think|was|were|had|used to|previous\w*|former\w*|old (?:policy|rule|limit)|soft|spec|norm|preset|nicer?|expects|expected(?! format)|ballpark|rated|customar\w+|ordinar\w+|tends?|likely|estimated?|rough|sweet spot|benchmark|optimal|reasonable|encouraged|should ideally"
 )
 SUPPOSING = "if|when|whenever|where|unless|while|provided|in case|depending|depends|once|until|as long as"
+COMPARING = r"up to|at (?:most|least)|than|max(?:imum)?(?: of)?|min(?:imum)?(?: of)?|under|over|exceed\w*"
 SCOPING = "for|with|without|on|in|at|during|after|before|under|over|per|as|by|from|outside|within|among"
 EXCEPTING = (
     "unless|except|excepting|but|though|although|however|whereas|whereby|otherwise|or|apart|aside|barring|excluding|save|yet"
@@ -75,7 +76,7 @@ HANDLING = (
 FILLER = (
     r"(?:both|either)(?: ends?| values| dates| days| limits)?(?: are| is)? (?:inclusive|included|ok|okay|fine|allowed|count)|inclusive(?:ly)?|no exceptions?"
     r"|(?:born )?(?:today|same[-\s]day)(?: itself)?(?: is)? (?:ok|okay|fine|allowed|acceptable|included|counts)|i'?m afraid|(?:we are |i'?m )?sorry|sadly|obviously|please|lol|period|full stop"
-    r"|of course|unfortunately|not more not less|(?:not?|never) (?:more|less)|not one more|(?:the )?(?:limits|ends|bounds) included|in total|(?:and )?not today|today (?:does not count|is not included)|no|decimals (?:too|(?:are )?(?:ok|fine|allowed))|if need be|hard (?:limit|cap|stop|rule)|strict(?:ly)?|in (?:that|this) order|(?:counted )?from today|[a-c]"
+    r"|of course|unfortunately|not more not less|(?:not?|never) (?:more|less)|not one more|(?:the )?(?:limits|ends|bounds) included|in total|(?:and )?not today|today (?:does not count|is not included)|no|(?:decimals|fractions) (?:too|included|(?:are )?(?:ok|fine|allowed))|if need be|hard (?:limit|cap|stop|rule)|strict(?:ly)?|in (?:that|this) order|(?:counted )?from today|[a-c]"
 )
 
 FUNCTION_WORDS = vocabulary(

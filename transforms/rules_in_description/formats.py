@@ -8,6 +8,7 @@ from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.quantities import read_quantity
 from refactorer.prose.words import listed
 
+from . import cues
 from .constraints import Pattern, Predicate
 from .topic import Topic
 
@@ -122,11 +123,11 @@ def _named_formats(topic: Topic, text: str, position: int) -> Iterator[Predicate
     elif match := phrase(r"rfc~-?~3339").match(text, start):
         pattern = (
             _TO_THE_SECOND
-            if mentions("timestamp|date-?~time", topic.text)
+            if mentions("timestamp|date-?~time|^date and time", topic.text)
             or ("time" in topic.own_words and "date" not in topic.meaning_words)
             else replace(ISO_DATE_OR_TIME, hint="")
         )
-    elif match := phrase(r"e\.164").match(text, start):
+    elif match := phrase(r"e\.?164").match(text, start):
         pattern = None if mentions("portion|in-country|national|short code", topic.opening) else _PHONE
     if match and pattern and not mentions("or (?:an? )?range|partial", topic.opening):
         end = skip(_FORMAT_CLOSING, text, match.end())
@@ -212,7 +213,7 @@ def _kinds_of_text(topic: Topic, text: str, position: int) -> Iterator[Predicate
         (count := read_quantity(text, skip("an?", text, position)))
         and count.value in (2, 3, 4)
         and (end := after("-?(?:(?:upper-?~case|capital) )?letters?", text, count.end))
-        and not mentions(f"{_OF_PARTS}|carrier|airline", text)  # whose codes have digits too
+        and not mentions(f"{_OF_PARTS}|{cues.COMPARING}|carrier|airline", text)  # whose codes have digits too
     ):
         capitals = after(r"upper-?~case|capital", text, end) or (
             end if mentions("upper\\w*|capital", text[count.end : end]) else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from refactorer.prose.patterns import after, mentions, phrase, skip
 from refactorer.prose.quantities import read_quantity
 
+from . import cues
 from .characters import character_set
 from .constraints import Pattern, Predicate
 from .formats import FORMAT_OPENING, escaped
@@ -61,6 +62,10 @@ def _sequence(text: str, position: int) -> Iterator[Predicate]:
     is_ordered = mentions("then|followed|after|plus", text[position : parts[-1].end]) if parts else False
     if len(parts) < 2 or parts[-1].is_literal or not (is_ordered or any(each.is_literal for each in parts)):
         return
+    if mentions(cues.COMPARING, text[:position][-12:]) or (
+        not is_ordered and mentions("at least|contains?|include", text[:position])
+    ):
+        return  # they are what it must hold, in any order
     if start is not None and mentions(r"then|followed|plus|optional\w*", text[parts[-1].end : start + 12]):
         return  # it goes on with a part that is not understood
     says = "be " + " followed by ".join(each.says for each in parts)

@@ -17,7 +17,7 @@ _VERBS = "|".join(
 )
 _FINITE = rf"must|shall|should|can|may|will|do|does|is|are|has|have|not|never|only|just|needs?|requires?|demands|wants|expects|sets|{cues.ADMITTING}|{cues.REFUSING}|goes|go|runs?"
 _IF_GIVEN = r"(?:if|when) (?:it is |this is )?(?:specified|defined|set|provided|given|present|supplied|used|setting this(?: \w+)?)"
-_REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid|^\s*\w+ (?:says|insists)(?: that)?|^because of [\w -]+?(?= it\b)|^as an? (?:score|number|rating)~$"
+_REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid|^\s*\w+ (?:says|insists)(?: that)?|^because of [\w -]+?(?= it\b)|^defaults to \S+ with|^as an? (?:score|number|rating)~$"
 _HARMLESS_TAIL = (
     rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|job|item|event|message)"
     r"|(?:can|may|must|shall|should) be (?:\w+(?:ed|en)|sent|set)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
@@ -87,6 +87,8 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
         others = others if mentions("ha(?:s|ve)(?! to)", rest) else []  # another word for an element
     if not verb and mentions("returns?|shows?|displays?", text):
         return None
+    if topic.is_list and not verb and after("send", text, 0):
+        return Lead("must")
     if after("you|they|(?:the )?users?", subject, 0):
         rest = phrase("send").sub(" give", rest)
         unknown = strange(topic, rest)
@@ -95,11 +97,13 @@ def read_lead(topic: Topic, text: str, is_backed: bool, is_limit: bool = False) 
         is_owner = (
             is_limit
             and len(others) == 1
-            and not others[0].endswith("ed")
+            and not (others[0].endswith("ed") or after("only", subject, 0))
             and _is_gatekeeper(subject)
             and not mentions(cues.HANDLING, subject)
         )
         return Lead("none", denials, bool(supposed), False, 1) if is_owner else None
+    if unknown and after(r"only \w+~$", text, 0):
+        return None  # "only accurate up to"
     if unknown or others:
         is_linked = mentions(r"be|is|are|contain\w*|ha(?:s|ve)(?! to)|stay|include", rest) and not mentions(
             cues.ADMITTING, rest

@@ -14,6 +14,7 @@ _OPEN_BY_NATURE = cues.vocabulary(
     "time date at timestamp id name url link email address city title description note comment text query summary ip number"
 )
 _TYPE_NAMES = frozenset({"string", "number", "integer", "boolean", "object", "array", "null"})
+_FILES = cues.vocabulary("file attachment image photo document upload receipt audio video url link")
 _WORDS_FOR_VALUES = cues.vocabulary(
     "value option choice picklist entry input answer response setting type kind state status mode level category method code string one"
     " selection name label unit size tier version parameter currency language region field key"
@@ -22,6 +23,8 @@ _WORDS_FOR_VALUES = cues.vocabulary(
 
 def names_the_values(topic: Topic, heading: str) -> bool:
     """Under "Accepted protocols" or "Possible suffixes" stand parts of a value."""
+    if _FILES.intersection(nouns(topic.name)[-1:]) and mentions("types?|formats?|extensions?", heading):
+        return False
     named = phrase(
         r"(?!(?:are|is|exist|only|of)\b)[\w-]+ (?!of\b|only\b)([\w-]+)(?= (?:are|is)\b|~:)"
     ).search(heading)

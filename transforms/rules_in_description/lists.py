@@ -85,7 +85,7 @@ def read_list(text: str, position: int, is_introduced: bool) -> ValueList | None
         is_over = (
             following is None or joint == "and" or (joint == "or" and following[0].strip().lower() != joint)
         )
-        if gloss and re.fullmatch(r"\s*\((?:[A-Z]{2,3}|[A-Za-z])\)", gloss[0]):
+        if gloss and re.fullmatch(r"\s*\((?:[A-Z]{2,3}|[A-Za-z]|[a-z]+[0-9]\w*)\)", gloss[0]):
             return None  # the code in brackets may be the value
         if gloss and (has_glosses or not is_over):
             position, has_glosses = gloss.end(), True

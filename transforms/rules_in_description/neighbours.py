@@ -19,6 +19,7 @@ _HARMLESS = (
     rf"|or (?:it is not|we can not) [a-z ]+|or (?:it|the(?: \w+){{1,3}}?) (?:will )?(?:{cues.REFUSED})(?: on)?(?: it)?|starting today|(?:without|no) (?:decimals|(?:the )?country code(?: or spaces)?|spaces(?: or \w+)?)|where -?[0-9]+ (?:is|means) [a-z ]+|not more,? not less"
     rf"|(?:under|per|pursuant to|according to|as per) (?:the |our )?[\w -]*(?:policy|document|rules|contract|law)(?: [0-9.]+)?|{cues.FILLER}"
 )
+_UNITS = "usd|eur|euros?|gbp|inr|chf|dollars|celsius|fahrenheit|utc|gmt|[kmgt]b|percent"
 _VERB_FIRST = rf"which|that|must|shall|should|can|may|will|needs?|not|no|only|{cues.LINKING}"
 
 
@@ -41,6 +42,13 @@ def is_narrowed(topic: Topic, reading: Reading, index: int) -> bool:
         )
         if after("for|if|when" if leans_on_it else "for", previous.text, 0) and not is_no_case:
             return True
+    if (
+        index
+        and previous
+        and phrase(r"in (?:the )?(?-i:[A-Z]\w+|US|UK|EU)").fullmatch(reading.words_of(clauses[0]))
+        and not mentions(_UNITS, reading.words_of(clauses[0]))
+    ):
+        return True  # "In Japan, ..."
     return any(
         _narrows_what_follows(topic, reading, position, index)
         if position < index

@@ -117,7 +117,7 @@ def rule_in_opening(
     is_number = mentions("integer|number|value", head) and len(words(head)) < 4
     # Hardly anything but a scale runs from 0 to 1 or to 100.
     limits = [each.limit for each in holds if isinstance(each, Bound) and each.measure == "value"]
-    if is_range and limits in ([0, 1], [0, 100]) and not behind.strip():
+    if is_range and limits in ([0, 1], [0, 100]) and (not behind.strip() or after("that|which", behind, 0)):
         return holds
     return (
         holds

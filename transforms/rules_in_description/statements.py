@@ -250,6 +250,8 @@ class _Sentence:
             predicate.is_list,
         )
         has_a_floor = any(isinstance(each, Bound) and each.side == "min" for each in predicate.holds)
+        if mentions("either", before) and not is_list:
+            return False  # it is one of several
         if mentions("include", before) and (is_list or not mentions("must|shall|only", said)):
             return False
         if is_list and mentions("required|specified|provided|set|given|must", tail):

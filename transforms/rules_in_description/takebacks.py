@@ -27,7 +27,7 @@ _OF_THE_RULE_BEFORE = (
 _HARMLESS = (
     r"(?:today|same[-\s]day|[0-9]+|decimals?|zero|both ends|half \w+|halves|fractions|cents|nicknames|scans|(?:none(?: at all)?)|empty(?: list)?|either case|any case)(?: itself)? (?:is|are) (?:fine|ok|okay)"
     r"|no exceptions?|-?[0-9]+ (?:for|means) no \w+|(?:can|may) (?:also be|be also) empty|(?:for )?more (?:info\w*|details?|time|about|clear|useful|per \w+)|(?:once|learn|read|no|not|never|not any|not one|euros?|dollars?) more|(?:see|described|listed|shown) (?:above|below)"
-    r"|(?:do not|never) (?:make up|invent|guess|offer|suggest) (?:any )?(?:other|new|additional) \w+|any other [\w ]+ returns (?:an? )?(?:error|4[0-9]{2})|with longer text [a-z ]*shorten|(?:lower|higher) values (?:to|mean|give|make)|not less|no (?:top|upper) limit|each other|one another|lower[-\s]?case|no longer be|(?-i:REST)|\w+ than (?!that|this|it|the (?:limit|cap|max|min)|[$€£]?[0-9])\w+"
+    r"|(?:do not|never) (?:make up|invent|guess|offer|suggest) (?:any )?(?:other|new|additional) \w+|any other [\w ]+ returns (?:an? )?(?:error|4[0-9]{2})|with longer text [a-z ]*shorten|(?:lower|higher) (?:values to|\w+s (?:mean|give|make))\b[^;]*|the (?:higher|lower) the\b[^;]*|not less|no (?:top|upper) limit|each other|one another|lower[-\s]?case|no longer be|(?-i:REST)|\w+ than (?!that|this|it|the (?:limit|cap|max|min)|[$€£]?[0-9])\w+"
 )
 _AN_ORDER = (
     r"(?:do not|never) (?:add|mention|include|translate|suggest|offer|share|send|show|edit|change|round)"
@@ -35,7 +35,7 @@ _AN_ORDER = (
 _NOT_A_NUMBER = r"(?!(?: than| of)?~(?:zero|one|two|three|four|five|six|seven|eight|nine|ten)\b|(?: than| of)?~[$€£]?[0-9]|-)"
 _MENDED = r"coerc\w+|clamp\w+|snaps? to|(?:treated|interpreted) as"
 _BEYOND = {
-    "max": rf"(?<![0-9]\s)(?<!or\s)(?<!and\s)(?:more|longer|larger|higher|bigger|heavier|greater|excess|exceed\w*|(?:above|over|beyond|past)(?= (?:that|this|it|the (?:limit|cap|max\w*))|$)){_NOT_A_NUMBER}"
+    "max": rf"(?<![0-9]\s)(?<!or\s)(?<!and\s)(?:more|(?<!no\s)longer|larger|higher|bigger|heavier|greater|excess|exceed\w*|(?:above|over|beyond|past)(?= (?:that|this|it|the (?:limit|cap|max\w*))|$)){_NOT_A_NUMBER}"
     rf"|the (?:rest|difference|remainder)|extras|overflow|truncated|cut (?:off|it)|trimmed|capped|rounded down|reduced|lowered|{_MENDED}",
     "min": rf"(?<!or\s)(?:less|fewer|smaller|shorter|lower|(?:below|under)(?= (?:that|this|it|the min\w*)|$)){_NOT_A_NUMBER}|rounded up|raised to|increased to|padded|clamp\w+",
 }
@@ -46,9 +46,9 @@ _BEYOND_IN_TIME = {
 _WORKING_DAYS = r"(?<!next\s)(?:business|working|trading|school|biz) days?|work~days|(?:sunday|weekends?|holidays)(?: \w+)? not count\w*|weekdays|(?:excluding|not counting|skip\w*) weekends|mon(?:day)?~(?:to|-)~fri(?:day)?|not calendar|weekends (?:and holidays )?(?:do not count|excluded)"
 _OPEN_LIST = (
     r"(?:any(?:thing|one)?|something|some|for) (?:else|others?)|others|other (?:\w+s|value)|custom|free[-\s]?(?:text|form)|the rest|etc|and so on|on the fly"
-    r"|not (?:listed|(?:on|in) the list)|none of|unlisted|have any|most common|closest|choice is free|(?:additional|more|new) (?:values|options)"
+    r"|not (?:listed|(?:on|in) the list)|none of|unlisted|have any|most common|closest|choice is free|(?:additional|more|new) (?:values|options|\w+s (?:may|can|will) be added)|unknown values"
 )
-_OPEN_FORM = r"convert\w*|strip(?:s|ped)|we (?:strip|swap|replace)|normali[sz]\w+|reformat\w*|other formats?|any format|as (?:written|printed|typed|given)|(?:old|older|legacy) (?:ones|\w+s)|elsewhere|does for you|we (?:add|fix|lowercase)|the (?:string|word|literal|keyword) [`'\"]\S+|automatically (?:add|prefix|lower)\w*|pass what"
+_OPEN_FORM = r"convert\w*|strip(?:s|ped)|we (?:strip|swap|replace)|normali[sz]\w+|reformat\w*|other formats?|any format|as (?:written|printed|typed|given)|(?:old|older|legacy) (?:ones|\w+s)|elsewhere|does for you|(?:may|can) use an? \w+ (?:here|instead)|we (?:add|fix|lowercase)|the (?:string|word|literal|keyword) [`'\"]\S+|automatically (?:add|prefix|lower)\w*|pass what"
 _SEVERAL_KINDS = r"(?:(?!(?:of|for|to|that|which|in|on)\b)[\w-]+,? ){1,12}?(?:or \w+|\w+, \w+ \w+,)"
 _CHARACTERS = (
     r"spaces?|hyphens?|dash(?:es)?|underscores?|periods?|dots?|symbols|punctuation|special characters"

@@ -68,7 +68,7 @@ _AFTER_A_POINT: tuple[tuple[str, Side], ...] = (
         "max",
     ),
 )
-_NOTICE = r"'?~(?:of )?(?:advance )?(?:notice|lead time)"
+_NOTICE = r"'?~(?:of )?(?:advance )?(?:notice|warning|lead time)"
 _AHEAD = rf"(?:from|after) {_TODAY}|(?:ahead|out|away|in(?:to)? (?:the )?future)(?: (?:of|from) {_TODAY})?|{_NOTICE}|in advance"
 _BACK = rf"ago|old|(?:back|in(?:to)? (?:the )?past)(?: from {_TODAY})?|(?:before|prior to) {_TODAY}"
 _AT_MOST = r"at most|up to|(?:a )?max(?:imum)?\.?(?: value)?(?: of|~:)?|no (?:more|further) than|within|limited to|only(?: \w+s)?(?= [0-9a-z])"

@@ -38,7 +38,8 @@ class Witness:
 def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[Witness]:
     for words in unread(readings):
         values = _numbers(topic, words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
-        for value in values:
+        is_unset = mentions(r"defaults? (?:to|is) `?(?:(?-i:None)|null)|`null`", words)
+        for value in (each for each in values if not (is_unset and each in ("None", "null"))):
             meant = rf"(?:(?:use|or|enter|pass|to|put) )?[`'\"]?{re.escape(str(value))}[`'\"]? (?:for|means?|to(?! [0-9])|if|when|disables?|keeps|turns|removes)|(?:except|or the word) [`'\"]?{re.escape(str(value))}[`'\"]?"
             is_exception = (
                 not topic.is_list and mentions(meant, words) and not mentions("example|e\\.g", words)
@@ -83,13 +84,15 @@ def _is_spoken_of(words: str, start: int, quantity: Quantity) -> bool:
     is_named = phrase("is|are").fullmatch(" ".join(words[:start].split()[-1:])) is not None
     return (
         quantity.value <= 0
-        and bool(is_subject or is_named)
+        and bool(is_subject or is_named or quantity.value == -1)
         and not mentions(f"{cues.DENYING}|{cues.REFUSED}", words)
     )
 
 
 def _texts(words: str) -> Iterator[str]:
     for cue in phrase(_CUE).finditer(words):
+        if re.search(r"`\w+` is\s*$", words[: cue.start()]):
+            continue  # another parameter's value
         position, is_example = cue.end(), mentions(r"e\.?g|ex|examples?|instance|such|defaults?", cue[0])
         while match := phrase(_QUOTED).match(words, position):
             yield match[1] or match[2] or match[3] or ""
