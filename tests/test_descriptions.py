@@ -59,6 +59,13 @@ def applied(workspace, slot, words):
         (CODE, "Must take the form LM-##-###.", ["LM-26-014"], ["LM-2-014"]),
         (CODE, "Capital letters and digits only, 4 to 6 characters.", ["AB12"], ["ab12", "AB1"]),
         (CODE, "No spaces.", ["a-b"], ["a b"]),
+        (
+            ("email", "string", "Their email."),
+            "If they give a mail.example one, reject it and ask again.",
+            ["a@b.example"],
+            ["a@mail.example"],
+        ),
+        (SEATS, "It can be as few as 2 or as many as 9. Never accept 7.", [2, 9], [1, 7, 10]),
         (CODE, "Up to 6 digits.", ["1", "123456"], ["1234567"]),
         (CODE, "It can be up to 8 letters long.", ["a", "a" * 8], ["a" * 9]),
         (
@@ -211,6 +218,12 @@ def test_what_only_looks_like_a_rule(slot, words, workspace):
             "Max 9. See [the plan](https://example.com/plan)",
             " See [the plan](https://example.com/plan)",
         ),
+        (
+            SEATS,
+            "Max 9. Refuse others. Say that the room will be blocked.",
+            " Say that the room will be blocked.",
+        ),
+        (GUESTS, "At most 4. The host must be one of them.", " The host must be one of them."),
         (KIND, "Must be red, green or blue. Reject all others.", " One of: red, green, blue."),
     ],
 )

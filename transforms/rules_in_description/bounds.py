@@ -56,7 +56,7 @@ _AFTERWORDS: tuple[tuple[str, Side], ...] = (
     ),
 )
 _RANGE_OPENING = (
-    r"(?P<strict>strictly )?(?P<between>between|within(?! the))|(?:(?:ranges?|ranging) )?from|(?P<starts>starts? at)|(?P<outside>outside(?: of)?(?: the range(?: of)?)?)"
+    r"(?P<strict>strictly )?(?P<between>between|within(?! the))|(?:(?:ranges?|ranging) )?from|(?P<starts>starts? at)|(?P<little>as (?:little|low|few) as)|(?P<outside>outside(?: of)?(?: the range(?: of)?)?)"
     r"|(?:(?:in|within) )?(?:the )?(?:(?:valid|allowed|accepted|permitted|value) )?range(?: (?:of|is from|is|from)|~:)?(?P<both> between)?|(?:possible|valid|allowed|available) values~:"
     r"|(?:(?:on )?a )?scale (?:of|from)"
 )
@@ -224,6 +224,7 @@ class _BoundReader:
             parts.get("between") or parts.get("both")
         )
         joiners = "and (?:go(?:es)? up to|(?:ends?|stops?) at)" if parts.get("starts") else joiners
+        joiners = "(?:and|or) as (?:much|high|many) as" if parts.get("little") else joiners
         for low in self._amounts(opening.end() if opening else position):
             middle = after(
                 joiners + "|or" * (self.topic.is_list or self.topic.kind == "text"),
@@ -232,7 +233,7 @@ class _BoundReader:
             )
             for high in self._amounts(middle) if middle else ():
                 if (
-                    mentions("or", self.text[low.end : middle])
+                    self.text[low.end : middle].strip().lower() == "or"
                     and high.quantity.value != low.quantity.value + 1
                 ):
                     continue
@@ -308,7 +309,9 @@ class _BoundReader:
             if phrase(r"(?<!fixed\s)(?<!exact\s)length~[-:]~$").search(self.text[:position]):
                 continue  # tables of fields give the longest as often as the only length
             if low.measure == "value":
-                is_denied = phrase("(?:not(?: be)?|never|except|other than)~$").search(self.text[:position])
+                is_denied = phrase("(?:(?:not|never)(?: be| accept)?|except|other than)~$").search(
+                    self.text[:position]
+                )
                 is_named = after("(?:which )?is", self.text, amount.end) and mentions(cues.REFUSED, self.text)
                 if (is_denied or is_named) and not after("one", self.text, position):
                     yield Predicate(amount.end, (Unenforced(),), (Excluded(low.limit),))

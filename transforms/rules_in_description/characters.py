@@ -137,8 +137,16 @@ def character_predicates(topic: Topic, text: str, position: int) -> Iterator[Pre
         yield Predicate(closing or found.end, (only,), None, True, True)
     elif phrase(r"(?:no|(?:not|never) (?:\w+ )?(?:contain|include|have|use|allow)(?: any| an?)?)~$").search(
         text[:position]
-    ) or (after("(?:are|is) not (?:allowed|permitted)", text, found.end) and not text[:position].strip()):
+    ) or (
+        after("(?:anywhere )?(?:are|is) not (?:allowed|permitted)", text, found.end)
+        and _starts_a_clause(text[:position])
+    ):
         yield Predicate(found.end, (Unenforced(),), (absent,))
+
+
+def _starts_a_clause(before: str) -> bool:
+    """Not the end of a longer list: "brackets, quotes, and slashes"."""
+    return not before.strip() or (phrase("(?:characters|long), and~$").search(before) is not None)
 
 
 def _counted_characters(text: str, position: int) -> Iterator[Predicate]:

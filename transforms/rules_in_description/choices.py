@@ -95,7 +95,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     introduced = after(_INTRODUCTION, text, position)
     if introduced is None and topic.is_list and phrase("(?:[0-9]|one|two|three|more|any)~$").search(before):
         introduced = after("(?:of|from)(?: these| the following)?~:", text, position)
-    if introduced is None and mentions("choose|pick|select", before):
+    if introduced is None and mentions("choose|pick|select|must come", before):
         introduced = after("out of|from(?: among)?|(?:only )?among|between", text, position)
     either = after("either(?: be)?|only|namely", text, position)
     is_placed = (

@@ -38,9 +38,9 @@ _NOT_TAKEN = (
     r"|recogni[sz]ed|taken?|work|fit|submit\w*|save|go through|exists?|an option|available|ok|okay|foreseen|bookable|booked|filed|offered|order|let)"
 )
 ASKING_AGAIN = (
-    r"re-?(?:ask|prompt|enter|type|try|submit)|(?:ask|prompt|demand|try|choose|pick|request)\w* (?:\w+ ){0,4}?(?:again|newly|afresh|anew|one more time"
-    r"|once more|another|a (?:new|different|valid|shorter|longer|later|earlier|smaller|correct|proper))|for correction|send (?:it |them )?back"
-    r"|(?:them|user|to) (?:correct|re-?send|fix|shorten|trim|rephrase|revise|expand|cut it down|re-?type)|revert to the user|reformulate|repeat the question|sent back|push back|ask (?:\w+ ){0,2}for (?:a bit )?more|(?:pick|for) something (?:shorter|else)|throws? an? (?:error|4[0-9]{2})|(?:say|tell them) no"
+    r"re-?(?:ask|prompt|enter|type|try|submit)|(?:ask|prompt|demand|try|choose|pick|request|type)\w* (?:\w+ ){0,4}?(?:again|newly|afresh|anew|one more time"
+    r"|once more|another|a (?:new|second|different|valid|shorter|longer|later|earlier|smaller|correct|proper))|for correction|send (?:it |them )?back"
+    r"|(?:them|user|to) (?:correct|rectify|re-?send|fix|shorten|trim|rephrase|revise|expand|cut it down|re-?type)|revert to the user|reformulate|repeat the question|sent back|push back|ask (?:\w+ ){0,2}for (?:a bit )?more|(?:pick|for) something (?:shorter|else)|throws? an? (?:error|4[0-9]{2})|(?:say|tell them) no"
 )
 # What is said of a value that is turned down.
 REFUSED = rf"(?<!not\s)(?<!not\sbe\s)(?:{REFUSING})|{_NOT_TAKEN}|{ASKING_AGAIN}|a (?:\w+ )?no|no good|non-starter|off limits|(?:is|are) (?:out|wrong)(?! of)"
@@ -51,7 +51,7 @@ THE_REST = (
     r"|more|less|fewer|over|under|above|below|sooner|later|earlier|older|closer|further|longer|shorter|higher|lower|bigger|smaller|larger|heavier"
 )
 CLOSING = (
-    r"(?:not \w+ an?|no) third option|no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nowhere else|nothing (?:else|outside|beyond|in between|more|past)"
+    r"(?:not \w+ an?|no) third option|no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nowhere else|not allowed~: any other|nothing (?:else|outside|beyond|in between|more|past)"
     r"|is (?:it|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|only (?:these|those)(?: \w+)? (?:are|is) (?:valid|allowed|accepted|possible)|nothing off the scale|it is locked"
     r"|not (?:\w+ ){0,2}any(?:thing)? (?:else|others?)|nothing \w+er|the only ones|(?:must|has to) (?:be one of|come from) (?:them|those|these)(?: [a-z]+)?$"
 )
@@ -97,5 +97,5 @@ REFUSAL_WORDS = vocabulary(
     """if when case then or politely polite gently try tell them say explain why apologise apologize revert version detail meet
     rule than let through those look fit work reach proceed continue move ahead go thing kind back off until employee rep person list
     correction conform conforming returned nor no shorter another new different one more again need sorry own invent instead
-    needed match corrected option short long high low big small early late can give giving like bit"""
+    manager nearer bad needed match corrected option short long high low big small early late can give giving like bit"""
 )

@@ -9,7 +9,7 @@ from refactorer.prose.quantities import read_quantity
 from refactorer.prose.words import listed
 
 from . import cues
-from .constraints import Pattern, Predicate
+from .constraints import Pattern, Predicate, Unenforced
 from .topic import Topic
 
 _MONTH, _DAY = "(0[1-9]|1[0-2])", "(0[1-9]|[12][0-9]|3[01])"
@@ -95,7 +95,7 @@ _LITERAL = r"`([^`]+)`|\"([^\"]+)\"|'([^']+)'|((?-i:[A-Z][A-Z0-9]*[-_]?|[0-9]{2,
 
 def format_predicates(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     if topic.kind == "text" and not topic.holds_several_in_text:
-        for read in (_named_formats, _kinds_of_text, _affixes, _given_regex):
+        for read in (_named_formats, _kinds_of_text, _affixes, _domains, _given_regex):
             yield from read(topic, text, position)
 
 
@@ -269,6 +269,21 @@ def _affixes(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
     )
     denied = replace(pattern, says=f"not {pattern.says}", good=pattern.bad, bad=pattern.good, forbidden=True)
     yield Predicate(end, (pattern,), (denied,), False, True)
+
+
+def _domains(topic: Topic, text: str, position: int) -> Iterator[Predicate]:
+    """For "if they give a gmail.com address, refuse it"."""
+    domain = r"@?[a-z0-9-]+(?:\.[a-z]{2,})+"
+    match = phrase(
+        rf"(?:an? |one (?:at|from) )({domain}(?:,? (?:or )?{domain})*)(?: (?:one|address|e-?mail))?(?=~(?:$|[,;]))"
+    ).match(text, position)
+    if match and mentions("e-?mail", f"{topic.text} {topic.name.replace('_', ' ')}"):
+        names = [each.lstrip("@").lower() for each in re.findall(f"(?i){domain}", match[1])]
+        regex = f"@({'|'.join(map(escaped, names))})$"
+        denied = Pattern(
+            regex, f"not be at {listed(names, 'or')}", "a@example.org", f"a@{names[0]}", forbidden=True
+        )
+        yield Predicate(match.end(), (Unenforced(),), (denied,))
 
 
 def _given_regex(topic: Topic, text: str, position: int) -> Iterator[Predicate]:

@@ -17,11 +17,11 @@ _VERBS = "|".join(
 )
 _FINITE = rf"must|shall|should|can|may|will|do|does|is|are|has|have|not|never|only|just|needs?|requires?|demands|wants|expects|sets|{cues.ADMITTING}|{cues.REFUSING}|goes|go|runs?"
 _IF_GIVEN = r"(?:if|when) (?:it is |this is )?(?:specified|defined|set|provided|given|present|supplied|used|setting this(?: \w+)?)"
-_REASON = r"by (?:the )?law|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid|^\s*\w+ (?:says|insists)(?: that)?|^because of [\w -]+?(?= it\b)|^defaults to \S+ with|^as an? (?:score|number|rating)~$"
+_REASON = r"by (?:the )?law|be informed that|(?:as )?per (?:\w+ )?policy|for \w+ reasons|these days|i'?m afraid|^\s*\w+ (?:says|insists)(?: that)?|^because of [\w -]+?(?= it\b)|^defaults to \S+ with|^as an? (?:score|number|rating)~$"
 _HARMLESS_TAIL = (
     rf"{_IF_GIVEN}|(?:per|in|for) (?:a |an |the |each |any )?(?:single |one )?(?:request|order|call|batch|booking|submission|transaction|claim|run|go|job|item|event|message)"
     r"|(?:can|may|must|shall|should) be (?:\w+(?:ed|en)|sent|set)|to (?:\w+ )?(?:it|submit|save|proceed|continue)$|under (?:the|our) [\w -]+ policy|relative to the (?:time of the request|current \w+)"
-    r"|(?:in|for) this (?:\w+)$|(?:are|is) available$|in~case [a-z ]+$|under any circumstances?|no matter [a-z' ]+$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
+    r"|(?:in|for) this (?:\w+)$|(?:are|is) (?:available|recogni[sz]ed)$|per (?:employee|person|user)$|in~case [a-z ]+$|under any circumstances?|no matter [a-z' ]+$|lol|i'?m afraid|anywhere|in it|after that|(?:that|which) exists?$"
     r"|with(?:out)? (?:an? )?(?:explicit )?time~zone|for now|at once|in all|of course|obviously|nos\.|compliant|(?:incl(?:\.|uding)|counting) the (?:prefix|[#@+])|signs$"
 )
 _OR_ELSE = rf"or (?:else )?(?:it|they|the \w+|(?-i:[A-Z]\w+)) (?:\w+ ){{0,2}}?(?:{cues.REFUSED}|not \w+|looks|wrong|blows up|breaks|crashes)(?: \w+){{0,3}}$|or \w+ (?:will )?(?:{cues.REFUSING}) it$|or the \w+ (?:falls over|dies|complains|crashes|breaks)$|or (?:people|we|they) (?!can (?:also|use))\w+(?: \w+){{1,4}}$"

@@ -155,7 +155,7 @@ def _narrows_what_precedes(topic: Topic, reading: Reading, position: int) -> boo
     if joint in (":", "->", "=>", "=") and not refuses(topic, said):
         return True  # a consequence
     if joint in (",", "and") and after(
-        rf"[$€£]?[0-9][\w,.]*(?: \w+)? (?:{cues.SCOPING}|{cues.SUPPOSING}|elsewhere)(?! the (?:most|least))",
+        rf"[$€£]?[0-9][\w,.]*(?: (?!is\b)\w+)? (?:{cues.SCOPING}|{cues.SUPPOSING}|elsewhere)(?! the (?:most|least))",
         said,
         0,
     ):

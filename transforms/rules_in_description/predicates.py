@@ -26,7 +26,7 @@ _READERS = [
             time_predicates,
         ),
         (
-            r"yy|mm|dd|iso|rfc|164|mail|ur[li]|uid|ipv4|hex|numeric|digit|letter|start|begin|\bend|prefix|\^",
+            r"yy|mm|dd|iso|rfc|164|mail|ur[li]|uid|ipv4|hex|numeric|digit|letter|start|begin|\bend|prefix|\^|\w\.[a-z]{2}",
             format_predicates,
         ),
         (r"digit|letter|number|char|##|xx|nn|/[{<]", layout_predicates),

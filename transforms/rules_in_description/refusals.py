@@ -39,12 +39,14 @@ def _is_about_refusing(topic: Topic, reading: Reading, clause: Clause) -> bool:
     said = reading.words_of(clause)
     if clause.predicate or clause.kind != "other" or re.search(r"[0-9`\"@_]|\w\.\w", said):
         return False
-    if mentions(cues.NOTICE_OF_REFUSAL, said):
+    if mentions(f"{cues.NOTICE_OF_REFUSAL}|did", said):
         return False
     unknown = strange(topic, phrase(_KNOWN).sub(" ", said))
+    if unknown and mentions("one of them", said):
+        return False  # "the host must be one of them" is a rule of its own
     unknown = [word for word in unknown if word not in cues.REFUSAL_WORDS]
     # An unknown word in a condition may be a rule of its own: "if it is not approved".
-    is_vague = mentions("else|others?|outside|another", said)
+    is_vague = mentions("else|others?|outside|another|different", said)
     return len(unknown) <= (is_vague or not after("if|when", said, 0)) and not mentions(
         cues.HANDLING + "|without", phrase("returned|need to").sub("", said)
     )
@@ -66,4 +68,5 @@ def _refuses_the_rest(reading: Reading, start: int, end: int, follows_one: bool)
         f"{cues.THE_REST}|{cues.CLOSING}",
         phrase(r"not (?:be )?(?:accept|allow)\w*|for another|more time|once more").sub("", said),
     )
-    return is_of_the_rest or (follows_one and not start) or bool(earlier and earlier[-1].predicate)
+    goes_on = follows_one and not start and not mentions("will be|did|was", said)
+    return is_of_the_rest or goes_on or bool(earlier and earlier[-1].predicate)

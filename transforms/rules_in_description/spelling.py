@@ -28,6 +28,8 @@ _VARIANTS = {
     r"at-?most|maximally|at (?:a |the )?max(?:imum)?(?= [$€£]?[0-9])": "at most",
     r"upto": "up to",
     r"esle": "else",
+    r"failing which": "otherwise",
+    r"(?<=we)'ve got(?! to)": " have",
     r"could(?= be one of)": "can",
     r"(?:english|latin) (?=letters)": "",
     r"formatted according to": "formatted as",

@@ -54,7 +54,7 @@ _CHARACTERS = (
     r"spaces?|hyphens?|dash(?:es)?|underscores?|periods?|dots?|symbols|punctuation|special characters"
 )
 _OUTSIDE = r"(?:if|when)(?: (?:it|they|there|that|this) (?:is|are|does|do))?(?: not| so)?|(?:[a-z ]+ )?(?:outside|out of)(?: of)? (?:that|this|those|(?:the )?range)[a-z -]*"
-_OBSERVED = r"readings?|reads|measured|observed|right now|as found|recorded on|sensor|thermo\w+|gauge|is seeing|shown in|left on|current(?:ly)?|speed test|trace|monitoring|actually|how late|overdue"
+_OBSERVED = r"readings?|reads|measured|observed|right now|as found|recorded on|sensor|thermo\w+|gauge|is seeing|shown in|left on (?:the|their)|current(?:ly)?|speed test|trace|monitoring|actually|how late|overdue"
 
 
 def unread(readings: Sequence[Reading]) -> Iterator[str]:

@@ -127,7 +127,9 @@ def _tenses(text: str, position: int) -> Iterator[Predicate]:
     """ "In the future" lets today in: people often mean it so, and a rule must not lock them out."""
     for words, step in ((_PAST, -1), (_FUTURE, 1)):
         if end := after(f"(?:strictly )?(?:{words})(?: or (?:be |is )?today)?", text, position):
-            excludes_today = mentions("not today|today (?:does not count|is not included)|strictly in", text)
+            excludes_today = mentions(
+                "not today|today (?:does not count|is not included|will not do)|strictly in", text
+            )
             limit = TimeBound("max" if step < 0 else "min", step * excludes_today)
             is_whole = mentions("strictly|or", text[position:end])
             yield Predicate(
