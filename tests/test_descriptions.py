@@ -224,6 +224,8 @@ def test_what_only_looks_like_a_rule(slot, words, workspace):
             " Say that the room will be blocked.",
         ),
         (GUESTS, "At most 4. The host must be one of them.", " The host must be one of them."),
+        (TITLE, "Max 9 characters; does not support spaces.", " Does not support spaces."),
+        (SEATS, "Max 9. If it is more, refuse and ask for a corrected figure.", ""),
         (KIND, "Must be red, green or blue. Reject all others.", " One of: red, green, blue."),
     ],
 )

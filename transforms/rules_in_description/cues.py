@@ -39,7 +39,7 @@ _NOT_TAKEN = (
 )
 ASKING_AGAIN = (
     r"re-?(?:ask|prompt|enter|type|try|submit)|(?:ask|prompt|demand|try|choose|pick|request|type)\w* (?:\w+ ){0,4}?(?:again|newly|afresh|anew|one more time"
-    r"|once more|another|a (?:new|second|different|valid|shorter|longer|later|earlier|smaller|correct|proper))|for correction|send (?:it |them )?back"
+    r"|once more|another|(?:an? )?(?:new|second|different|valid|shorter|longer|later|earlier|smaller|correct(?:ed)?|proper)(?= \w))|for correction|send (?:it |them )?back"
     r"|(?:them|user|to) (?:correct|rectify|re-?send|fix|shorten|trim|rephrase|revise|expand|cut it down|re-?type)|revert to the user|reformulate|repeat the question|sent back|push back|ask (?:\w+ ){0,2}for (?:a bit )?more|(?:pick|for) something (?:shorter|else)|throws? an? (?:error|4[0-9]{2})|(?:say|tell them) no"
 )
 # What is said of a value that is turned down.
@@ -48,11 +48,11 @@ REFUSED = rf"(?<!not\s)(?<!not\sbe\s)(?:{REFUSING})|{_NOT_TAKEN}|{ASKING_AGAIN}|
 NOTICE_OF_REFUSAL = r"(?:reject(?:ion)?|decline|denial|refusal) (?:letter|notice|e-?mail|template)|(?:reject|decline|deny|refuse) the (?:applica(?:nt|tion)|candidate|loan|deal|vendor|lead)"
 THE_REST = (
     r"otherwise|else|others?|another|outside|out of|beyond|wrong|invalid|incorrect|not|different|rest|too|broken|non-\w+|false"
-    r"|more|less|fewer|over|under|above|below|sooner|later|earlier|older|closer|further|longer|shorter|higher|lower|bigger|smaller|larger|heavier"
+    r"|more|less|fewer|over|under|above|below|sooner|later|earlier|older|closer|nearer|bad|off|further|longer|shorter|higher|lower|bigger|smaller|larger|heavier"
 )
 CLOSING = (
     r"(?:not \w+ an?|no) third option|no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nowhere else|not allowed~: any other|nothing (?:else|outside|beyond|in between|more|past)"
-    r"|is (?:it|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|only (?:these|those)(?: \w+)? (?:are|is) (?:valid|allowed|accepted|possible)|nothing off the scale|it is locked"
+    r"|is (?:it$|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|only (?:these|those)(?: \w+)? (?:are|is) (?:valid|allowed|accepted|possible)|nothing off the scale|it is locked"
     r"|not (?:\w+ ){0,2}any(?:thing)? (?:else|others?)|nothing \w+er|the only ones|(?:must|has to) (?:be one of|come from) (?:them|those|these)(?: [a-z]+)?$"
 )
 HEDGING = (

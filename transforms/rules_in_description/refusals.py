@@ -42,8 +42,8 @@ def _is_about_refusing(topic: Topic, reading: Reading, clause: Clause) -> bool:
     if mentions(f"{cues.NOTICE_OF_REFUSAL}|did", said):
         return False
     unknown = strange(topic, phrase(_KNOWN).sub(" ", said))
-    if unknown and mentions("one of them", said):
-        return False  # "the host must be one of them" is a rule of its own
+    if unknown and mentions("one of them|spaces?|symbols|today", said):
+        return False  # a rule of its own, as "the host must be one of them" is
     unknown = [word for word in unknown if word not in cues.REFUSAL_WORDS]
     # An unknown word in a condition may be a rule of its own: "if it is not approved".
     is_vague = mentions("else|others?|outside|another|different", said)
