@@ -170,3 +170,14 @@ def test_a_slot_may_be_collected_before_the_output_that_it_reads(workspace):
     )
     workspace.run("apply")
     assert "data.user" not in workspace.load("p.yaml")["slots"][0]["fallback"]
+
+
+def test_a_slot_may_read_an_output_that_is_only_written_after_it(workspace):
+    chain = [
+        {"action_activity": {"action_name": "get_user", "required_slots": ["day"], "output_key": "user"}},
+        {"action_activity": {"action_name": "get_desk"}},
+    ]
+    slot = {"name": "day", "description": "The day.", "fallback": "data.user.first_day"}
+    workspace.write("p.yaml", {"slots": [slot], "activities": chain})
+    workspace.run("apply")
+    assert len(workspace.load("p.yaml")["activities"]) == 1

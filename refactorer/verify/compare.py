@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from refactorer.model.files import Unit
+from refactorer.model.process import Process
 from refactorer.source.document import Document
 from refactorer.verify.concrete import disagree, is_known
 from refactorer.verify.describe import describe, describe_event
@@ -28,8 +29,10 @@ _LONGEST_SAMPLE = 200
 def compare(before: Side, after: Side) -> list[Difference]:
     """Every difference up to the first event that has no counterpart."""
     terms = Terms()
+    processes = (unit for _, unit, _ in (before, after) if isinstance(unit, Process))
+    outputs = frozenset(each.output_key or "" for process in processes for each in process.activities())
     try:
-        old, new = (run(document, unit, terms, world) for document, unit, world in (before, after))
+        old, new = (run(document, unit, terms, world, outputs) for document, unit, world in (before, after))
     except (TooLarge, RecursionError):
         message = f"it has more than {MAX_EVENTS:,} steps, or is nested too deeply, to be run"
         places = (Place(document, unit.node) for document, unit, _ in (before, after))

@@ -18,9 +18,10 @@ from refactorer.verify.terms import Term, Terms
 from refactorer.verify.trace import Trace
 
 
-def run(document: Document, unit: Unit, terms: Terms, world: World) -> Trace:
+def run(document: Document, unit: Unit, terms: Terms, world: World, outputs: frozenset[str]) -> Trace:
+    """`outputs` are the keys that an activity writes, in this unit or in the one that it is compared with."""
     machine = Machine(terms, world)
-    state = State(document, machine.trace.events, machine.outside)
+    state = State(document, machine.trace.events, machine.outside, outputs=outputs)
     if isinstance(unit, CompoundAction):
         result, _ = CompoundRun(machine, unit).run(state)
         machine.show(state, unit.name, result, unit.node)
@@ -42,7 +43,7 @@ class _ProcessRun:
         state.missing = self._slot_value
         required = {name for block in walk_blocks(self.process.blocks) for name in block.required_slots}
         slots = {*self.process.slots, *required}
-        state.outputs = frozenset(each.output_key or "" for each in self.process.activities()) - slots
+        state.outputs -= slots
         self._blocks(self.process.blocks, state)
         for name in [name for name in self.process.slots if name not in required]:
             # Nothing here requires it, so it might be collected at any time.
