@@ -107,7 +107,7 @@ class Planning:
 
     def report(
         self, plan: Plan, terminal: Terminal, alone: Sequence[Entry], checklist: Path | None, known: int
-    ) -> str | bytes:
+    ) -> bytes | str | Iterator[str]:
         match self.request.format, self.request.command:
             case Format.json, _:
                 return json_report.render(plan)

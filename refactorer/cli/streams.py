@@ -1,8 +1,10 @@
 """Writing to the console."""
 
+import codecs
+import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from refactorer.errors import InputError
@@ -10,9 +12,14 @@ from refactorer.report.paths import error_line
 from refactorer.report.terminal import Terminal
 
 
-def encoded(stream: TextIO, output: str | bytes) -> bytes:
+def encoded(stream: TextIO, output: bytes | str | Iterator[str]) -> bytes:
     """Line ends are kept, and no character stops a narrow console."""
-    return output if isinstance(output, bytes) else output.encode(stream.encoding, "backslashreplace")
+    if isinstance(output, bytes):
+        return output
+    pieces = [output] if isinstance(output, str) else output
+    buffer = io.BytesIO()
+    buffer.writelines(codecs.iterencode(pieces, stream.encoding, "backslashreplace"))
+    return buffer.getvalue()
 
 
 def emit(stream: TextIO, output: str | bytes) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from refactorer.engine.candidates import Candidate, Result, largest_working, prepared, tried, without_overlaps
+from refactorer.engine.packing import Packed
 from refactorer.engine.plan import Entry, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
@@ -33,6 +34,7 @@ class Fixer:
         self._chooser = chooser
         self._choices: dict[tuple[str, int, int, int], int | None] = {}
         self._history: list[OffsetMap] = []
+        self._packed_text: Packed[str] | None = None
         self.context = context_for(file, self._line_of)
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
@@ -143,6 +145,7 @@ class Fixer:
 
     def _advance(self, result: Result) -> None:
         self._history.append(OffsetMap(result.splices))
+        self._packed_text = None
         if result.created:
             self.created += result.created
             self.context.catalog.set_drafts(self.created, result.file)
@@ -175,6 +178,7 @@ class Fixer:
 
     def _planned(self, candidate: Candidate, included: bool) -> PlannedFix:
         fix, patch = candidate.fix, candidate.patch
+        self._packed_text = self._packed_text or Packed(self.context.file.document.text)
         return PlannedFix(
             title=fix.title,
             saving=fix.saving,
@@ -182,7 +186,6 @@ class Fixer:
             notes=fix.notes,
             included=included,
             verified=candidate.is_verified,
-            text=self.context.file.document.text,
-            splices=patch.splices,
-            new_texts=patch.new_texts,
+            packed_text=self._packed_text,
+            packed_edits=Packed((patch.splices, patch.new_texts)),
         )

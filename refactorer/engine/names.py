@@ -18,17 +18,20 @@ class Allotment:
     exists: bool = False  # the very same compound action is already there
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Wish:
     folder: Path
     preferred: str
     is_fixed: bool
     content: bytes  # a digest
-    inputs: frozenset[str]  # the header lines that declare the input arguments
+    inputs: tuple[str, ...]  # the header lines that declare the input arguments
 
     def is_met_by(self, name: str, other: "_Wish") -> bool:
-        is_same = (self.folder, self.content) == (other.folder, other.content) and other.inputs >= self.inputs
-        return is_same and (name == self.preferred or not self.is_fixed)
+        return (
+            (self.content, self.folder) == (other.content, other.folder)
+            and set(other.inputs).issuperset(self.inputs)
+            and (name == self.preferred or not self.is_fixed)
+        )
 
 
 @dataclass
@@ -79,9 +82,7 @@ class NameRegister:
             names = (name for name in self.catalog.snapshot.listing(folder).files if name.endswith(".yaml"))
             for file in filter(None, (self.catalog.file(folder / name) for name in names)):
                 if len(file.document.roots) == 1:
-                    comments = frozenset(
-                        comment.text.removeprefix("# ") for comment in file.document.comments
-                    )
+                    comments = tuple(comment.text.removeprefix("# ") for comment in file.document.comments)
                     met = _Wish(
                         folder, file.path.stem, False, _digest(node_data(file.document.roots[0])), comments
                     )
@@ -104,7 +105,9 @@ class NameAllotter:
     ) -> Allotment | None:
         """A name like `preferred`, or that of an identical file. None if `preferred` `is_fixed` and taken."""
         folder = caller.parent / self.register.folder_name
-        return self.grant(_Wish(folder, preferred, is_fixed, _digest(draft_data(content)), frozenset(inputs)))
+        return self.grant(
+            _Wish(folder, preferred, is_fixed, _digest(draft_data(content)), tuple(sorted(inputs)))
+        )
 
     def grant(self, wish: _Wish) -> Allotment | None:
         answer = self._twin(wish) or self._new(wish)

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from refactorer.engine.packing import Packed
 from refactorer.engine.rules import Severity
 from refactorer.errors import InputError
 from refactorer.source.splices import Splice
 from refactorer.tokens.savings import Saving
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PlannedFix:
     title: str
     saving: Saving
@@ -18,12 +19,24 @@ class PlannedFix:
     notes: Sequence[str]
     included: bool  # whether `apply` writes it
     verified: bool
-    text: str  # the file as the fixes before this one leave it
-    splices: Sequence[Splice]
-    new_texts: Mapping[Path, str]
+    packed_text: Packed[str]
+    packed_edits: Packed[tuple[Sequence[Splice], Mapping[Path, str]]]
+
+    @property
+    def text(self) -> str:
+        """The file as the fixes before this one leave it."""
+        return self.packed_text.value
+
+    @property
+    def splices(self) -> Sequence[Splice]:
+        return self.packed_edits.value[0]
+
+    @property
+    def new_texts(self) -> Mapping[Path, str]:
+        return self.packed_edits.value[1]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A finding, placed in the file as the builder has it."""
 
@@ -42,7 +55,7 @@ class Entry:
         return self.rule, self.path, self.line, self.column
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FileChange:
     path: Path
     before: bytes | None  # None for a new file

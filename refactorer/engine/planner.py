@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from refactorer.engine.fixer import Chooser
@@ -49,7 +50,7 @@ def make_plan(
             changed.update(
                 (each.path, each.after) for each in outcome.changes if each.after and not processes
             )
-            _add(plan, outcome)
+            _add(plan, outcome, snapshot)
             done += 1
             if progress:
                 progress(done, len(jobs))
@@ -89,8 +90,11 @@ def _settled(session: Session, job: Job, outcome: Outcome) -> Outcome:
     return outcome
 
 
-def _add(plan: Plan, outcome: Outcome) -> None:
+def _add(plan: Plan, outcome: Outcome, snapshot: Snapshot) -> None:
     plan.entries += outcome.entries
-    plan.changes += outcome.changes
+    for change in outcome.changes:
+        # A worker sends back its own copy of what the file held.
+        held = change.before and snapshot.read(change.path)
+        plan.changes.append(replace(change, before=held) if held == change.before else change)
     plan.errors += outcome.errors
     plan.files_read += outcome.is_plugin

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from refactorer.engine.session import Outcome, Session
+from refactorer.tokens.counting import whole_encoding
 from refactorer.workspace.snapshot import DiskRecord
 
 Job = tuple[Path, bool]  # a file, and whether the user named it
@@ -27,7 +28,10 @@ def plan_each(session: Session, jobs: Sequence[Job]) -> Iterator[Outcome]:
         yield from (session.plan(*job) for job in jobs)
         return
     _ = session.catalog.called_actions  # once, rather than in each worker
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    forks = sys.platform == "linux"
+    if forks:
+        whole_encoding()  # 100 MB, which the workers then share
+    context = multiprocessing.get_context("fork" if forks else "spawn")
     pool = ProcessPoolExecutor(workers, context, _start, (session,))
     try:
         for outcomes, seen in pool.map(

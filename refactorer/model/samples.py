@@ -21,6 +21,7 @@ _ADVICE = (
     ("['“‘]", "use straight double quotes"),
 )
 _MOST_KEPT = 500
+_MOST_SEARCHES_KEPT = 10_000
 _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
 
 
@@ -53,6 +54,8 @@ class Samples:
         """Looks beside the file, then in each parent folder up to the root."""
         try:
             if (file_name, beside) not in self._found:
+                if len(self._found) >= _MOST_SEARCHES_KEPT:
+                    self._found.clear()
                 self._found[file_name, beside] = self._locate(file_name, beside)
             path = self._found[file_name, beside]
             return self._load(path) if path else None

@@ -18,7 +18,7 @@ _NEEDS_ESCAPE = re.compile(rb'[\x00-\x1f"\\]')
 
 
 def render(plan: Plan) -> bytes:
-    return b"".join(line for change in plan.changes for line in _file_patch(change))
+    return b"".join(b"".join(_file_patch(change)) for change in plan.changes)
 
 
 def readable(plan: Plan) -> Iterator[str]:

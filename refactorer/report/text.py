@@ -14,18 +14,17 @@ _SIGN_COLOURS = {" ": "dim", "-": "red", "+": "green"}
 _SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 
 
-def render_plan(plan: Plan, terminal: Terminal, apply_command: str) -> str:
-    lines: list[str] = []
+def render_plan(plan: Plan, terminal: Terminal, apply_command: str) -> Iterator[str]:
+    """In pieces, since it holds every diff and can run to millions of lines."""
     for entry, fix in plan.included():
-        lines += change_lines(entry, fix, terminal)
-    lines += _totals(plan, terminal, is_written=False)
-    lines += _left(plan, terminal)
+        yield "\n".join(change_lines(entry, fix, terminal)) + "\n"
+    lines = [*_totals(plan, terminal, is_written=False), *_left(plan, terminal)]
     if plan.changes:
         lines += [
             "",
             *terminal.paragraph(f"Nothing was written. To make these changes: `{apply_command}`", ""),
         ]
-    return "\n".join(lines) + "\n"
+    yield "\n".join(lines) + "\n"
 
 
 def change_lines(entry: Entry, fix: PlannedFix, terminal: Terminal) -> list[str]:

@@ -50,7 +50,9 @@ def _encoding_of(ranks: dict[bytes, int]) -> "Encoding":
 
 @cache
 def whole_encoding() -> "Encoding":
-    return _encoding_of(dict(zip(map(a2b_base64, _ranks()), count())))
+    ranks = dict(zip(map(a2b_base64, _ranks()), count()))
+    _ranks.cache_clear()
+    return _encoding_of(ranks)
 
 
 def encoding_for(text: str) -> "Encoding":

@@ -8,7 +8,7 @@ from refactorer.tokens.counting import PREVIEW_THRESHOLD
 Basis = Literal["counted", "sampled", "assumed"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cost:
     low: int = 0
     high: int = 0
@@ -33,7 +33,7 @@ ASSUMED_REPLY = Cost(500, 1250)
 ASSUMED_FIELD = Cost(5, 25)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Saving:
     before: Cost
     after: Cost

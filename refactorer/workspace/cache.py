@@ -66,7 +66,7 @@ class Cache:
         with contextlib.suppress(OSError):
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as file:
-                file.write(json.dumps(record).encode() + b"\n" + printed.output)
+                file.writelines((json.dumps(record).encode(), b"\n", printed.output))
             os.replace(file.name, self.path)
             for stale in sorted(self.path.parent.iterdir(), key=os.path.getmtime)[:-_MOST_ENTRIES]:
                 stale.unlink()
