@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -97,8 +98,11 @@ class Planning:
     def fixes_alone(self, plan: Plan) -> list[Entry]:
         session = Session(self.snapshot, self.settings, self.rules, self.options)
         found = []
+        by_path = defaultdict(list)
+        for entry, fix in plan.included():
+            by_path[entry.path].append((entry, fix))
         for change in (change for change in plan.changes if change.before is not None):
-            first = [(entry, fix) for entry, fix in plan.included() if entry.path == change.path]
+            first = by_path[change.path]
             original = Document.from_bytes(change.path, change.before or b"").text
             found += [entry for entry, fix in first if fix.text == original]
             later = {entry.rule for entry, fix in first if fix.text != original}
