@@ -31,12 +31,12 @@ class Scope:
 
 def evaluate(expr: Expr, scope: Scope) -> Value:
     match expr:
+        case tree.Member():
+            return _step(evaluate(expr.target, scope), expr.name)
+        case tree.Name():
+            return scope.names.get(expr.name)
         case tree.Text(constant) | tree.Number(constant) | tree.Boolean(constant):
             return constant
-        case tree.Name(name):
-            return scope.names.get(name)
-        case tree.Member(target, name):
-            return _step(evaluate(target, scope), name)
         case tree.Index(target, index):
             return _step(evaluate(target, scope), evaluate(index, scope))
         case tree.Slice(target, low, high):

@@ -237,14 +237,11 @@ def _read_operand(operator_name: str, node: nodes.Node) -> Mapper:
 
 
 def submappers(mapper: Mapper) -> tuple[Mapper, ...]:
-    match mapper:
-        case Fields(fields):
-            return tuple(fields.values())
-        case Items(items):
-            return items
-        case Operator(_, body):
-            return (body,)
-    return ()
+    if isinstance(mapper, Fields):
+        return tuple(mapper.fields.values())
+    if isinstance(mapper, Items):
+        return mapper.items
+    return (mapper.body,) if isinstance(mapper, Operator) else ()
 
 
 def walk_mapper(mapper: Mapper) -> Iterator[Mapper]:

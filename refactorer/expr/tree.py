@@ -160,18 +160,19 @@ def path_expr(path: DataPath) -> Expr:
 
 def as_path(expr: Expr) -> tuple[DataPath, tuple[int, ...]] | None:
     """If `expr` is a name with only constant steps: those, and the offset at which each ends."""
-    steps: list[tuple[Step, int]] = []
+    steps: list[Step] = []
+    ends: list[int] = []
     while not isinstance(expr, Name):
         match expr:
-            case Member(target, step) | Index(target, Text(step)):
-                steps.append((step, expr.end))
-            case Index(target, Number(int(position))):
-                steps.append((position, expr.end))
+            case Member():
+                steps.append(expr.name)
+            case Index(_, Text(step) | Number(int(step))):
+                steps.append(step)
             case _:
                 return None
-        expr = target
-    steps = [(expr.name, expr.end), *reversed(steps)]
-    return tuple(step for step, _ in steps), tuple(end for _, end in steps)
+        ends.append(expr.end)
+        expr = expr.target
+    return (expr.name, *reversed(steps)), (expr.end, *reversed(ends))
 
 
 def member_prefix(path: DataPath) -> DataPath:

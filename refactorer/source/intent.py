@@ -67,9 +67,7 @@ class EditIndex:
         if node in self.sets:
             return draft_data(self.sets[node])
         if isinstance(node, Scalar):
-            if node in self.substitutions:
-                return self.substituted(node)
-            return Bare(node.value) if node.is_typed else node.value
+            return self.substituted(node) if node in self.substitutions else _as_written(node)
         assert isinstance(node, Collection)
         entries: list[tuple[str, Data]] = []
         for child in node.children:
@@ -80,7 +78,16 @@ class EditIndex:
 
 
 def node_data(node: Node, edits: abc.Iterable[Edit] = ()) -> Data:
-    return EditIndex(edits).data(node)
+    return EditIndex(edits).data(node) if edits else _as_written(node)
+
+
+def _as_written(node: Node) -> Data:
+    if isinstance(node, Scalar):
+        return Bare(node.value) if node.is_typed else node.value
+    assert isinstance(node, Collection)
+    if isinstance(node, Mapping):
+        return {child.name: _as_written(child) for child in node.children}
+    return [_as_written(child) for child in node.children]
 
 
 def draft_data(draft: Draft) -> Data:
@@ -100,11 +107,13 @@ def draft_data(draft: Draft) -> Data:
 
 
 def same_data(left: Data, right: Data) -> bool:
+    if left == right:
+        return True
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(same_data(left[key], right[key]) for key in left)
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(same_data, left, right))
     if isinstance(left, str) and isinstance(right, str):
         # A block scalar gains or loses its last break at the end of a file that has no final newline.
-        return left == right or left + "\n" == right or left == right + "\n"
-    return left == right
+        return left + "\n" == right or left == right + "\n"
+    return False

@@ -25,9 +25,12 @@ def source_span(document: Document, scalar: Scalar, start: int, end: int) -> tup
     """
     if scalar.is_alias:
         return scalar.start, scalar.end
+    part = scalar.value[start:end]
+    if part and part == part.strip() and document.text[scalar.start : scalar.end] == scalar.value:
+        return scalar.start + start, scalar.start + start + len(part)
     units = list(_visible_units(document, scalar))
     before = sum(not character.isspace() for character in scalar.value[:start])
-    inside = sum(not character.isspace() for character in scalar.value[start:end])
+    inside = sum(not character.isspace() for character in part)
     if before >= len(units):
         offset = units[-1][1] if units else scalar.start
         return offset, offset

@@ -75,7 +75,7 @@ class _Splicer:
         mappings = (part for part in node.lineage() if isinstance(part, Mapping) and part.children)
         key = next((mapping.children[0].key for mapping in mappings), None)
         is_json = node.in_flow and key is not None and key.style == '"'
-        return emitter_for(replace(self.style, json=is_json))
+        return emitter_for(self.style if is_json == self.style.json else replace(self.style, json=is_json))
 
     def _substitutions(self) -> Iterator[Splice]:
         for scalar, substitutions in self.edits.substitutions.items():

@@ -119,6 +119,8 @@ def _expression(expr: Expr, frame: Frame) -> Term:
     if frame.spellings.paths and (found := tree.as_path(expr)) and found[0][0] not in frame.names:
         expr, frame = tree.path_expr(frame.spellings.path(found[0])), replace(frame, spellings=Spellings())
     match expr:
+        case tree.Member() if not isinstance(expr.target, tree.Name):  # most are, and this test is quick
+            return terms.member(_expression(expr.target, frame), expr.name)
         case tree.Member(tree.Name("data"), key) | tree.Index(tree.Name("data"), tree.Text(key)) if (
             "data" not in frame.names
         ):
