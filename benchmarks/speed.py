@@ -1,12 +1,15 @@
 """Times whole commands side by side, and prints ratios: python benchmarks/speed.py [--large]"""
 
+import compileall
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
+from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 
 from corpus import plugin, write_corpus
@@ -26,13 +29,16 @@ IMPORTS = (
 RENAME_A_KEY = ["run", "-l", "yaml", "-p", "output_key: $KEY", "-r", "result_key: $KEY", "-U"]
 
 
-def seconds(command, folder, repeats=1):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+def seconds(command, folder):
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def in_turn(rounds, *measures):
+    """The best time of each. They take turns, since a shared machine's speed drifts."""
+    times = [[measure() for measure in measures] for _ in range(rounds)]
+    return [min(each) for each in zip(*times, strict=True)]
 
 
 def peak_megabytes(command, folder):
@@ -50,8 +56,8 @@ def peak_megabytes(command, folder):
     return peak / 1024
 
 
-def edit_seconds(root):
-    """From an edit of a 500-line plugin to its diagnostics, as the server works them out."""
+def edit_timer(root):
+    """Times an edit of a 500-line plugin until its diagnostics, as the server works them out."""
     from pygls.workspace import Workspace
 
     from refactorer.cli.main import collect_less_often
@@ -63,13 +69,15 @@ def edit_seconds(root):
     server.protocol._workspace = Workspace(root.as_uri())
     path, text = root / "long.yaml", plugin(99_999, 52)[0]
     path.write_text(text)
-    times = []
-    for edit in range(12):
-        server.project.buffers[path] = text.replace("should know", f"should know {edit}")
+    edits = count()
+
+    def edit():
+        server.project.buffers[path] = text.replace("should know", f"should know {next(edits)}")
         start = time.perf_counter()
         assert server.answer(path.as_uri(), diagnostics)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+        return time.perf_counter() - start
+
+    return edit
 
 
 def compare(label, ours, other_label, other, most):
@@ -82,29 +90,31 @@ def compare(label, ours, other_label, other, most):
 def usual(scratch):
     root = scratch / "usual"
     write_corpus(root, 1000)
-    cold = seconds([REFACTOR, "plan"], root)
-    compare(
-        "plan, 1,000 plugins, cold",
-        cold,
-        "load and dump",
-        seconds([sys.executable, "-c", ROUND_TRIP], root),
-        0.25,
-    )
-    copies = (shutil.copytree(root, scratch / f"copy{number}") for number in range(3))
-    grep = statistics.median(seconds([str(BIN / "ast-grep"), *RENAME_A_KEY], copy) for copy in copies)
-    compare("plan again", seconds([REFACTOR, "plan"], root, 3), "ast-grep", grep, 2)
-    imports = seconds([sys.executable, "-c", IMPORTS], root, 5)
-    one = seconds([REFACTOR, "plan", "--no-cache", "team_0/plugin_0.yaml"], root, 5)
+
+    def refactor(*arguments):
+        return partial(seconds, [REFACTOR, *arguments], root)
+
+    def python(code):
+        return partial(seconds, [sys.executable, "-c", code], root)
+
+    def plan_cold():
+        shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+        return refactor("plan")()
+
+    def grep_a_copy():
+        copy = shutil.copytree(root, tempfile.mkdtemp(dir=scratch), dirs_exist_ok=True)
+        return seconds([str(BIN / "ast-grep"), *RENAME_A_KEY], copy)
+
+    cold, round_trip = in_turn(3, plan_cold, python(ROUND_TRIP))
+    compare("plan, 1,000 plugins, cold", cold, "load and dump", round_trip, 0.25)
+    again, grep = in_turn(5, refactor("plan"), grep_a_copy)
+    compare("plan again", again, "ast-grep", grep, 2)
+    one_file = refactor("plan", "--no-cache", "team_0/plugin_0.yaml")
+    one, usage, imports = in_turn(10, one_file, refactor("--help"), python(IMPORTS))
     compare("plan, one file, cold", one, "the imports", imports, 1)
-    compare("--help", seconds([REFACTOR, "--help"], root, 5), "the imports", imports, 0.2)
-    edit = edit_seconds(root)
-    compare(
-        "diagnostics, 500 lines",
-        edit,
-        "its cold plan",
-        seconds([REFACTOR, "plan", "--no-cache", "long.yaml"], root, 5),
-        0.1,
-    )
+    compare("--help", usage, "the imports", imports, 0.2)
+    edit, whole = in_turn(10, edit_timer(root), refactor("plan", "--no-cache", "long.yaml"))
+    compare("diagnostics, 500 lines", edit, "its cold plan", whole, 0.1)
     return cold
 
 
@@ -114,14 +124,18 @@ def large(scratch, cold):
     megabytes = peak_megabytes([REFACTOR, "plan"], scratch / "many")
     compare("plan, 10,000 plugins", time.perf_counter() - start, "1,000 plugins", cold, 12)
     print(f"{'its peak memory':<34}{megabytes:7.0f} MB, target 1,000")
-    times = []
+    plans = []
     for activities in (140, 1400):
         write_corpus(scratch / f"long{activities}", 1, activities)
-        times.append(seconds([REFACTOR, "plan"], scratch / f"long{activities}"))
-    compare("plan, 1,400 activities in a file", times[1], "140 activities", times[0], 12)
+        plans.append(partial(seconds, [REFACTOR, "plan", "--no-cache"], scratch / f"long{activities}"))
+    short, long = in_turn(3, *plans)
+    compare("plan, 1,400 activities in a file", long, "140 activities", short, 12)
 
 
 if __name__ == "__main__":
+    # As pip does on a plain install; an editable one may be compiled afresh on every run.
+    for package in ("refactorer", "refactorer_transforms"):
+        compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = str(Path(folder) / "cache")
         cold = usual(Path(folder))
