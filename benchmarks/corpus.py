@@ -76,3 +76,30 @@ def plugin(number, activities):
             lines += ["  - content_activity:", f"      text: Part {step} is done."]
     rows = [{"id": f"{number}-{row}", "label": f"Row {row} of {thing}", "open": True} for row in range(8)]
     return "\n".join(lines), f"get_{thing}_part_0", {"record": {"id": thing, "status": "open"}, "rows": rows}
+
+
+def write_selection(root, records):
+    """An instruction that selects fields, and a sample of about 500 bytes a record."""
+    (root / "samples").mkdir(parents=True)
+    (root / "refactor.toml").write_text("")
+    (root / "plugin.yaml").write_text(
+        "activities:\n"
+        "  - action_activity:\n"
+        "      action_name: list_tickets\n"
+        "      output_mapper:\n"
+        "        system_instructions: For each ticket, show the title, status and who it is assigned to.\n"
+        "      output_key: tickets\n"
+    )
+    tickets = [
+        {
+            "id": number,
+            "title": f"Ticket {number}",
+            "status": "open",
+            "assignee": {"id": f"u{number}", "name": f"Agent {number}"},
+            "history": [
+                {"step": step, "remark": f"Step {step} of ticket {number} was done."} for step in range(7)
+            ],
+        }
+        for number in range(records)
+    ]
+    (root / "samples" / "list_tickets.json").write_text(json.dumps({"tickets": tickets}))

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
-from corpus import plugin, write_corpus
+from corpus import plugin, write_corpus, write_selection
 
 BIN = Path(sys.executable).parent
 REFACTOR = str(BIN / "refactor")
@@ -130,6 +130,16 @@ def large(scratch, cold):
         plans.append(partial(seconds, [REFACTOR, "plan", "--no-cache"], scratch / f"long{activities}"))
     short, long = in_turn(3, *plans)
     compare("plan, 1,400 activities in a file", long, "140 activities", short, 12)
+    large_sample(scratch)
+
+
+def large_sample(scratch):
+    plans = []
+    for records in (1000, 10_000):
+        write_selection(scratch / f"sample{records}", records)
+        plans.append(partial(seconds, [REFACTOR, "plan", "--no-cache"], scratch / f"sample{records}"))
+    small, big = in_turn(3, *plans)
+    compare("plan, a sample of 10,000 records", big, "1,000 records", small, 12)
 
 
 if __name__ == "__main__":
