@@ -1,6 +1,7 @@
 """Nothing is lost when a write fails, races or is undone."""
 
 import base64
+import contextlib
 import errno
 import hashlib
 import itertools
@@ -104,6 +105,41 @@ def test_two_runs_at_once_give_the_result_of_one(done, tmp_path):
     assert workspace.files() == done
     workspace.run("undo")
     assert workspace.files() == {"p.yaml": CHAIN.encode()}
+
+
+def test_every_write_holds_the_lock_or_another_run_would_sweep_it_away(tmp_path):
+    fcntl = pytest.importorskip("fcntl")
+    unguarded = []
+
+    def try_the_lock():
+        with (workspace.root / ".refactor/lock").open("ab") as lock, contextlib.suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            unguarded.append(number)
+
+    for number in itertools.count():
+        workspace = fresh(tmp_path / str(number))
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            reached = at_write(monkeypatch, number, try_the_lock)
+            assert workspace.run("apply").exit_code == 0
+        if not reached:
+            break
+    assert number >= 6
+    assert unguarded == []
+
+
+def test_undo_drops_the_checklist_though_a_later_run_wrote_nothing(workspace):
+    def fail():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    workspace.write("p.yaml", CHAIN)
+    workspace.run("apply")
+    workspace.write("q.yaml", SLOT)
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        at_write(monkeypatch, 2, fail)  # the first after the undo record's two
+        assert workspace.run("apply").exit_code == 2
+    workspace.run("undo")
+    assert workspace.files() == {"p.yaml": CHAIN.encode(), "q.yaml": SLOT.encode()}
+    assert not (workspace.root / ".refactor/steps.md").exists()
 
 
 def test_a_read_only_file_gets_no_part_of_its_fix(workspace):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from refactorer.engine.disk import CHECKLIST, RECORDS, overwrite
+from refactorer.engine.disk import CHECKLIST, RECORDS, locked_records, overwrite
 from refactorer.engine.plan import Plan
 from refactorer.engine.writer import write_plan
 from refactorer.errors import InputError
@@ -26,8 +26,10 @@ def apply_plan(plan: Plan, checklist_of: Callable[[Plan], str]) -> Path | None:
     if not plan.changes:
         return None
     path = plan.root / RECORDS / CHECKLIST
+    checklist = checklist_of(plan)
     try:
-        overwrite(path, (_set_aside(path) + checklist_of(plan)).encode())
+        with locked_records(plan.root):
+            overwrite(path, (_set_aside(path) + checklist).encode())
     except OSError as error:
         plan.errors.append(
             InputError(path, f"the changes were made, but their checklist was not saved ({error.strerror})")

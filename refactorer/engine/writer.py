@@ -65,7 +65,9 @@ def _write_groups(
 ) -> None:
     intended = {change.path: change for group in groups for change in group}
     with locked_records(plan.root) as records:
-        earlier = current_bytes(records / journal.FILE_NAME)
+        record = records / journal.FILE_NAME
+        earlier = current_bytes(record)
+        saved_at = record.stat().st_mtime_ns if earlier else 0
         for folder in {path.parent for path in intended}:
             sweep(folder)
         journal.save(records, plan.root, list(intended.values()))
@@ -82,7 +84,9 @@ def _write_groups(
             if written and len(written) < len(intended):
                 journal.save(records, plan.root, list(written.values()))
             elif not written:
-                overwrite(records / journal.FILE_NAME, earlier or b"")
+                overwrite(record, earlier or b"")
+                if earlier:  # by its time, undo knows which checklist goes with it
+                    os.utime(record, ns=(saved_at, saved_at))
 
 
 def _write_all(changes: Sequence[FileChange]) -> None:
