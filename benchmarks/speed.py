@@ -124,22 +124,19 @@ def large(scratch, cold):
     megabytes = peak_megabytes([REFACTOR, "plan"], scratch / "many")
     compare("plan, 10,000 plugins", time.perf_counter() - start, "1,000 plugins", cold, 12)
     print(f"{'its peak memory':<34}{megabytes:7.0f} MB, target 1,000")
-    plans = []
-    for activities in (140, 1400):
-        write_corpus(scratch / f"long{activities}", 1, activities)
-        plans.append(partial(seconds, [REFACTOR, "plan", "--no-cache"], scratch / f"long{activities}"))
-    short, long = in_turn(3, *plans)
+    short, long = at_two_sizes(scratch / "long", lambda root, size: write_corpus(root, 1, size), 140, 1400)
     compare("plan, 1,400 activities in a file", long, "140 activities", short, 12)
-    large_sample(scratch)
-
-
-def large_sample(scratch):
-    plans = []
-    for records in (1000, 10_000):
-        write_selection(scratch / f"sample{records}", records)
-        plans.append(partial(seconds, [REFACTOR, "plan", "--no-cache"], scratch / f"sample{records}"))
-    small, big = in_turn(3, *plans)
+    small, big = at_two_sizes(scratch / "sample", write_selection, 1000, 10_000)
     compare("plan, a sample of 10,000 records", big, "1,000 records", small, 12)
+
+
+def at_two_sizes(folder, write, *sizes):
+    """The time of a cold plan on what `write` makes at each size."""
+    plans = []
+    for size in sizes:
+        write(folder / str(size), size)
+        plans.append(partial(seconds, [REFACTOR, "plan", "--no-cache"], folder / str(size)))
+    return in_turn(3, *plans)
 
 
 if __name__ == "__main__":

@@ -105,9 +105,7 @@ class NameAllotter:
     ) -> Allotment | None:
         """A name like `preferred`, or that of an identical file. None if `preferred` `is_fixed` and taken."""
         folder = caller.parent / self.register.folder_name
-        return self.grant(
-            _Wish(folder, preferred, is_fixed, _digest(draft_data(content)), tuple(sorted(inputs)))
-        )
+        return self.grant(_Wish(folder, preferred, is_fixed, _digest(draft_data(content)), tuple(inputs)))
 
     def grant(self, wish: _Wish) -> Allotment | None:
         answer = self._twin(wish) or self._new(wish)

@@ -37,6 +37,11 @@ def nouns(text: str) -> tuple[str, ...]:
     return tuple(map(singular, words(text)))
 
 
+def last_noun(text: str) -> str:
+    """Empty if the text has no word."""
+    return "".join(nouns(text)[-1:])
+
+
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
     """`a, b and c`"""
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -269,11 +269,11 @@ class _Renamer:
                     (self.files[path].document, old, world), (file.document, new, new_world)
                 ):
                     if (difference.changes_flow or is_doubtful) and difference.is_certain:
-                        for node in self._unfollowed(file)[:1]:
+                        if unfollowed := self._unfollowed(file):
                             message = (
                                 "this seems to reach it by a way that cannot be followed; rename this by hand"
                             )
-                            raise file.document.error(node.start, f"not renamed: {message}")
+                            raise file.document.error(unfollowed[0].start, f"not renamed: {message}")
                         position = difference.before.position if difference.before else (1, 1)
                         raise InputError(
                             path,

@@ -218,17 +218,15 @@ def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequen
                 and not any(map(is_key, chosen))
                 and (key := next(filter(is_key, fields.named), None))
             ):
-                yield f"“{' '.join(text.split())}” may need `{print_field_path(key.path)}`, which is not selected"
+                yield _may_need(text, key)
         is_a_ban = phrase(_FORBIDS).match(text) is not None
         spelled = _tested_by(text, fields, chosen, said) or (
             None if is_a_ban else _spelled_in(text, fields, chosen) or _pointed_at(text, fields, chosen, said)
         )
         if spelled:
-            yield f"“{' '.join(text.split())}” may need `{print_field_path(spelled.path)}`, which is not selected"
+            yield _may_need(text, spelled)
             continue
-        if not mentions(_FILTERS, text) and (
-            not (is_doubtful or mentions(_USES_DATA, text)) or phrase(_FORBIDS).match(text)
-        ):
+        if not mentions(_FILTERS, text) and (not (is_doubtful or mentions(_USES_DATA, text)) or is_a_ban):
             continue
         words = content_words(
             phrase(f"{_USES_DATA}|the user|time~zone|(?:as|in) an? \\w+(?: \\w+)?").sub(" ", text)
@@ -239,20 +237,25 @@ def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequen
         for span in spans:
             field = None if said.intersection(span) else find_mention(span, fields)
             is_about_record = field is not None and field.path == fields.record[: len(field.path)]
-            if (
-                field
-                and not is_about_record
-                and not any(each.path[: len(field.path)] == field.path for each in chosen)
-            ):
-                yield f"“{' '.join(text.split())}” may need `{print_field_path(field.path)}`, which is not selected"
+            if field and not is_about_record and not _is_selected(field, chosen):
+                yield _may_need(text, field)
                 break
+
+
+def _may_need(sentence: str, field: Field) -> str:
+    return f"“{' '.join(sentence.split())}” may need `{print_field_path(field.path)}`, which is not selected"
+
+
+def _is_selected(field: Field, chosen: Sequence[Field]) -> bool:
+    """It, or a part of it."""
+    return any(each.is_within(field) for each in chosen)
 
 
 def _spelled_in(text: str, fields: Fields, chosen: Sequence[Field]) -> Field | None:
     """A field of the record that is not selected, and whose key of several words the text gives."""
     said = f" {' '.join(terms(phrase('time~zone').sub('', text)))} "
     named = (each for each in fields.children[fields.record] if each.keys and len(each.keys[-1]) > 1)
-    left = (each for each in named if not any(other.path[: len(each.path)] == each.path for other in chosen))
+    left = (each for each in named if not _is_selected(each, chosen))
     return next((each for each in left if f" {' '.join(each.keys[-1])} " in said), None)
 
 
@@ -262,7 +265,7 @@ def _pointed_at(text: str, fields: Fields, chosen: Sequence[Field], said: set[st
         words = content_words(named[1])
         if words and said.isdisjoint(words) and fields.record_words(fields.record).isdisjoint(words):
             field = find_mention(words, fields, is_loose=True)
-            if field and not any(each.path[: len(field.path)] == field.path for each in chosen):
+            if field and not _is_selected(field, chosen):
                 return field
     return None
 
@@ -279,7 +282,7 @@ def _tested_by(text: str, fields: Fields, chosen: Sequence[Field], said: set[str
         if (field.kind == "time" if is_of_time else field.keys[-1][-1:] in (("status",), ("state",)))
         or any(str(value).lower() == test[1].lower() for value in field.values)
     ]
-    is_told = any(each.path[: len(field.path)] == field.path for field in telling for each in chosen)
+    is_told = any(_is_selected(field, chosen) for field in telling)
     return None if is_told else next(iter(telling), None)
 
 

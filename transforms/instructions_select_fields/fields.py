@@ -95,6 +95,10 @@ class Field:
     path: DataPath
     values: list[Value]
 
+    def is_within(self, other: "Field") -> bool:
+        """A field is within itself, too."""
+        return self.path[: len(other.path)] == other.path
+
     @cached_property
     def keys(self) -> tuple[Words, ...]:
         return tuple(terms(str(step)) for step in self.path if step != EACH)

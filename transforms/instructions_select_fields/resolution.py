@@ -149,11 +149,7 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
 def _found_again(match: Match, kept: Sequence[Field], fields: Fields) -> Match | None:
     """What is to be left out, such as a salary, is also inside something that stays."""
     key = match.candidates[0].path[-1]
-    again = [
-        each
-        for each in fields.named
-        if each.path[-1] == key and any(each.path[: len(other.path)] == other.path for other in kept)
-    ]
+    again = [each for each in fields.named if each.path[-1] == key and any(map(each.is_within, kept))]
     return Match(match.words, [*match.candidates, *again]) if again and key not in _VAGUE_KEYS else None
 
 
@@ -230,9 +226,7 @@ def _spelled_out(text: str, focus: Focus) -> Match | None:
     if len(found) != 1 or found[0].kind in ("object", "list") or "'" in text:
         return None
     holder = found[0].path[:-1]
-    is_near = holder == focus.record or (
-        not focus.is_stated and len(holder) <= 1 and holder in ((), ("meta",), ("summary",))
-    )
+    is_near = holder == focus.record or (not focus.is_stated and holder in ((), ("meta",), ("summary",)))
     return Match(text, found) if is_near else None
 
 
@@ -386,7 +380,7 @@ def _ending_in(said: Words, focus: Focus) -> list[Field]:
 
 def _is_same(best: Field, other: Field) -> bool:
     """One lies within the other, or the reply gives the same thing twice."""
-    if other.path[: len(best.path)] == best.path or best.path[: len(other.path)] == other.path:
+    if other.is_within(best) or best.is_within(other):
         return True
     is_telling = best.kind in ("text", "email", "url") and len(str(best.example)) > 3
     if (

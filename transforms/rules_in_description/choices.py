@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from refactorer.prose.patterns import after, mentions, phrase
-from refactorer.prose.words import nouns
+from refactorer.prose.words import last_noun, nouns
 
 from . import cues
 from .constraints import OneOf, Pattern, Predicate, Unenforced
@@ -104,7 +104,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     follows_the_opening = before.rstrip().endswith(",") and text == topic.opening and before.count(",") == 1
     # Otherwise the words before the comma may well end in the first of the list.
     follows_the_opening &= len(before.split()) > 1 and (
-        _is_closed_by_nature(topic) or topic.is_called("".join(nouns(before)[-1:])) or topic.is_numeric
+        _is_closed_by_nature(topic) or topic.is_called(last_noun(before)) or topic.is_numeric
     )
     if not (is_placed or follows_the_opening):
         return
@@ -201,7 +201,7 @@ def _is_aside_on_a_kind(topic: Topic, text: str, position: int, found: ValueList
 def _is_whole_set_of_codes(topic: Topic, text: str, position: int, found: ValueList) -> bool:
     """ "Step type: trigger, send_email, delay, wait": nobody gives so many codes as examples."""
     is_all_that_follows = text[:position].rstrip().endswith(":") and not text[found.end :].strip()
-    is_of_a_kind = topic.is_called("".join(nouns(text[:position])[-1:])) and len(found.values) > 3
+    is_of_a_kind = topic.is_called(last_noun(text[:position])) and len(found.values) > 3
     return is_all_that_follows and is_of_a_kind and any("_" in each for each in found.values)
 
 

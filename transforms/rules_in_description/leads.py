@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from refactorer.prose.patterns import after, mentions, phrase
-from refactorer.prose.words import nouns, singular, words
+from refactorer.prose.words import last_noun, nouns, singular, words
 from refactorer.tokens.counting import count_text
 
 from . import cues
@@ -187,7 +187,7 @@ def _is_gatekeeper(subject: str) -> bool:
 
 def _makes_rules(subject: str) -> bool:
     """A team, a system or someone who does the work."""
-    head = "".join(nouns(subject)[-1:])
+    head = last_noun(subject)
     is_a_name = subject.split()[-1].isupper() or count_text(f" {head}") > 1
     return head in _RULE_MAKERS or head.endswith(("er", "or")) or is_a_name
 

@@ -3,7 +3,7 @@
 import re
 
 from refactorer.prose.patterns import after, mentions, phrase
-from refactorer.prose.words import nouns
+from refactorer.prose.words import last_noun, nouns
 
 from . import cues
 from .characters import character_set
@@ -28,11 +28,7 @@ def names_the_values(topic: Topic, heading: str) -> bool:
     named = phrase(
         r"(?!(?:are|is|exist|only|of)\b)[\w-]+ (?!of\b|only\b)([\w-]+)(?= (?:are|is)\b|~:)"
     ).search(heading)
-    noun = (
-        "".join(nouns(named[1])[-1:])
-        if named and not mentions("one|these|from|following", heading)
-        else "value"
-    )
+    noun = last_noun(named[1]) if named and not mentions("one|these|from|following", heading) else "value"
     return noun in _WORDS_FOR_VALUES or topic.is_called(noun, anywhere=True)
 
 
@@ -82,9 +78,7 @@ def _is_a_remark(topic: Topic, before: str, behind: str, found: ValueList) -> bo
         return False
     # In mid-sentence, brackets are about the word before them.
     is_in_passing = before.rstrip().endswith("(") and re.match(r"\s*\)\s*\w", behind) is not None
-    is_of_the_slot = nouns(before)[-1:] == nouns(topic.name)[-1:] or topic.is_called(
-        "".join(nouns(before)[-1:])
-    )
+    is_of_the_slot = last_noun(before) == last_noun(topic.name) or topic.is_called(last_noun(before))
     has_phrases = any(" " in value for value in found.values)
     return (
         (_is_open(topic) and (not found.is_quoted or bool(behind.strip(" )"))))
