@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from refactorer.engine.applying import apply_plan
 from refactorer.engine.plan import Entry, Plan
 from refactorer.engine.planner import make_plan
 from refactorer.engine.rules import Options
 from refactorer.engine.selection import chosen_rules
 from refactorer.errors import InputError
 from refactorer.report import patch, steps
+from refactorer.storage.applying import apply_plan
 from refactorer.verify.workspaces import compare_workspaces
 from refactorer.workspace.settings import open_workspace
 

@@ -73,7 +73,7 @@ def rule(name: str) -> Callable[[Callable[[Plugin], Iterable[Problem]]], object]
                     context.file.path, f"the rule `{name}` failed{place} ({error!r}); mend it, or ignore it"
                 ) from error
 
-        return rules.Rule(name, findings, order=86)
+        return rules.Rule(name, findings)
 
     return register
 

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from refactorer.expr.errors import ExpressionError
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.mappers import read_mapper
 from refactorer.expr.operators import run_mapper
-from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.parser import parse_expression
 from refactorer.expr.printer import print_expression
 from refactorer.expr.references import references
 from refactorer.expr.templates import parse_template

@@ -13,7 +13,7 @@ import pytest
 from support.texts import CHAIN, SLOT
 from support.workspace import Workspace
 
-from refactorer.engine import applying
+from refactorer.storage import applying
 
 NEW = "compound_actions/p_list.yaml"
 WRITES = ("fsync", "replace", "link")

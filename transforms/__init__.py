@@ -1,1 +1,1 @@
-"""The rules. Each is registered by entry point, and installed as `refactorer_transforms`."""
+"""The built-in rules, installed as `refactorer_transforms`."""

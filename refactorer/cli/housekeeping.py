@@ -16,7 +16,7 @@ from refactorer.workspace.settings import open_workspace
 
 
 def undo(names: list[str]) -> int:
-    from refactorer.engine.undo import undo
+    from refactorer.storage.undo import undo
 
     snapshot, _ = open_workspace(absolute(names), Path.cwd())
     result = undo(snapshot.root)

@@ -11,22 +11,23 @@ import typer
 
 from refactorer.cli.request import Format, Request
 from refactorer.cli.streams import emit, encoded, error_text
-from refactorer.engine.applying import apply_plan
-from refactorer.engine.baseline import drop_known, write_baseline
-from refactorer.engine.disk import check_inside
 from refactorer.engine.plan import Entry, Plan
 from refactorer.engine.planner import Progress, make_plan
 from refactorer.engine.rules import SEVERITIES, Options, Rule
 from refactorer.engine.selection import UnknownRule, chosen_rules
 from refactorer.engine.session import Session
+from refactorer.english.words import counted
 from refactorer.errors import InputError
-from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.errors import ExpressionError
+from refactorer.expr.parser import parse_expression
 from refactorer.expr.tree import DataPath, as_path
-from refactorer.prose.words import counted
 from refactorer.report import github, json_report, markdown, patch, sarif, steps, text
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
 from refactorer.source.document import Document
+from refactorer.storage.applying import apply_plan
+from refactorer.storage.baseline import drop_known, write_baseline
+from refactorer.storage.disk import check_inside
 from refactorer.workspace.cache import Printed
 from refactorer.workspace.settings import Settings
 from refactorer.workspace.snapshot import Snapshot

@@ -10,14 +10,14 @@ from refactorer.cli.request import RenameFormat
 from refactorer.cli.run import absolute
 from refactorer.cli.streams import emit, error_text
 from refactorer.engine.planner import find_files
-from refactorer.engine.writer import write_plan
+from refactorer.english.words import counted
 from refactorer.errors import InputError
 from refactorer.model.files import PluginFile, load_file
-from refactorer.prose.words import counted
 from refactorer.rename.renaming import Kind, Refusal, Renaming, plan_renaming
 from refactorer.report import json_report, patch
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
+from refactorer.storage.writer import write_plan
 from refactorer.workspace.settings import open_workspace
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}

@@ -1,1 +1,1 @@
-"""Rules, findings and fixes; the fix loop; and the write."""
+"""Rules, findings and fixes, and the fix loop."""

@@ -19,14 +19,14 @@ class Allotment:
 
 
 @dataclass(frozen=True, slots=True)
-class _Wish:
+class _NameRequest:
     folder: Path
     preferred: str
     is_fixed: bool
     content: bytes  # a digest
     inputs: tuple[str, ...]  # the header lines that declare the input arguments
 
-    def is_met_by(self, name: str, other: "_Wish") -> bool:
+    def is_met_by(self, name: str, other: "_NameRequest") -> bool:
         return (
             (self.content, self.folder) == (other.content, other.folder)
             and set(other.inputs).issuperset(self.inputs)
@@ -35,10 +35,10 @@ class _Wish:
 
 
 @dataclass
-class Dealings:
+class NameRequests:
     """What one file asked for and got, pass by pass, with the names that each pass went on to use."""
 
-    passes: list[tuple[list[tuple[_Wish, Allotment | None]], list[str]]] = field(default_factory=list)
+    passes: list[tuple[list[tuple[_NameRequest, Allotment | None]], list[str]]] = field(default_factory=list)
 
 
 class NameRegister:
@@ -48,19 +48,19 @@ class NameRegister:
         self.catalog = catalog
         self.folder_name = folder_name
         self._used: set[str] = set()
-        self._by_content: dict[Path, dict[bytes, list[tuple[str, _Wish]]]] = {}
+        self._by_content: dict[Path, dict[bytes, list[tuple[str, _NameRequest]]]] = {}
         self._stems: dict[Path, set[str]] = {}
 
-    def settle(self, dealings: Dealings) -> bool:
+    def settle(self, name_requests: NameRequests) -> bool:
         """False, and nothing is settled, if the file would now get other names than it did."""
         replay = NameAllotter(self)
-        for answers, used in dealings.passes:
-            if any(replay.grant(wish) != answer for wish, answer in answers):
+        for answers, used in name_requests.passes:
+            if any(replay.grant(request) != answer for request, answer in answers):
                 return False
             replay.end_pass(used)
-        for name, wish in replay.created.items():
+        for name, request in replay.created.items():
             self._used.add(name.casefold())
-            self.twins(wish).append((name, wish))
+            self.twins(request).append((name, request))
         return True
 
     def is_taken(self, name: str, folder: Path) -> bool:
@@ -74,20 +74,20 @@ class NameRegister:
             or self.catalog.is_taken(name)
         )
 
-    def twins(self, wish: _Wish) -> list[tuple[str, _Wish]]:
+    def twins(self, request: _NameRequest) -> list[tuple[str, _NameRequest]]:
         """The files in its folder that have the same steps."""
-        folder = wish.folder
+        folder = request.folder
         if folder not in self._by_content:
             index = self._by_content[folder] = {}
             names = (name for name in self.catalog.snapshot.listing(folder).files if name.endswith(".yaml"))
             for file in filter(None, (self.catalog.file(folder / name) for name in names)):
                 if len(file.document.roots) == 1:
                     comments = tuple(comment.text.removeprefix("# ") for comment in file.document.comments)
-                    met = _Wish(
+                    met = _NameRequest(
                         folder, file.path.stem, False, _digest(node_data(file.document.roots[0])), comments
                     )
                     index.setdefault(met.content, []).append((file.path.stem, met))
-        return self._by_content[folder].setdefault(wish.content, [])
+        return self._by_content[folder].setdefault(request.content, [])
 
 
 class NameAllotter:
@@ -95,48 +95,50 @@ class NameAllotter:
 
     def __init__(self, register: NameRegister) -> None:
         self.register = register
-        self.dealings = Dealings()
-        self.created: dict[str, _Wish] = {}
-        self._offered: dict[str, _Wish] = {}
-        self._answers: list[tuple[_Wish, Allotment | None]] = []
+        self.name_requests = NameRequests()
+        self.created: dict[str, _NameRequest] = {}
+        self._offered: dict[str, _NameRequest] = {}
+        self._answers: list[tuple[_NameRequest, Allotment | None]] = []
 
     def allot(
         self, caller: Path, preferred: str, content: Draft, inputs: Sequence[str], is_fixed: bool = False
     ) -> Allotment | None:
         """A name like `preferred`, or that of an identical file. None if `preferred` `is_fixed` and taken."""
         folder = caller.parent / self.register.folder_name
-        return self.grant(_Wish(folder, preferred, is_fixed, _digest(draft_data(content)), tuple(inputs)))
+        return self.grant(
+            _NameRequest(folder, preferred, is_fixed, _digest(draft_data(content)), tuple(inputs))
+        )
 
-    def grant(self, wish: _Wish) -> Allotment | None:
-        answer = self._twin(wish) or self._new(wish)
-        self._answers.append((wish, answer))
+    def grant(self, request: _NameRequest) -> Allotment | None:
+        answer = self._twin(request) or self._new(request)
+        self._answers.append((request, answer))
         return answer
 
     def end_pass(self, used: Iterable[str]) -> None:
         names = [name for name in used if name in self._offered]
         self.created.update((name, self._offered[name]) for name in names)
         if self._answers:
-            self.dealings.passes.append((self._answers, names))
+            self.name_requests.passes.append((self._answers, names))
         self._answers, self._offered = [], {}
 
-    def _twin(self, wish: _Wish) -> Allotment | None:
+    def _twin(self, request: _NameRequest) -> Allotment | None:
         for exists, others in (
-            (True, self.register.twins(wish)),
+            (True, self.register.twins(request)),
             (True, self.created.items()),
             (False, self._offered.items()),
         ):
             for name, other in others:
-                if wish.is_met_by(name, other):
-                    return Allotment(name, wish.folder / f"{name}.yaml", exists)
+                if request.is_met_by(name, other):
+                    return Allotment(name, request.folder / f"{name}.yaml", exists)
         return None
 
-    def _new(self, wish: _Wish) -> Allotment | None:
+    def _new(self, request: _NameRequest) -> Allotment | None:
         own = {name.casefold() for name in (*self.created, *self._offered)}
-        for number in (1,) if wish.is_fixed else count(1):
-            name = wish.preferred if number == 1 else f"{wish.preferred}_{number}"
-            if name.casefold() not in own and not self.register.is_taken(name, wish.folder):
-                self._offered[name] = wish
-                return Allotment(name, wish.folder / f"{name}.yaml")
+        for number in (1,) if request.is_fixed else count(1):
+            name = request.preferred if number == 1 else f"{request.preferred}_{number}"
+            if name.casefold() not in own and not self.register.is_taken(name, request.folder):
+                self._offered[name] = request
+                return Allotment(name, request.folder / f"{name}.yaml")
         return None
 
 

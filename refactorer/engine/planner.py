@@ -85,7 +85,7 @@ def _may_be_a_process(snapshot: Snapshot, path: Path) -> bool:
 
 def _settled(session: Session, job: Job, outcome: Outcome) -> Outcome:
     """A worker cannot know which names the files before its own have taken."""
-    while not session.register.settle(outcome.dealings):
+    while not session.register.settle(outcome.name_requests):
         outcome = session.plan(*job)
     return outcome
 

@@ -102,7 +102,6 @@ class Context:
 class Rule:
     name: str
     check: Callable[[Context], Iterable[Finding]]
-    order: int = 50  # lower runs first; each rule sees the text that the one before left
     checks_new_files: bool = True
     can_fix: bool = True  # one that cannot runs once, on the text that the others leave
 
@@ -119,14 +118,15 @@ class Rule:
         return sentence[:1].upper() + sentence[1:]
 
 
-def _load(point: EntryPoint) -> Rule:
+def _load(point: EntryPoint) -> tuple[Rule, ...]:
     try:
-        rule = point.load()
+        loaded = point.load()
     except Exception as error:
         problem = f"cannot be loaded ({error!r})"
     else:
-        if isinstance(rule, Rule):
-            return rule
+        rules = loaded if isinstance(loaded, tuple) else (loaded,)
+        if all(isinstance(each, Rule) for each in rules):
+            return rules
         problem = "is not made with `refactorer.authoring.rule`"
     raise InputError(
         Path(point.module), f"the installed rule `{point.name}` {problem}; mend or uninstall its package"
@@ -135,5 +135,8 @@ def _load(point: EntryPoint) -> Rule:
 
 @cache
 def installed_rules() -> dict[str, Rule]:
-    rules = list(map(_load, entry_points(group="refactorer.rules")))
-    return {rule.name: rule for rule in sorted(rules, key=lambda rule: (rule.order, rule.name))}
+    """The built-in rules in their order, then those of other packages by name."""
+    points = sorted(
+        entry_points(group="refactorer.rules"), key=lambda each: (each.name != "built-in", each.name)
+    )
+    return {rule.name: rule for point in points for rule in _load(point)}

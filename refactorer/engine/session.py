@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from refactorer.engine.fixer import Chooser, Fixer
-from refactorer.engine.names import Dealings, NameAllotter, NameRegister
+from refactorer.engine.names import NameAllotter, NameRegister, NameRequests
 from refactorer.engine.plan import Entry, FileChange
 from refactorer.engine.rules import Context, Options, Rule
 from refactorer.errors import InputError
@@ -22,7 +22,7 @@ class Outcome:
     entries: list[Entry] = field(default_factory=list)
     changes: list[FileChange] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
-    dealings: Dealings = field(default_factory=Dealings)
+    name_requests: NameRequests = field(default_factory=NameRequests)
     is_plugin: bool = False
 
 
@@ -83,7 +83,7 @@ class Session:
             changes.append(
                 FileChange(file.path, self.snapshot.read(file.path), result.to_bytes(), fixer.needed)
             )
-        outcome.entries, outcome.changes, outcome.dealings = entries, changes, names.dealings
+        outcome.entries, outcome.changes, outcome.name_requests = entries, changes, names.name_requests
 
     def _fixer(self, file: PluginFile, names: NameAllotter, chooser: Chooser | None = None) -> Fixer:
         rule_names = frozenset(rule.name for rule in self.rules)

@@ -6,7 +6,7 @@ from functools import cache
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from refactorer.expr import tree
-from refactorer.expr.parser import ExpressionError
+from refactorer.expr.errors import ExpressionError
 from refactorer.expr.tree import Expr
 
 # `==` binds tighter than `<`, as the vendor's precedence table says.

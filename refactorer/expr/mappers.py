@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.errors import ExpressionError
+from refactorer.expr.parser import parse_expression
 from refactorer.expr.printer import print_expression
 from refactorer.expr.templates import Part, parse_template
 from refactorer.expr.tree import Expr, Null, Text, ungrouped
@@ -49,6 +50,8 @@ _WORDS = re.compile(r"\w[^=<>\[\]{}$+*]*\s[^=<>\[\]{}$+]*|[^\W\d_]+[!?.]", re.DO
 _DSL_SIGN = re.compile(
     r"\b(?:data|item|response|requestor|meta_info|loop)\.\w|^\w+\.\w|^\w+:\S|^(?:IF|NOT) |\b(?:THEN|ELSE|NULL)\b|\w\(|&&|\|\||\s[%^]\s"
 )
+_NUMBERS_WITH_DASHES = re.compile(r"[0-9]+(?:-[0-9]+){2,}|[0-9]{3,}-[0-9]{3,}")
+_CODE = re.compile(r"\w+(?:[-,/]\w+)+")
 _OPERATOR_KEY = re.compile(r"\$?\w+\(\)")
 
 
@@ -146,6 +149,15 @@ def literal_text(mapper: Mapper) -> str | None:
     if isinstance(mapper, Expression) and isinstance(tree := ungrouped(mapper.tree), Text):
         return tree.value
     return None
+
+
+def is_unquoted_constant(part: Expression | Unparsed) -> bool:
+    node, text = part.node, part.text.strip()
+    if node is None or node.borrowed or node.name in NEVER_TEXT:
+        return False
+    if isinstance(part, Expression):
+        return _NUMBERS_WITH_DASHES.fullmatch(text) is not None
+    return part.is_dsl and not part.reads_as_prose and _CODE.fullmatch(text) is not None
 
 
 def is_only_instructions(mapper: Mapper) -> bool:

@@ -3,18 +3,12 @@
 import re
 from functools import lru_cache
 
+from refactorer.expr.errors import ExpressionError
 from refactorer.expr.tree import KEYWORDS, Expr, Member, Name, children
 
 MAX_DEPTH = 100
 
 _PLAIN_PATH = re.compile(r"[A-Za-z_][A-Za-z0-9_]*(?:\.[A-Za-z_][A-Za-z0-9_]*){0,20}")
-
-
-class ExpressionError(Exception):
-    def __init__(self, offset: int, message: str) -> None:
-        super().__init__(message)
-        self.offset = offset
-        self.message = message
 
 
 @lru_cache(maxsize=8192)

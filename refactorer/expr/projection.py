@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Final
 
+from refactorer.expr.errors import ExpressionError
 from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper, expression, operator
-from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.parser import parse_expression
 from refactorer.expr.printer import print_path
 from refactorer.expr.rewriting import select
 from refactorer.expr.tree import DataPath, Name, Text, is_identifier

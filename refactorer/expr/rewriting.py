@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from refactorer.expr.errors import ExpressionError
 from refactorer.expr.mappers import (
     Expression,
     Fields,
@@ -17,7 +18,7 @@ from refactorer.expr.mappers import (
     submappers,
     to_draft,
 )
-from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.parser import parse_expression
 from refactorer.expr.printer import print_expression, print_operand
 from refactorer.expr.references import Reference, references
 from refactorer.expr.templates import parse_template

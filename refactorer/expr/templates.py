@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from refactorer.expr.parser import MAX_DEPTH, ExpressionError
+from refactorer.expr.errors import ExpressionError
+from refactorer.expr.parser import MAX_DEPTH
 
 _NAME = re.compile(r"\.|[\w@:-]+(?:\.[\w@:-]+)*")
 _HELPER = re.compile(r"(each|if|unless|with)\s+")

@@ -6,9 +6,9 @@ from lsprotocol import types
 
 from refactorer.engine.plan import Entry, PlannedFix
 from refactorer.engine.session import Outcome
+from refactorer.english.words import counted
 from refactorer.lsp.diagnostics import of_entry, span_of
 from refactorer.lsp.editor import Editor
-from refactorer.prose.words import counted
 from refactorer.source.nodes import Node
 from refactorer.source.splices import Splice
 from refactorer.source.style import infer_style

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from refactorer.engine.rules import Context
 from refactorer.errors import InputError
-from refactorer.expr.parser import ExpressionError
+from refactorer.expr.errors import ExpressionError
 from refactorer.expr.printer import print_path
 from refactorer.expr.projection import parse_field_paths, values_at
 from refactorer.expr.tree import DataPath, is_identifier

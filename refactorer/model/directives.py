@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from refactorer.errors import did_you_mean
-from refactorer.expr.parser import ExpressionError
+from refactorer.expr.errors import ExpressionError
 from refactorer.expr.projection import parse_field_paths
 from refactorer.expr.tree import DataPath, is_identifier
 from refactorer.source.document import Comment, Document

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from refactorer.engine.plan import FileChange, Plan
 from refactorer.errors import InputError, did_you_mean
-from refactorer.expr.parser import ExpressionError, parse_expression
+from refactorer.expr.errors import ExpressionError
+from refactorer.expr.parser import parse_expression
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, as_path, is_identifier
 from refactorer.model.catalog import Catalog

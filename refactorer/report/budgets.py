@@ -7,7 +7,7 @@ from typing import Any
 from refactorer.budget.conversation import MOST_ITERATIONS, Addition, Conversation
 from refactorer.budget.ranking import Budget
 from refactorer.engine.plan import Plan
-from refactorer.prose.words import counted
+from refactorer.english.words import counted
 from refactorer.report.json_report import FORMAT_VERSION, errors_of
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal

@@ -11,7 +11,7 @@ from refactorer.budget.conversation import Conversation
 from refactorer.budget.diagram import Diagram
 from refactorer.budget.ranking import Budget
 from refactorer.engine.plan import Entry, Plan, PlannedFix
-from refactorer.prose.words import counted
+from refactorer.english.words import counted
 from refactorer.report.budgets import LEGEND, remark_on, warnings_on
 from refactorer.report.graphs import SVG_STYLE, svg
 from refactorer.report.paths import shown

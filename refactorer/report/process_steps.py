@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from refactorer.english.words import listed
 from refactorer.model.catalog import Catalog
 from refactorer.model.process import Activity, Block, Content, Decision, Process
 from refactorer.model.slots import Slot
-from refactorer.prose.words import listed
 from refactorer.report.markup import block, code
 from refactorer.source.intent import node_data
 from refactorer.source.nodes import Mapping, Node, Scalar

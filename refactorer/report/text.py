@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from refactorer.engine.plan import Entry, Plan, PlannedFix
-from refactorer.prose.words import counted
+from refactorer.english.words import counted
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
 from refactorer.report.wording import diff_of, headline, nothing, saving_line

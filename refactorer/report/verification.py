@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from refactorer.prose.words import counted
+from refactorer.english.words import counted
 from refactorer.report.json_report import FORMAT_VERSION
 from refactorer.report.terminal import Terminal
 from refactorer.verify.differences import Difference, Verdict

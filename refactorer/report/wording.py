@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from refactorer.engine.plan import Plan, PlannedFix
-from refactorer.prose.words import counted, listed
+from refactorer.english.words import counted, listed
 from refactorer.report.lines import Sign, diff_lines, hunks
 from refactorer.report.paths import shown
 from refactorer.source.document import LINE_BREAK

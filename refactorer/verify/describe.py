@@ -48,7 +48,7 @@ def _text(term: Term, depth: int) -> str:
             return f" {term.label} ".join(parts)
         case "choice":
             return " or ".join(dict.fromkeys(parts))
-        case "call" | "unsteady":
+        case "call" | "nondeterministic":
             return f"${term.label if term.kind == 'call' else term.label[0]}({', '.join(parts)})"
         case "function" | "overlay" | "in round":
             return parts[-1]

@@ -168,7 +168,7 @@ def _call(function: str, arguments: list[Term], frame: Frame) -> Term:
     if function in FUNCTIONS:
         return frame.terms.make("call", function, *arguments)
     # `$TIME()`, or a function that we do not know, may give another value after another event.
-    return frame.terms.make("unsteady", (function, frame.clock), *arguments)
+    return frame.terms.make("nondeterministic", (function, frame.clock), *arguments)
 
 
 def _binary(expr: tree.Binary, frame: Frame) -> Term:

@@ -1,1 +1,1 @@
-"""What the rules on compound actions share."""
+"""Rules on compound actions."""

@@ -1,1 +1,1 @@
-"""What the rules about outputs share: where an output reaches the model, and how to trim one."""
+"""Rules on what the model gets from an action."""

@@ -1,1 +1,1 @@
-"""What the rules that move a part of a slot's description into one of its settings share."""
+"""Rules on slots and their descriptions."""

@@ -1,0 +1,1 @@
+"""Reads English: descriptions of slots, and instructions to the model."""

@@ -1,0 +1,1 @@
+"""Reads a slot's description as clauses, and the constraints that they state."""

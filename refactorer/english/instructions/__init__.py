@@ -1,0 +1,1 @@
+"""Reads an instruction to the model: the fields that it selects, and the rest."""

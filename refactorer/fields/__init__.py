@@ -1,0 +1,1 @@
+"""A reply's fields: matching phrases to them, and the mappers that pick them."""

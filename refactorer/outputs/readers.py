@@ -1,0 +1,95 @@
+"""Finds what later expressions read of an output, in this file or in those that call it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from refactorer.engine.rules import Context
+from refactorer.expr.mappers import Fields, Unparsed, walk_mapper
+from refactorer.expr.references import references
+from refactorer.expr.rewriting import CannotRewrite
+from refactorer.expr.tree import DataPath
+from refactorer.fields.trimming import LaterRead
+from refactorer.flow.script_steps import script_of
+from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.model.files import PluginFile
+from refactorer.model.process import Activity, Process
+from refactorer.source.nodes import Node
+
+if TYPE_CHECKING:
+    from refactorer.flow.graph import DataGraph, Read
+
+_Naming = Callable[[Node | None], str]
+
+
+def reads_of_activity(context: Context, process: Process, activity: Activity) -> list[LaterRead]:
+    def place(node: Node | None) -> str:
+        return f"line {context.line_of(node)}" if node else "another place"
+
+    return _reads(context.flow(process), activity, place) if activity.output_key else []
+
+
+def reads_of_callers(context: Context, name: str) -> list[LaterRead]:
+    return [read for file in context.catalog.callers(name) for read in _reads_in(context, file, name)]
+
+
+def _reads_in(context: Context, file: PluginFile, name: str) -> list[LaterRead]:
+    def place(node: Node | None) -> str:
+        return file.path.name + (f":{file.document.position(node.lead)[0]}" if node else "")
+
+    found = []
+    for unit in file.units:
+        if isinstance(unit, Process):
+            for activity in (each for each in unit.activities() if each.action_name == name):
+                found += (
+                    _mapped(activity, place)
+                    if activity.output_mapper
+                    else _reads(context.flow(unit), activity, place)
+                )
+        elif isinstance(unit, CompoundAction):
+            for step in (each for each in walk_steps(unit.steps) if each.action_name == name):
+                if any(loop.is_loop and step in walk_steps([loop]) for loop in walk_steps(unit.steps)):
+                    raise CannotRewrite(
+                        f"{place(step.node)} calls it in a loop, whose readers cannot be followed"
+                    )
+                found += _reads(context.steps_flow(unit), step, place)
+    return found
+
+
+def _mapped(activity: Activity, place: _Naming) -> list[LaterRead]:
+    assert activity.output_mapper is not None
+    for part in walk_mapper(activity.output_mapper):
+        if isinstance(part, Unparsed) and "response" in part.text:
+            raise CannotRewrite(
+                f"{place(part.node)} might read its output, but does not parse. Correct that first"
+            )
+    return [
+        LaterRead(each.path[1:], place(each.leaf.node), each.count_span is not None)
+        for each in references(activity.output_mapper)
+        if each.path[0] == "response"
+    ]
+
+
+def _reads(flow: "DataGraph", writer: Activity | Step, place: _Naming) -> list[LaterRead]:
+    for blind in flow.blind_readers(writer):
+        raise CannotRewrite(f"{place(blind.node)} {blind.what}. Change that first")
+    return [
+        LaterRead(
+            (*read.path, *inner), place(read.reference.leaf.node), read.reference.count_span is not None
+        )
+        for read in flow.readers(writer)
+        for inner in _through_script(read)
+    ]
+
+
+def _through_script(read: "Read") -> list[DataPath]:
+    """A script that is handed a record needs only the fields that it reads."""
+    leaf = read.reference.leaf
+    script = script_of(read.owner) if isinstance(read.owner, Step) else None
+    is_handed_over = (
+        isinstance(read.mapper, Fields)
+        and leaf in read.mapper.fields.values()
+        and read.reference.is_whole_leaf
+    )
+    if script is None or not is_handed_over or leaf.node is None or leaf.node.name in script.assigned:
+        return [()]
+    return [each.path[1:] for each in script.reads if each.path[0] == leaf.node.name]

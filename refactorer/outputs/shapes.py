@@ -1,0 +1,43 @@
+"""The keys that an output is known to have, by what builds it. A sample never says that a key is absent."""
+
+from refactorer.engine.rules import Context
+from refactorer.expr.mappers import Fields, Mapper, is_only_instructions
+from refactorer.expr.tree import DataPath
+from refactorer.flow.script_steps import script_of
+from refactorer.model.compound import Step, walk_steps
+from refactorer.model.process import Activity
+
+
+def missing_key(
+    context: Context, writer: Activity | Step, path: DataPath
+) -> tuple[str, frozenset[str]] | None:
+    """The first step of `path` that the output surely lacks, with the keys that it has there."""
+    if not path:
+        return None
+    if isinstance(writer, Step) and (script := script_of(writer)):
+        keys = script.result_keys
+        return (str(path[0]), keys) if keys is not None and path[0] not in keys else None
+    if isinstance(writer, Activity) and writer.output_mapper:
+        return _missing_in([writer.output_mapper], path)
+    callee = context.catalog.compound_action(writer.action_name or "", context.file.path)
+    steps = walk_steps(callee.steps) if callee else ()
+    return _missing_in(
+        [step.mappers["output_mapper"] for step in steps if "output_mapper" in step.mappers], path
+    )
+
+
+def _missing_in(mappers: list[Mapper], path: DataPath) -> tuple[str, frozenset[str]] | None:
+    for step in path:
+        records = [each for each in mappers if isinstance(each, Fields) and not is_only_instructions(each)]
+        keys = frozenset(key for each in records for key in each.fields)
+        if (
+            not records
+            or len(records) < len(mappers)
+            or not isinstance(step, str)
+            or any("." in key for key in keys)
+        ):
+            return None
+        if step not in keys:
+            return step, keys
+        mappers = [each.fields[step] for each in records if step in each.fields]
+    return None

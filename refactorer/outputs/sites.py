@@ -1,0 +1,196 @@
+"""The places where a mapper decides what the model sees: activities, returns and pasted fragments."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from refactorer.engine.rules import Context
+from refactorer.expr.errors import ExpressionError
+from refactorer.expr.evaluator import Scope
+from refactorer.expr.mappers import Expression, Fields, Items, Mapper, Operator, expression
+from refactorer.expr.operators import run_mapper
+from refactorer.expr.printer import print_path
+from refactorer.expr.projection import EACH, parse_field_paths, values_at
+from refactorer.expr.references import references
+from refactorer.expr.rewriting import CannotRewrite
+from refactorer.expr.tree import DataPath, Name, as_path, ungrouped
+from refactorer.expr.values import CannotDetermine, Value
+from refactorer.fields.trimming import LaterRead
+from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.model.directives import Directive
+from refactorer.model.files import MapperFragment
+from refactorer.model.process import Activity, Process
+from refactorer.model.replies import PRICING_TIME
+from refactorer.model.samples import Sample
+from refactorer.outputs.readers import reads_of_activity, reads_of_callers
+from refactorer.source.nodes import Mapping, Node
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An action's raw reply, where a site's mapper can read it."""
+
+    root: DataPath
+    action: str
+    sample: Sample | None
+
+
+@dataclass(eq=False)
+class Site:
+    context: Context
+    unit: Process | CompoundAction | MapperFragment
+    owner: Activity | Step | MapperFragment
+    node: Node
+    body: Mapping
+    mapper: Mapper | None
+    name: str  # the action whose output this is
+
+    @property
+    def output_mapper(self) -> Mapper:
+        return self.mapper or expression(Name("response"))
+
+    @cached_property
+    def replies(self) -> list[Reply]:
+        """The latest first."""
+        context = self.context
+        if isinstance(self.owner, Activity):
+            return [Reply(("response",), self.name, context.sample(self.name))]
+        if isinstance(self.owner, MapperFragment):
+            return [Reply(self._fragment_root[0], self.name, context.sample(self.name))]
+        assert isinstance(self.unit, CompoundAction)
+        scope = context.steps_flow(self.unit).scopes[self.owner]
+        return [
+            Reply(("data", step.output_key), step.action_name, context.sample(step.action_name))
+            for step in reversed(list(walk_steps(self.unit.steps)))
+            if step.action_name
+            and step.output_key
+            and scope.reaching.get(step.output_key) == frozenset({step})
+        ]
+
+    @property
+    def assumption(self) -> str:
+        """For a fragment, where its reply was taken to be."""
+        if not isinstance(self.owner, MapperFragment):
+            return ""
+        root, reason = self._fragment_root
+        return f"The sample is taken to be at `{print_path(root)}`, {reason}."
+
+    @cached_property
+    def _fragment_root(self) -> tuple[DataPath, str]:
+        sample = self.context.sample(self.name)
+        paths = [each.path for each in references(self.output_mapper) if each.path[0] in ("data", "response")]
+        for length in (1, 2, 3):
+            for path in paths if self.mapper and sample else ():
+                assert sample is not None
+                if len(path) > length and values_at(sample.value, path[length:]):
+                    return path[:length], "as the expressions beside it are"
+        if paths and self.mapper:
+            # In `data.rows`, beside a sample that is a list, `rows` can only be the reply's own key.
+            is_under_key = paths[0][0] == "data" and sample is not None and isinstance(sample.value, list)
+            return paths[0][: 2 if is_under_key else 1], "as the expressions beside it are"
+        if root := self.context.options.fragment_root:
+            return root, "as `--root` says"
+        return ("data",), "since nothing says otherwise; `--root response` is for an activity's mapper"
+
+    def reply_at(self, path: DataPath) -> Reply | None:
+        return next((each for each in self.replies if path[: len(each.root)] == each.root), None)
+
+    def sampled_at(self, path: DataPath) -> list[Value]:
+        reply = self.reply_at(path)
+        return values_at(reply.sample.value, path[len(reply.root) :]) if reply and reply.sample else []
+
+    def has_real_samples(self, mapper: Mapper) -> bool:
+        """Whether each reply that the mapper reads was saved, and it reads one."""
+        replies = [reply for each in references(mapper) if (reply := self.reply_at(each.path))]
+        return bool(replies) and all(each.sample and not each.sample.is_from_schema for each in replies)
+
+    def sampled(self, mapper: Mapper) -> tuple[Value] | None:
+        """What the mapper gives on the samples."""
+        names: dict[str, Value] = {}
+        for reply in self.replies:
+            holder = names
+            for step in reply.root[:-1]:
+                holder = holder.setdefault(str(step), {})
+            holder[str(reply.root[-1])] = reply.sample.value if reply.sample else None
+        try:
+            return (run_mapper(mapper, Scope(names, PRICING_TIME)),)
+        except CannotDetermine:
+            return None
+
+    @cached_property
+    def later_reads(self) -> Sequence[LaterRead]:
+        """What expressions read of this output. Raises `CannotRewrite` if that cannot be told."""
+        if isinstance(self.owner, Activity):
+            assert isinstance(self.unit, Process)
+            return reads_of_activity(self.context, self.unit, self.owner)
+        return reads_of_callers(self.context, self.name) if isinstance(self.owner, Step) else []
+
+    def refuse_if_read(self, keys: DataPath) -> None:
+        """Raises `CannotRewrite` if a later expression gets what is under these keys."""
+        for read in self.later_reads:
+            if all(
+                step == key or key == EACH or isinstance(step, int)
+                for step, key in zip(read.path, keys, strict=False)
+            ):
+                raise CannotRewrite(f"{read.place} reads it as it is now. Change that first")
+
+    @cached_property
+    def keep_directives(self) -> list[Directive]:
+        return [each for each in self.context.file.directives.within(self.node) if each.kind == "keep"]
+
+    @cached_property
+    def keep(self) -> list[DataPath]:
+        if any(each.problem for each in self.keep_directives):
+            raise CannotRewrite("its `keep` directive cannot be followed. Correct that first")
+        paths = [path for directive in self.keep_directives for path in directive.paths]
+        setting = self.context.settings.action(self.name).keep
+        try:
+            paths = paths or [path for text in setting or () for path in parse_field_paths(text)]
+            return paths or list(self._kept_of_steps())
+        except ExpressionError as error:
+            raise CannotRewrite(f"its `keep` setting cannot be read: {error.message}") from error
+
+    def _kept_of_steps(self) -> Iterator[DataPath]:
+        """By the settings of each action whose whole reply a `return` passes on."""
+        for keys, part in shown_parts(self.output_mapper) if isinstance(self.owner, Step) else ():
+            for reply in (
+                each for each in self.replies if each.root == plain_path(part) and EACH not in keys
+            ):
+                setting = self.context.settings.action(reply.action).keep or ()
+                yield from ((*keys, *path) for text in setting for path in parse_field_paths(text))
+
+
+def sites(context: Context) -> Iterator[Site]:
+    for unit in context.file.units:
+        if isinstance(unit, Process):
+            for each in unit.activities():
+                if each.waits:
+                    yield Site(
+                        context, unit, each, each.node, each.body, each.output_mapper, each.action_name
+                    )
+        elif isinstance(unit, CompoundAction):
+            for step in walk_steps(unit.steps):
+                if step.kind == "return" and step.body and (mapper := step.mappers.get("output_mapper")):
+                    yield Site(context, unit, step, step.node, step.body, mapper, unit.name)
+        elif unit.mapper:
+            yield Site(context, unit, unit, unit.node, unit.node, unit.mapper, context.file.path.stem)
+
+
+def shown_parts(mapper: Mapper, keys: DataPath = ()) -> Iterator[tuple[DataPath, Mapper]]:
+    """Each part of the mapper whose value goes into the output as it is, with the keys that lead there."""
+    yield keys, mapper
+    if isinstance(mapper, Fields):
+        for key, field in mapper.fields.items():
+            yield from shown_parts(field, (*keys, key))
+    elif isinstance(mapper, Items):
+        for item in mapper.items:
+            yield from shown_parts(item, (*keys, EACH))
+    elif isinstance(mapper, Operator):
+        branches = {"MAP": ("converter",), "CONDITIONAL": ("on_pass", "on_fail")}.get(mapper.name, ())
+        for branch in filter(None, map(mapper.get, branches)):
+            yield from shown_parts(branch, (*keys, EACH) if mapper.name == "MAP" else keys)
+
+
+def plain_path(mapper: Mapper | None) -> DataPath | None:
+    found = as_path(ungrouped(mapper.tree)) if isinstance(mapper, Expression) else None
+    return found[0] if found else None

@@ -1,0 +1,314 @@
+"""Decides which of a description's rules can be enforced without locking anyone out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from refactorer.english.descriptions.clauses import Clause, Reading
+from refactorer.english.descriptions.constraints import (
+    Bound,
+    Constraint,
+    OneOf,
+    Pattern,
+    TimeBound,
+    Unenforced,
+)
+from refactorer.english.descriptions.exceptions import exception_to
+from refactorer.english.descriptions.formats import ISO_DATE, ISO_DATE_OR_TIME
+from refactorer.english.descriptions.statements import read_description
+from refactorer.english.descriptions.topic import Topic
+from refactorer.english.patterns import mentions
+from refactorer.expr.mappers import Expression, Mapper
+from refactorer.expr.tree import Binary, Expr, ListOf, Name, Text, walk
+from refactorer.expr.values import Value
+from refactorer.model.slots import Slot
+from refactorer.policies.slots import topic_of
+from refactorer.policies.witnesses import Witness, described_witnesses, process_witnesses
+from refactorer.policies.writer import IS_NULL, PolicyWriter, conjuncts, lets_in
+
+# Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
+_ANY_ISO_DATE = replace(ISO_DATE_OR_TIME, says=ISO_DATE.says, hint=ISO_DATE.hint, good=ISO_DATE.good)
+_ANY_CASE = r"case[-\s]insensitive|(?:any|either) case|not case[-\s]sensitive|case does not matter"
+_SOUNDS_LIKE_A_RULE = (
+    r"must|shall|can not|can only|may not|should|has to|needs to|at (?:least|most)|no (?:more|less|later|earlier) than"
+    r"|max(?:imum)?~:?~[0-9]+|min(?:imum)?~:?~[0-9]+|not allowed|one of|between [$€£]?[0-9]+"
+)
+
+
+@dataclass
+class Extraction:
+    slot: Slot
+    topic: Topic
+    readings: list[Reading]
+    writer: PolicyWriter
+    new: list[Constraint] = field(default_factory=list)  # to add to the policy
+    enforced: set[Constraint] = field(default_factory=set)  # by the policy, once those are added
+    refused: dict[Constraint, str] = field(default_factory=dict)  # each with why
+    exceptions: list[Value] = field(default_factory=list)  # let in whatever the new tests say
+    assumed_format: Pattern | None = None  # needed to compare dates, though not stated
+
+    def is_carried(self, clause: Clause) -> bool:
+        """Whether the policy does all that the clause asks."""
+        if clause.kind == "refusal":
+            # It may be about any rule that was stated before it.
+            own = next(each for each in self.readings if any(other is clause for other in each.clauses))
+            is_all_read = all(each.sentence.start > own.sentence.start for each in self.unread_rules())
+            return bool(self.enforced) and not self.refused and is_all_read
+        return all(each in self.enforced or _is_idle(each) for each in clause.constraints)
+
+    def unread_rules(self) -> Iterator[Reading]:
+        """Sentences that sound like rules, but are only partly understood."""
+        for reading in self.readings:
+            others = (reading.words_of(clause) for clause in reading.clauses if clause.kind == "other")
+            has_limit = (
+                reading is not self.readings[0]
+                and any(c.kind == "other" for c in reading.clauses)
+                and mentions("only|no|not|never", reading.text)
+                and mentions("allowed|accepted|permitted|valid", reading.text)
+            )
+            if has_limit or mentions(_SOUNDS_LIKE_A_RULE, " and ".join(others)):
+                yield reading
+
+
+def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, float]) -> Extraction:
+    """`mappers` are all those of the slot's file."""
+    topic = topic_of(slot)
+    readings = read_description(topic)
+    found = (
+        constraint for reading in readings for clause in reading.clauses for constraint in clause.constraints
+    )
+    stated = [constraint for constraint in dict.fromkeys(found) if not _is_idle(constraint)]
+    if not stated:
+        return Extraction(slot, topic, readings, PolicyWriter(topic, utc_offsets, "day"))
+    formats = [each for each in stated if isinstance(each, Pattern) and each.time_kind]
+    if ISO_DATE in formats and ISO_DATE_OR_TIME in formats and not topic.has_time_of_day:
+        formats = [ISO_DATE]
+    assumed = (
+        None
+        if formats or topic.is_unix_time
+        else ISO_DATE_OR_TIME
+        if topic.has_time_of_day
+        else _ANY_ISO_DATE
+    )
+    time_format = formats[0] if formats else assumed
+    writer = PolicyWriter(topic, utc_offsets, time_format.time_kind if time_format else "unix")
+    result = Extraction(slot, topic, readings, writer)
+    witnesses = [*described_witnesses(topic, readings), *process_witnesses(slot, mappers)]
+    exceptions = [each.values[0] for each in witnesses if each.is_exception]
+    witnesses = [each for each in witnesses if each.values[0] not in exceptions]
+    general = _general_objection(result, stated)
+    # A format comes first: the tests after it may rely on it.
+    for constraint in sorted(
+        stated, key=lambda each: (not isinstance(each, Pattern), _is_a_sign(each, stated))
+    ):
+        if reason := general or _objection(result, constraint, witnesses, time_format, assumed):
+            result.refused[constraint] = reason
+            continue
+        result.enforced.add(constraint)
+        if not (_is_implied(constraint, result.new) or _is_enforced_already(result, constraint)):
+            result.new.append(constraint)
+    _refuse_halves(result)
+    if assumed and any(isinstance(each, TimeBound) for each in result.new):
+        result.assumed_format = assumed
+        result.new.insert(0, assumed)
+    tests = [writer.test(constraint) for constraint in result.new]
+    result.exceptions = [
+        each for each in dict.fromkeys(exceptions) if not all(lets_in(test, each) for test in tests)
+    ]
+    return result
+
+
+def _refuse_halves(result: Extraction) -> None:
+    """The two ends of a range stand or fall together: if one is a misreading, so may the other be."""
+    for clause in (clause for reading in result.readings for clause in reading.clauses):
+        ends = [each for each in clause.constraints if isinstance(each, Bound)]
+        reason = next((result.refused[each] for each in ends if each in result.refused), None)
+        for end in ends if reason else ():
+            if end in result.new:
+                result.new.remove(end)
+                result.enforced.remove(end)
+                result.refused[end] = str(reason)
+
+
+def _is_a_sign(constraint: Constraint, stated: Sequence[Constraint]) -> bool:
+    """Whether it only says "positive", beside a higher minimum."""
+    return isinstance(constraint, Bound) and constraint.limit <= 1 and _is_implied(constraint, stated)
+
+
+def _is_implied(constraint: Constraint, others: Sequence[Constraint]) -> bool:
+    return isinstance(constraint, Bound) and any(
+        isinstance(each, Bound)
+        and (each.measure, each.side, constraint.side) == (constraint.measure, "min", "min")
+        and each.limit > constraint.limit
+        for each in others
+    )
+
+
+def _is_idle(constraint: Constraint) -> bool:
+    return isinstance(constraint, Unenforced) or constraint in (
+        Bound("length", "min", 0),
+        Bound("count", "min", 0),
+    )
+
+
+def existing_rule(slot: Slot) -> Expr | None:
+    return slot.policy.rule.tree if slot.policy and isinstance(slot.policy.rule, Expression) else None
+
+
+def _general_objection(result: Extraction, stated: Sequence[Constraint]) -> str | None:
+    slot = result.slot
+    if slot.policy and slot.policy.rule and existing_rule(slot) is None:
+        return "the slot's existing rule does not parse"
+    if slip := next((key for key in slot.unknown_keys if key.meant), None):
+        return f"the slot's key `{slip.node.name}` may be meant as `{slip.meant}`"
+    listed = [value for each in stated if isinstance(each, OneOf) for value in each.values]
+    tests = [result.writer.test(each) for each in stated if isinstance(each, Pattern)]
+    if _contradict(stated) or any(
+        lets_in(test, _as_value(result, value)) is False for test in tests for value in listed
+    ):
+        return "the description's rules disagree with each other"
+    return None
+
+
+def _contradict(stated: Sequence[Constraint]) -> bool:
+    """Two limits on one side, two lists or two layouts are probably for different cases."""
+    kinds: list[object] = [
+        (each.measure, each.side) for each in stated if isinstance(each, Bound) and each.limit > 1
+    ]
+    kinds += [each.side for each in stated if isinstance(each, TimeBound) and each.amount]
+    kinds += ["list" for each in stated if isinstance(each, OneOf)]
+    whole = [each for each in stated if isinstance(each, Pattern) and each.regex[0] + each.regex[-1] == "^$"]
+    kinds += ["layout" for each in whole if each != ISO_DATE_OR_TIME and not each.regex.endswith("*$")]
+    kinds += [
+        each.says.split()[0]
+        for each in stated
+        if isinstance(each, Pattern) and re.match("(?:start|end) with (?!one of)", each.says)
+    ]
+    if len(kinds) != len(set(kinds)):
+        return True
+    ranges = [
+        (each.measure, each.side, each.limit)
+        if isinstance(each, Bound)
+        else (each.unit, each.side, each.amount)
+        for each in stated
+        if isinstance(each, Bound) or (isinstance(each, TimeBound) and not each.date)
+    ]
+    return any(
+        a[0] == b[0] and (a[1], b[1]) == ("min", "max") and a[2] > b[2] for a in ranges for b in ranges
+    )
+
+
+def _objection(
+    result: Extraction,
+    constraint: Constraint,
+    witnesses: list[Witness],
+    time_format: Pattern | None,
+    assumed: Pattern | None,
+) -> str | None:
+    writer, existing = result.writer, existing_rule(result.slot)
+    if constraint is not assumed and (words := exception_to(result.topic, result.readings, constraint)):
+        return f'the description also says "{words}", which may be an exception'
+    if isinstance(constraint, TimeBound):
+        has_unread_format = assumed and mentions(
+            r"format\w*|yyyy|yy|dd|mm|hh|unix|epoch|natural|relative", result.topic.text
+        )
+        if writer.time_kind == "other" or time_format in result.refused or has_unread_format:
+            return "the platform is only known to compare dates that are written as YYYY-MM-DD"
+        if assumed is None:
+            return None  # examples age, so they are no evidence against a limit that moves
+        return _objection(result, assumed, witnesses, None, assumed)
+    test = writer.test(constraint)
+    if isinstance(constraint, Pattern) and mentions(_ANY_CASE, result.topic.text) and constraint.good:
+        other_case = _as_value(result, constraint.good.swapcase())
+        if not constraint.time_kind and lets_in(test, other_case) is False:
+            return "the description says that case does not matter, and a pattern may not ignore it"
+    is_size = isinstance(constraint, Bound) and constraint.measure == "count"
+    for witness in witnesses:
+        is_lone_element = is_size and witness.values[0] != []
+        if not is_lone_element and not any(lets_in(test, value) for value in witness.values):
+            return f"it would refuse {witness.source}"
+    if existing and not _requires(existing, test):
+        listed = _listed_values(existing)
+        if listed and (
+            isinstance(constraint, OneOf) or not all(lets_in(test, _as_value(result, v)) for v in listed)
+        ):
+            return "the slot's policy already lists the allowed values, and is not narrowed"
+        inside = writer.probes(constraint)[0]
+        has_pattern = any(isinstance(part, Text) and part.value.startswith("^") for part in walk(existing))
+        if (
+            isinstance(constraint, Pattern | OneOf)
+            and has_pattern
+            and not any(lets_in(existing, v) for v in inside)
+        ):
+            return "the slot's policy already asks for another format"
+    return None
+
+
+def _requires(rule: Expr, test: Expr) -> bool:
+    """Whether the test is one that the rule makes, of every value or of every one but a few."""
+    for part in conjuncts(rule):
+        is_optional = isinstance(part, Binary) and part.operator == "OR" and _is_one_value(part.left)
+        made = conjuncts(part.right) if is_optional and isinstance(part, Binary) else [part]
+        is_a_limit = isinstance(test, Binary) and test.operator in ("<=", ">=")
+        if test in made or (is_a_limit and isinstance(test, Binary) and replace(test, operator="==") in made):
+            return True
+    return False
+
+
+def _is_one_value(test: Expr) -> bool:
+    if isinstance(test, Binary) and test.operator == "OR":
+        return _is_one_value(test.left) and _is_one_value(test.right)
+    return isinstance(test, Binary) and test.operator == "==" and test.left == IS_NULL.left
+
+
+def _as_value(result: Extraction, element: object) -> object:
+    return [element] if result.topic.is_list else element
+
+
+def _reads_the_value(expr: Expr) -> bool:
+    return any(isinstance(part, Name) and part.name != "meta_info" for part in walk(expr))
+
+
+def _listed_values(rule: Expr) -> list[object]:
+    tests = [part for part in walk(rule) if isinstance(part, Binary) and _reads_the_value(part.left)]
+    options = [
+        item
+        for test in tests
+        if test.operator == "IN" and isinstance(test.right, ListOf)
+        for item in test.right.items
+    ]
+    options += [test.right for test in tests if test.operator == "==" and isinstance(test.right, Text)]
+    return [getattr(option, "value", None) for option in options]
+
+
+def _is_enforced_already(result: Extraction, constraint: Constraint) -> bool:
+    """By the slot's policy, or by a test that has just been added to it."""
+    existing = existing_rule(result.slot)
+    test = result.writer.test(constraint)
+    if existing is None:
+        return constraint == ISO_DATE_OR_TIME and ISO_DATE in result.new
+    if _requires(existing, test):
+        return True
+    inside, outside = result.writer.probes(constraint)
+    # One test of the policy must take the value inside the limit and refuse the one outside.
+    return bool(inside and outside) and any(
+        lets_in(part, inside[0]) is not None
+        and all(lets_in(part, value) is False for value in outside)
+        and _is_same_kind(part, test)
+        for part in conjuncts(existing)
+    )
+
+
+def _is_same_kind(existing: Expr, test: Expr) -> bool:
+    """Whether both compare the same thing in the same direction, so that one probe speaks for all values."""
+    if not (isinstance(existing, Binary) and isinstance(test, Binary)):
+        return False
+    return (
+        _spelled_alike(existing.left) == _spelled_alike(test.left)
+        and existing.operator[0] == test.operator[0]
+    )
+
+
+def _spelled_alike(expr: Expr) -> list[object]:
+    """`$LENGTH(value)` and `value.$LENGTH()` give the same, and so do two `$MATCH` tests."""
+    return [getattr(part, "function", None) or getattr(part, "name", None) for part in walk(expr)]

@@ -1,0 +1,48 @@
+"""The slots whose descriptions are read, and the edits that move a part of one into a setting."""
+
+from collections.abc import Iterator
+
+from refactorer.english.descriptions.topic import Kind, Topic
+from refactorer.english.patterns import plain
+from refactorer.model.files import PluginFile
+from refactorer.model.process import Process
+from refactorer.model.slots import Slot
+from refactorer.source.edits import Draft, Edit, Insert, Set
+from refactorer.source.nodes import Mapping
+from refactorer.tokens.counting import count_text
+from refactorer.tokens.savings import Cost, Saving
+
+LONGEST_DESCRIPTION = 20_000
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("", "string", "str", "text"), "text"),
+    **dict.fromkeys(("integer", "int"), "integer"),
+    **dict.fromkeys(("number", "float"), "number"),
+    **dict.fromkeys(("boolean", "bool"), "boolean"),
+}
+
+
+def described_slots(file: PluginFile) -> Iterator[tuple[Process, Slot, str]]:
+    for process in file.processes:
+        for slot in process.slots.values():
+            if slot.description and len(slot.description.value) <= LONGEST_DESCRIPTION:
+                yield process, slot, slot.description.value
+
+
+def topic_of(slot: Slot) -> Topic:
+    declared = (slot.element_type or slot.data_type or "").lower()
+    kind = "object" if slot.has_resolver else _KINDS.get(declared, "object")
+    return Topic(
+        slot.name, plain(slot.description.value if slot.description else ""), kind, bool(slot.element_type)
+    )
+
+
+def moved_out(slot: Slot, description: str, settings: dict[str, Draft]) -> tuple[list[Edit], Saving]:
+    """The edits that give the slot this description and these settings."""
+    assert slot.description is not None and isinstance(slot.node, Mapping)
+    old = slot.description.value
+    edits: list[Edit] = [Set(slot.description, description)] if description != old else []
+    last = [child for child in slot.node.children if not child.borrowed][-1]
+    for key, value in settings.items():
+        written = slot.node.entries.get(key)
+        edits.append(Set(written, value) if written else Insert(last, value, key))
+    return edits, Saving(Cost.exactly(count_text(old)), Cost.exactly(count_text(description)), "counted")

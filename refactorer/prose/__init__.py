@@ -1,1 +1,0 @@
-"""Words, sentences and quantities, for the rules that read English."""

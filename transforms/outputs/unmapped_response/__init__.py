@@ -1,0 +1,72 @@
+"""`unmapped-response`: a raw reply, or a raw part of one, reaches the model.
+
+With a sample, the finding names the heaviest fields and suggests a `keep` line with its saving. With a
+`keep`, the fix writes the mapper, the small and identifying fields first. It is a warning from 200
+tokens, and advice below that or without a sample.
+
+## Example
+
+```yaml
+# refactor: keep rooms[].name, total
+- action_activity:
+    action_name: list_rooms
+```
+
+becomes:
+
+```yaml
+- action_activity:
+    action_name: list_rooms
+    output_mapper:
+      total: response.total
+      rooms:
+        MAP():
+          items: response.rooms
+          converter:
+            name: item.name
+```
+
+## Fix safety
+
+Safe. Fields that later expressions or callers read stay where they were.
+"""
+
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.expr.rewriting import CannotRewrite
+from refactorer.model.process import Activity
+from refactorer.outputs.sites import Site, sites
+
+from .advice import advice_on
+from .fix import keep_fix
+from .parts import raw_parts
+
+
+def check(context: Context) -> Iterator[Finding]:
+    chained = {
+        activity
+        for process in context.file.processes
+        if sum(1 for _ in process.activities()) > 1
+        for chain in context.flow(process).chains()
+        for activity in chain
+    }
+    for site in sites(context):
+        # Advice on a chain is `chained-actions`'s to give, unless the builder has said what to keep.
+        yield from _check_site(site, is_chained=isinstance(site.owner, Activity) and site.owner in chained)
+
+
+def _check_site(site: Site, is_chained: bool) -> Iterator[Finding]:
+    message = f"The model gets more of `{site.name}` than its `keep` names."
+    try:
+        if site.keep:
+            if fix := keep_fix(site):
+                yield Finding(site.node, message, fix=fix)
+            return
+    except CannotRewrite as reason:
+        yield Finding(site.node, f"{message} Not trimmed: {reason}.")
+        return
+    yield from filter(None, (advice_on(site, part, is_chained) for part in raw_parts(site)))
+
+
+RULE = Rule("unmapped-response", check, checks_new_files=False)

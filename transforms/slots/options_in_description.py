@@ -1,0 +1,155 @@
+"""`options-in-description`: a closed list becomes a static resolver, and its readers read `.value`.
+
+A resolver offers the values to pick from, and makes the slot an object. A policy that only checked the
+list goes.
+
+## Example
+
+```yaml
+- name: size
+  description: The shirt size. Must be small, medium or large.
+  data_type: string
+```
+
+becomes:
+
+```yaml
+- name: size
+  description: The shirt size.
+  data_type: string
+  resolver:
+    options:
+      - display_value: small
+        value: small
+      - display_value: medium
+        value: medium
+      - display_value: large
+        value: large
+```
+
+## Fix safety
+
+Unsafe: the user may be shown the options.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorer.engine.rules import Context, Finding, Fix, Rule
+from refactorer.english.descriptions.constraints import OneOf
+from refactorer.english.descriptions.residue import trimmed
+from refactorer.expr.mappers import Mapper, Prose, Unparsed, expression, walk_mapper
+from refactorer.expr.printer import print_expression
+from refactorer.expr.references import references
+from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
+from refactorer.expr.tree import path_expr
+from refactorer.model.process import Process
+from refactorer.model.slots import Slot
+from refactorer.policies.defaults import whole_option
+from refactorer.policies.extraction import Extraction, existing_rule, extract
+from refactorer.policies.slots import described_slots, moved_out
+from refactorer.policies.witnesses import constant_of, process_witnesses
+from refactorer.policies.writer import conjuncts
+from refactorer.source.edits import Bare, Draft, Edit, Remove
+from refactorer.tokens.counting import count_output
+from refactorer.tokens.savings import Cost
+from refactorer.verify.differences import Aspect, intent
+
+_RISK = "the user may be shown the options to pick from, and the slot's value becomes an object"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for process, slot, description in described_slots(context.file):
+        if slot.element_type or not re.search(r"[,|\n]|\bor\b", description, re.IGNORECASE):
+            continue
+        extraction = extract(slot, context.file.mappers, context.settings.utc_offsets)
+        choice = next(iter(extraction.enforced)) if len(extraction.enforced) == 1 else None
+        if (
+            isinstance(choice, OneOf)
+            and len(choice.values) > 1
+            and not extraction.exceptions
+            and slot.description
+        ):
+            message = f"The description of `{slot.name}` lists its values, where a static resolver would offer them."
+            try:
+                yield Finding(slot.description, message, "info", _fix(context, process, extraction, choice))
+            except CannotRewrite as reason:
+                yield Finding(slot.description, f"{message} Not moved: {reason}.", "info")
+
+
+def _fix(context: Context, process: Process, extraction: Extraction, choice: OneOf) -> Fix:
+    slot = extraction.slot
+    assert slot.description is not None
+    for witness in process_witnesses(slot, context.file.mappers):
+        if not any(value in choice.values for value in witness.values):
+            raise CannotRewrite(f"no option is spelled like {witness.source}. Make them agree")
+    options = [
+        {"display_value": str(value), "value": value if isinstance(value, str) else Bare(str(value))}
+        for value in choice.values
+    ]
+    settings: dict[str, Draft] = {"resolver": {"options": options}, **_fallback(slot)}
+    text = trimmed(slot.description.value, extraction.readings, extraction.is_carried, drops_lists=True)
+    edits, saving = moved_out(slot, text, settings)
+    standing = Cost.exactly(count_output([str(value) for value in choice.values]))
+    return Fix(
+        title=f"Offer the {len(options)} values of `{slot.name}` through a static resolver",
+        edits=[*edits, *_policy_removal(extraction, choice), *_reader_edits(context, process, slot)],
+        saving=replace(saving, after=saving.after + standing),
+        unsafe_because=_RISK,
+        notes=[f"Outside this file, read `data.{slot.name}.value`."]
+        * (process.is_fragment or not process.blocks),
+        intends=intent(Aspect.wording, Aspect.loosened, Aspect.asking, of=slot.name),
+    )
+
+
+def _fallback(slot: Slot) -> dict[str, Draft]:
+    constant = constant_of(slot.fallback) if slot.fallback else (None,)
+    if constant is None:
+        raise CannotRewrite(
+            "its fallback is an expression, which would have to give a whole option. Rewrite it by hand"
+        )
+    (value,) = constant
+    if value is None:
+        return {}
+    return {"fallback": print_expression(whole_option(str(value), value))}
+
+
+def _policy_removal(extraction: Extraction, choice: OneOf) -> list[Edit]:
+    policy, rule = extraction.slot.policy, existing_rule(extraction.slot)
+    if policy is None:
+        return []
+    if rule is None or len(conjuncts(rule)) > 1 or choice in extraction.new:
+        raise CannotRewrite(
+            "its policy checks more than the list, and would get an object. Rewrite it by hand"
+        )
+    return [Remove(policy.node)]
+
+
+def _reader_edits(context: Context, process: Process, slot: Slot) -> Iterator[Edit]:
+    target = expression(path_expr(("data", slot.name, "value")))
+    unknown = [key.content for key in context.file.unknown_keys]
+    for mapper in (
+        each
+        for each in (*context.file.mappers, *unknown)
+        if each.node and process.node in each.node.lineage()
+    ):
+        _refuse_if_unclear(context, mapper, slot.name)
+        reads = [each for each in references(mapper) if each.path[:2] == ("data", slot.name)]
+        yield from redirect_edits(mapper, [Redirect(each, 2, target) for each in reads])
+
+
+def _refuse_if_unclear(context: Context, mapper: Mapper, name: str) -> None:
+    nodes = [each.leaf.node for each in references(mapper) if each.path in (("data",), (name,))]
+    nodes += [
+        part.node
+        for part in walk_mapper(mapper)
+        if isinstance(part, Unparsed | Prose) and name in re.findall(r"\w+", part.text)
+    ]
+    for node in filter(None, nodes):
+        raise CannotRewrite(
+            f"line {context.line_of(node)} may read it in a way that cannot be rewritten. Change that first"
+        )
+
+
+RULE = Rule("options-in-description", check)

@@ -1,0 +1,69 @@
+"""`rules-in-description`: rules that a slot's description states become its validation policy.
+
+The model reads a description on every turn, and nothing enforces what it says. Ranges, lengths, closed
+lists, formats, dates relative to today and list sizes become one policy, joined to any that is there. A
+format or a list also stays as a hint, since the model has to produce the value. Examples, advice,
+conditions and whatever is only partly understood stay word for word, and are reported with where they
+belong.
+
+## Example
+
+```yaml
+- name: seats
+  description: How many licences to order. Must be between 2 and 40.
+  data_type: integer
+```
+
+becomes:
+
+```yaml
+- name: seats
+  description: How many licences to order.
+  data_type: integer
+  validation_policy:
+    rule: value >= 2 AND value <= 40
+    error_message: The number of seats must be from 2 to 40.
+```
+
+## Fix safety
+
+Safe, unless the slot has a fallback that is only known at run time. No rule is made that would refuse the
+slot's own examples, its fallback, or a value that the process tests for.
+"""
+
+from collections.abc import Iterator
+
+from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.model.process import Process
+from refactorer.model.slots import Slot
+from refactorer.policies.extraction import extract
+from refactorer.policies.slots import LONGEST_DESCRIPTION
+from refactorer.source.scalars import source_span
+
+from .fix import policy_fix
+from .leftovers import leftovers
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for process in context.file.processes:
+        for slot in process.slots.values():
+            yield from _check_slot(context, process, slot)
+
+
+def _check_slot(context: Context, process: Process, slot: Slot) -> Iterator[Finding]:
+    description = slot.description
+    if description is None or len(description.value) > LONGEST_DESCRIPTION:
+        return
+    extraction = extract(slot, context.file.mappers, context.settings.utc_offsets)
+    if fix := policy_fix(extraction):
+        fault = "that nothing enforces" if extraction.new else "that its policy already enforces"
+        message = (
+            f"The description of `{slot.name}` states rules {fault}, and the model reads them on every turn."
+        )
+        yield Finding(description, message, fix=fix)
+    for reading, message in leftovers(extraction, process.slots):
+        span = source_span(context.file.document, description, reading.sentence.start, reading.sentence.end)
+        yield Finding(description, message, "info", span=span)
+
+
+RULE = Rule("rules-in-description", check)

@@ -1,0 +1,102 @@
+"""Writes the policy and the shorter description."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+from refactorer.engine.rules import Fix
+from refactorer.english.descriptions.messages import error_message
+from refactorer.english.descriptions.residue import trimmed
+from refactorer.expr.printer import print_conjunct
+from refactorer.expr.tree import Binary, Expr, Number, Text
+from refactorer.model.slots import Slot
+from refactorer.policies.extraction import Extraction, existing_rule
+from refactorer.policies.witnesses import constant_of
+from refactorer.policies.writer import IS_NULL, all_of, conjuncts, tidied
+from refactorer.source.edits import Draft, Edit, Insert, Set, Wrapped
+from refactorer.source.nodes import Mapping
+from refactorer.tokens.counting import count_text
+from refactorer.tokens.savings import Cost, Saving
+from refactorer.verify.differences import Aspect, intent
+
+from .trials import trial_note
+
+
+def policy_fix(extraction: Extraction) -> Fix | None:
+    slot = extraction.slot
+    if not extraction.enforced or slot.description is None:
+        return None
+    before = slot.description.value
+    hint = extraction.assumed_format.hint if extraction.assumed_format else ""
+    after = trimmed(before, extraction.readings, extraction.is_carried, hint)
+    edits: list[Edit] = [Set(slot.description, after)] if after.split() != before.split() else []
+    saving = Saving(
+        Cost.exactly(count_text(before)), Cost.exactly(count_text(after if edits else before)), "counted"
+    )
+    intends = intent(Aspect.wording, of=slot.name)
+    if not extraction.new:
+        return (
+            Fix(
+                f"Drop the rules that the policy of `{slot.name}` already enforces",
+                edits,
+                saving,
+                intends=intends,
+            )
+            if edits
+            else None
+        )
+
+    tests = tidied([extraction.writer.test(constraint) for constraint in extraction.new])
+    fallback = constant_of(slot.fallback) if slot.fallback else None
+    is_unknown_fallback = slot.fallback is not None and fallback is None
+    # Whether a policy also runs on a fallback is not documented.
+    exceptions: list[Expr] = [IS_NULL] if fallback == (None,) or is_unknown_fallback else []
+    exceptions += (
+        replace(IS_NULL, right=Text(each) if isinstance(each, str) else Number(each))
+        for each in extraction.exceptions
+    )
+    if exceptions:
+        tests = [reduce(lambda left, right: Binary("OR", left, right), [*exceptions, all_of(tests)])]
+    existing = existing_rule(slot)
+    tests = [*(conjuncts(existing) if existing else ()), *tests]
+    edits += _policy_edits(
+        slot, tests, error_message(extraction.topic, extraction.new, extraction.exceptions)
+    )
+    return Fix(
+        title=f"Enforce the rules of `{slot.name}` with a validation policy",
+        edits=edits,
+        saving=saving,
+        unsafe_because="the slot's fallback is only known at run time, and the rule might refuse it"
+        * is_unknown_fallback,
+        notes=list(_notes(extraction, all_of(tests))),
+        intends=intends,
+    )
+
+
+def _policy_edits(slot: Slot, tests: list[Expr], message: str) -> Iterator[Edit]:
+    assert isinstance(slot.node, Mapping)
+    first, *rest = map(print_conjunct, tests)
+    policy: dict[str, Draft] = {
+        "rule": Wrapped((first, *(f"AND {test}" for test in rest))),
+        "error_message": message,
+    }
+    if slot.policy is None or not slot.policy.node.children:
+        written = slot.node.entries.get("validation_policy")
+        anchor = slot.node.get("data_type", "type")
+        if anchor is None or anchor.borrowed or (slot.description and anchor.start < slot.description.start):
+            anchor = slot.description
+        assert anchor is not None
+        yield Set(written, policy) if written else Insert(anchor, policy, "validation_policy")
+        return
+    if slot.policy.error_message and (old := slot.policy.error_message.value.strip()):
+        policy["error_message"] = f"{old}{'' if old[-1] in '.!?' else '.'} {message}"
+    for key, value in policy.items():
+        written = slot.policy.node.entries.get(key)
+        yield Set(written, value) if written else Insert(slot.policy.node.children[-1], value, key)
+
+
+def _notes(extraction: Extraction, rule: Expr) -> Iterator[str]:
+    if note := trial_note(extraction, rule):
+        yield note
+    if extraction.assumed_format:
+        yield "The description gave no date format. Dates can only be compared in ISO form, so that is now asked for."

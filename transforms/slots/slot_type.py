@@ -1,0 +1,60 @@
+"""`slot-type`: people or numbers collected as `string`.
+
+The `User` type finds people in the directory, and a number's type converts it and lets a policy limit it.
+There is no fix, since every reader changes. A type that is nearly a built-in one is reported too.
+
+## Example
+
+```yaml
+- name: approver
+  description: Who signs it off.
+  data_type: string
+```
+"""
+
+from collections.abc import Iterator
+from unicodedata import normalize
+
+from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.english.patterns import after, mentions
+from refactorer.english.words import nouns
+from refactorer.errors import nearest
+
+_PEOPLE = frozenset(
+    nouns(
+        "manager assignee approver attendee recipient organizer requester colleague coworker teammate employee reviewer delegate"
+    )
+)
+_TYPES = ("string", "integer", "number", "boolean")
+_NUMBERS = frozenset(nouns("count quantity qty amount headcount total"))
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for slot in (slot for process in context.file.processes for slot in process.slots.values()):
+        written = (slot.element_type or slot.data_type or "").lower()
+        meant = written not in _TYPES and nearest(normalize("NFKC", written), _TYPES, 0.8)
+        if meant and not slot.has_resolver:
+            yield Finding(
+                slot.node,
+                f"The type of `{slot.name}` is taken for a custom one. Did you mean `{meant}`?",
+                "info",
+            )
+        if written != "string" or slot.has_resolver:
+            continue
+        name, text = nouns(slot.name) or ("",), slot.description.value if slot.description else ""
+        head = name[-2] if len(name) > 1 and name[-1] in ("name", "email") else name[-1]
+        if head in _PEOPLE and not mentions(
+            "external|outside|customer|vendor|guest|new hire|candidate", text
+        ):
+            cure = (
+                "The `User` type finds them in the directory; its readers then need `.email_addr` or the like"
+            )
+            yield Finding(slot.node, f"`{slot.name}` collects people as text. {cure}.", "info")
+        elif not slot.element_type and (
+            name[-1] in _NUMBERS or after("(?:the )?number of|how many", text, 0)
+        ):
+            cure = "As an `integer` or a `number` it is converted for you, and a policy can limit it"
+            yield Finding(slot.node, f"`{slot.name}` collects a number as text. {cure}.", "info")
+
+
+RULE = Rule("slot-type", check, can_fix=False)
