@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from harness import read_rows, run_rule, share, squeezed
+from harness import TIERS, read_rows, run_rule, share, squeezed
 
 from refactorer.expr.evaluator import Scope
 from refactorer.expr.operators import run_mapper
@@ -24,16 +24,17 @@ def lets_in(rule, value):
         return None
 
 
-def rewritten(row):
+def rewritten(row, allowed):
     slot = {key: row[key] for key in ("name", "description", "data_type", "validation_policy") if key in row}
-    _, process = run_rule("rules-in-description", {"slots": [slot]}, settings=Settings(utc_offsets=(0, 0)))
+    settings = Settings(utc_offsets=(0, 0))
+    _, process = run_rule("rules-in-description", {"slots": [slot]}, settings=settings, allowed=allowed)
     (slot,) = process.slots.values()
     return slot.description.value, slot.policy.rule if slot.policy else None
 
 
-def judge(row, totals):
+def judge(row, allowed, totals):
     """What is wrong with the rewrite."""
-    description, rule = rewritten(row)
+    description, rule = rewritten(row, allowed)
     refused = [value for value in row["accept"] if rule and lets_in(rule, value) is not True]
     admitted = [value for value in row["reject"] if not rule or lets_in(rule, value) is not False]
     lost = [phrase for phrase in row["keep"] if squeezed(phrase) not in squeezed(description)]
@@ -45,28 +46,30 @@ def judge(row, totals):
     return [f"{name} {str(found)[:100]}" for name, found in faults.items() if found], rule
 
 
-def score(path, show):
+def score(path, tier, show):
+    allowed = TIERS[tier]
     totals = Counter()
     for row in read_rows(path):
         if "accept" not in row:
-            description, rule = rewritten(row)
+            description, rule = rewritten(row, allowed)
             if rule:
                 print(
                     f"{row['name']} ({row['data_type']}): {row['description']!r}\n  {rule.text}\n  {description!r}"
                 )
             continue
-        faults, rule = judge(row, totals)
+        faults, rule = judge(row, allowed, totals)
         if show and faults:
             print(f"{row['name']} ({row['data_type']}): {row['description']!r}")
             print(f"    {rule.text if rule else 'no rule'}\n    {'; '.join(faults)}")
     if not totals:
         return []
-    print(path.name)
+    print(f"{path.name}, {tier}")
     return [
         share("precision", totals["precise"], totals["ruled"], 0.98),
-        share("fully enforced", totals["enforced"], totals["stating"], 0.75),
+        share("fully enforced", totals["enforced"], totals["stating"], 0.75 if allowed else None),
         share("meaning lost", totals["lost"], totals["slots"], ceiling=0.02),
-        not totals["phrases"] or share("rule text gone", totals["dropped"], totals["phrases"], 0.6),
+        not totals["phrases"]
+        or share("rule text gone", totals["dropped"], totals["phrases"], 0.6 if allowed else None),
     ]
 
 
@@ -77,5 +80,7 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="print each miss")
     arguments = parser.parse_args()
-    results = [is_met for path in arguments.files for is_met in score(path, arguments.show)]
+    results = [
+        is_met for path in arguments.files for tier in TIERS for is_met in score(path, tier, arguments.show)
+    ]
     sys.exit(not all(results))

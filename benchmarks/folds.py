@@ -17,50 +17,56 @@ from support.promises import check_generated
 from support.workspace import Workspace
 
 
-def joinable_pairs(blocks, collected=frozenset()):
-    """Adjacent actions with no new slot between them, both waited for and neither confirmed."""
-    count, previous = 0, None
+def adjacent_pairs(blocks, collected=frozenset()):
+    """Actions with no new slot between them, both waited for and neither confirmed."""
+    previous = None
     for block in blocks:
         body = block.get("action_activity")
         required = set((body or {}).get("required_slots", ()))
-        is_plain = body and body.get("wait_execution", True) and not body.get("confirmation_policy")
-        count += bool(previous and is_plain and required <= collected)
-        previous, collected = is_plain, collected | required
+        is_a_step = body and body.get("wait_execution", True) and not body.get("confirmation_policy")
+        if previous and is_a_step and required <= collected:
+            yield previous, body
+        previous, collected = is_a_step and body, collected | required
         if decision := block.get("decision_policy"):
-            branches = [*decision["cases"], decision.get("default", {})]
-            count += sum(joinable_pairs(branch.get("activities", []), collected) for branch in branches)
-    return count
+            for branch in [*decision["cases"], decision.get("default", {})]:
+                yield from adjacent_pairs(branch.get("activities", []), collected)
 
 
-def one(seed):
+def one(seed, plain_only):
     with tempfile.TemporaryDirectory() as root:
         workspace = Workspace(Path(root))
         try:
-            process, report = check_generated(workspace, Random(seed))
+            process, report = check_generated(workspace, Random(seed), plain_only=plain_only)
         except Exception:
             print(f"seed {seed}: {traceback.format_exc(limit=-1)}")
             return Counter(failed=1)
-        left = joinable_pairs(workspace.load("plugin.yaml")["activities"])
-    refusals = [
-        each
-        for each in report["findings"]
-        if each["rule"] == "chained-actions" and each["severity"] == "warning"
+        left = len(list(adjacent_pairs(workspace.load("plugin.yaml")["activities"])))
+    refusals = [each for each in report["findings"] if each["rule"] == "chained-actions"]
+    reasons = [
+        each["fix"]["unsafe_because"] if each["fix"] else each["message"]
+        for each in refusals
+        if each["severity"] == "warning" and (not each["fix"] or each["fix"]["safety"] == "unsafe")
     ]
-    reasons = [re.sub(r"`[^`]*`|[0-9]+", "_", each["message"]) for each in refusals if not each["fix"]]
-    totals = Counter(
-        pairs=joinable_pairs(process["activities"]), left=left, unexplained=bool(left and not reasons)
-    )
-    return totals + Counter(f"    {reason}" for reason in reasons)
+    pairs = len(list(adjacent_pairs(process["activities"])))
+    totals = Counter(pairs=pairs, left=left, unexplained=bool(left and not reasons))
+    return totals + Counter("    " + re.sub(r"`[^`]*`|[0-9]+", "_", reason) for reason in reasons)
 
 
-if __name__ == "__main__":
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
+def score(count, plain_only):
     with ProcessPoolExecutor() as pool:
-        totals = sum(pool.map(one, range(count), chunksize=20), Counter())
+        totals = sum(pool.map(one, range(count), [plain_only] * count, chunksize=20), Counter())
+    print("Plain plugins" if plain_only else "Plugins of every kind")
+    floor = 0.95 if plain_only else None
     results = [
         share("plugins that break a promise", totals["failed"], count, ceiling=0),
-        share("adjacent pairs joined", totals["pairs"] - totals["left"], totals["pairs"], 0.95),
+        share("adjacent pairs joined safely", totals["pairs"] - totals["left"], totals["pairs"], floor),
         share("left without a reason", totals["unexplained"], count, ceiling=0),
     ]
     print(*(f"{reason} ({number})" for reason, number in totals.most_common() if reason[0] == " "), sep="\n")
+    return all(results)
+
+
+if __name__ == "__main__":
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 2_000
+    results = [score(count, plain_only) for plain_only in (True, False)]
     sys.exit(not all(results))

@@ -8,15 +8,19 @@ from refactorer.engine.planner import make_plan
 from refactorer.engine.rules import Options, installed_rules
 from refactorer.model.files import read_file
 from refactorer.source.document import Document
+from refactorer.workspace.risks import Risk
 from refactorer.workspace.settings import Settings
 from refactorer.workspace.snapshot import Snapshot
+
+# Each set is scored twice: with safe fixes only, and with those too whose wording was not all read.
+TIERS = {"safe": (), "with unread-text": (Risk.unread_text,)}
 
 
 def read_rows(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
 
 
-def run_rule(rule, plugin, samples=None, settings=None):
+def run_rule(rule, plugin, samples=None, settings=None, allowed=()):
     """The plan, and the process as the plan leaves it."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
@@ -25,9 +29,17 @@ def run_rule(rule, plugin, samples=None, settings=None):
             (root / "samples" / f"{name}.json").write_text(json.dumps(reply))
         path = root / "plugin.yaml"
         path.write_text(json.dumps(plugin, indent=2))
-        plan = make_plan(Snapshot(root), settings or Settings(), [path], [installed_rules()[rule]], Options())
+        plan = make_plan(
+            Snapshot(root),
+            settings or Settings(),
+            [path],
+            [installed_rules()[rule]],
+            Options(frozenset(allowed)),
+        )
         if plan.errors:
             raise plan.errors[0]
+        for entry in plan.entries:
+            assert "bug in refactor" not in entry.message, (entry.message, plugin)
         data = plan.changes[0].after if plan.changes else path.read_bytes()
         return plan, read_file(Document.from_bytes(path, data)).units[0]
 

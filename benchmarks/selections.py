@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from harness import read_rows, run_rule, share, squeezed
+from harness import TIERS, read_rows, run_rule, share, squeezed
 
 from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, Operator, literal_text
 from refactorer.expr.projection import EACH, field_values
@@ -15,7 +15,7 @@ def mapped_paths(mapper, item=()):
     if isinstance(mapper, Fields):
         return [path for field in mapper.fields.values() for path in mapped_paths(field, item)]
     if isinstance(mapper, Operator):
-        (items,) = mapped_paths(mapper.get("items"), item)
+        (items,) = set(mapped_paths(mapper.get("items"), item))
         return mapped_paths(mapper.get("converter"), (*items, EACH))
     return [(*(item if each.path[0] == "item" else ()), *each.path[1:]) for each in references(mapper)]
 
@@ -24,14 +24,16 @@ def dotted(path):
     return "".join("[]" if step == EACH else f".{step}" for step in path).removeprefix(".")
 
 
-def judge(row):
+def judge(row, risks):
     """Whether it was rewritten, whether rightly, and what came of it."""
     activity = {
         "action_name": row["action_name"],
         "output_mapper": {"system_instructions": row["instruction"]},
     }
     plugin = {"activities": [{"action_activity": activity}]}
-    plan, process = run_rule("instructions-select-fields", plugin, {row["action_name"]: row["payload"]})
+    plan, process = run_rule(
+        "instructions-select-fields", plugin, {row["action_name"]: row["payload"]}, allowed=risks
+    )
     if not plan.changes:
         return (
             False,
@@ -58,19 +60,19 @@ def judge(row):
     return True, is_right, f"{sorted(paths)} {rest!r}"
 
 
-def score(path, show):
+def score(path, tier, show):
     rewrites = right = selections = 0
     for row in read_rows(path):
-        is_rewritten, is_right, outcome = judge(row)
+        is_rewritten, is_right, outcome = judge(row, TIERS[tier])
         is_selection = row["kind"] in ("select", "mixed")
         rewrites, right, selections = rewrites + is_rewritten, right + is_right, selections + is_selection
         if show and not is_right and (is_rewritten or is_selection):
             print(f"{'WRONG' if is_rewritten else 'left'} {row['action_name']}: {row['instruction']!r}")
             print(f"    got {outcome}\n    wanted {row['kind']} {row['fields']} {row['keep']}")
-    print(path.name)
+    print(f"{path.name}, {tier}")
     return [
         share("rewrites that are right", right, rewrites, 0.95),
-        share("selections resolved", right, selections, 0.7),
+        share("selections resolved", right, selections, 0.7 if TIERS[tier] else None),
     ]
 
 
@@ -79,5 +81,7 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="print each miss")
     arguments = parser.parse_args()
-    results = [is_met for path in arguments.files for is_met in score(path, arguments.show)]
+    results = [
+        is_met for path in arguments.files for tier in TIERS for is_met in score(path, tier, arguments.show)
+    ]
     sys.exit(not all(results))

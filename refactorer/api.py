@@ -13,6 +13,7 @@ from refactorer.errors import InputError
 from refactorer.report import patch, steps
 from refactorer.storage.applying import apply_plan
 from refactorer.verify.workspaces import compare_workspaces
+from refactorer.workspace.risks import ALL_RISKS, Risk, read_risks
 from refactorer.workspace.settings import open_workspace
 
 __all__ = ["Error", "File", "Finding", "Fix", "Report", "Verification", "apply", "plan", "verify"]
@@ -25,6 +26,9 @@ class Fix:
     included: bool  # whether `apply` writes it
     tokens_saved: int
     basis: str  # "counted", "sampled" or "assumed"
+    risks: tuple[str, ...] = ()
+    unsafe_because: str = ""
+    checked: tuple[str, ...] = ()  # the claims that hold: "flow", "policy", "projection"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,8 +68,8 @@ class Report:
 @dataclass(frozen=True, kw_only=True)
 class Verification:
     verdict: str  # "same", "different" or "cannot determine"
-    differences: tuple[str, ...]  # in the flow
-    changes: tuple[str, ...]  # to policies, and to what the model sees
+    differences: tuple[str, ...]  # in behaviour
+    changes: tuple[str, ...]  # that are only listed, such as a stricter policy or a smaller output
     errors: tuple[Error, ...]
 
 
@@ -74,9 +78,10 @@ def plan(
     select: Sequence[str] | None = None,
     ignore: Sequence[str] = (),
     unsafe: bool = False,
+    allow: Sequence[str] = (),
 ) -> Report:
-    """As `refactor plan`. Bad input is in `errors`; an unknown rule's name raises `ValueError`."""
-    return _run(paths, select, ignore, unsafe, writes=False)
+    """As `refactor plan`. Bad input is in `errors`; an unknown rule or risk raises `ValueError`."""
+    return _run(paths, select, ignore, _allowed(unsafe, allow), writes=False)
 
 
 def apply(
@@ -84,9 +89,10 @@ def apply(
     select: Sequence[str] | None = None,
     ignore: Sequence[str] = (),
     unsafe: bool = False,
+    allow: Sequence[str] = (),
 ) -> Report:
     """As `refactor apply`. The report's `files` are those that were written."""
-    return _run(paths, select, ignore, unsafe, writes=True)
+    return _run(paths, select, ignore, _allowed(unsafe, allow), writes=True)
 
 
 def verify(before: str | os.PathLike[str], after: str | os.PathLike[str]) -> Verification:
@@ -100,11 +106,16 @@ def verify(before: str | os.PathLike[str], after: str | os.PathLike[str]) -> Ver
     )
 
 
+def _allowed(unsafe: bool, allow: Sequence[str]) -> frozenset[Risk]:
+    named = read_risks([allow] if isinstance(allow, str) else allow)
+    return ALL_RISKS if unsafe else named
+
+
 def _run(
     names: Iterable[str | os.PathLike[str]],
     select: Sequence[str] | None,
     ignore: Sequence[str],
-    unsafe: bool,
+    allowed: frozenset[Risk],
     writes: bool,
 ) -> Report:
     paths = [Path(os.path.abspath(name)) for name in names] or [Path.cwd()]
@@ -120,7 +131,7 @@ def _run(
             settings,
             paths,
             chosen_rules(settings, select, ignore),
-            Options(unsafe, uses_all_cores=False),
+            Options(allowed | settings.allow, uses_all_cores=False),
         )
         if writes:
             apply_plan(result, lambda written: steps.render(written, snapshot))
@@ -138,13 +149,16 @@ def _run(
 def _finding(entry: Entry) -> Finding:
     fix = None
     if planned := entry.fix:
-        safety = "unsafe" if planned.unsafe_because else "safe"
+        safety = "unsafe" if planned.risks else "safe"
         fix = Fix(
             title=planned.title,
             safety=safety,
             included=planned.included,
             tokens_saved=planned.saving.saved,
             basis=planned.saving.basis,
+            risks=tuple(risk.value for risk in planned.risks),
+            unsafe_because=planned.unsafe_because,
+            checked=tuple(planned.checked),
         )
     return Finding(
         rule=entry.rule,

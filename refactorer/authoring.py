@@ -13,7 +13,7 @@ from refactorer.source.edits import Set
 from refactorer.source.nodes import Node, Scalar
 from refactorer.tokens.counting import count_text
 from refactorer.tokens.savings import Cost, Saving
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import Rewording
 
 __all__ = ["Call", "Plugin", "Problem", "Slot", "rule"]
 
@@ -130,6 +130,6 @@ def _finding(problem: Problem) -> rules.Finding:
             f"Reword the description of `{slot.name}`",
             [Set(slot._description, text)],
             saving,
-            intends=intent(Aspect.wording, of=slot.name),
+            claims=[Rewording(slot._node, [(0, len(slot.description))], [text])],
         )
     return rules.Finding(problem.at._node, problem.message, problem.severity, fix)

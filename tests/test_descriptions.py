@@ -10,6 +10,7 @@ from support.workspace import Workspace
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.parser import parse_expression
 
+FLAGS = "--select", "rules-in-description", "--allow", "unread-text"
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC).timestamp()
 SEATS = "seats", "integer", "How many seats."
 PRICE = "price", "number", "The price, in dollars."
@@ -24,7 +25,7 @@ def applied(workspace, slot, words):
     name, data_type, meaning = slot
     workspace.write("refactor.toml", "utc_offsets = [0, 0]")
     workspace.write("p.yaml", [{"name": name, "data_type": data_type, "description": f"{meaning} {words}"}])
-    assert workspace.report("apply", "--select", "rules-in-description")["errors"] == []
+    assert workspace.report("apply", *FLAGS)["errors"] == []
     return workspace.load("p.yaml")[0]
 
 
@@ -296,4 +297,4 @@ WORDS = [
 def test_any_jumble_is_handled_and_settles(tmp_path_factory, slot, words):
     workspace = Workspace(tmp_path_factory.mktemp("jumble"))
     applied(workspace, slot, " ".join(words))
-    assert workspace.report("apply", "--select", "rules-in-description")["files"] == []
+    assert workspace.report("apply", *FLAGS)["files"] == []

@@ -117,7 +117,7 @@ async def test_a_client_that_cannot_create_files_is_told_why(client, workspace):
 
 async def test_an_unsafe_fix_is_labelled_and_not_preferred(editor):
     await editor.type("p.yaml", "- {name: copies, description: How many. Defaults to 1., data_type: integer}")
-    assert not titled(await editor.actions("p.yaml"), "Unsafe: ").is_preferred
+    assert not titled(await editor.actions("p.yaml"), "Unsafe (changes-dialogue): ").is_preferred
     assert await editor.actions("p.yaml", only=FIX_ALL) == []
 
 

@@ -47,10 +47,10 @@ def test_the_guides_rule(run_with):
     assert "our team" in run_with(source, "unnamed_output", "explain", "unnamed-output").stdout
 
 
-def test_its_fix_is_priced_verified_and_written(run_with, workspace):
+def test_its_fix_is_priced_checked_and_written(run_with, workspace):
     report = run_with(POLITE, "check", "apply").stdout
     assert "Saves about 2 tokens" in report
-    assert "Verified" in report
+    assert "Checked: on every branch" in report
     assert workspace.text("p.yaml") == PLUGIN.replace("Please give ", "")
 
 

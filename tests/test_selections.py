@@ -24,7 +24,7 @@ def planned(workspace, instruction=None, keep=None):
         f"# refactor: keep {keep}\n" * bool(keep)
         + f"- action_activity:\n    action_name: list_rooms\n{mapper}",
     )
-    return workspace.report("apply")
+    return workspace.report("apply", "--allow", "unread-text")
 
 
 @pytest.mark.parametrize(

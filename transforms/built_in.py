@@ -16,6 +16,7 @@ from .mistakes import (
     misplaced_key,
     missing_space,
     misspelled_key,
+    open_question,
     unknown_reference,
     unused_ignore,
 )
@@ -64,6 +65,7 @@ RULES = (
     missing_return.RULE,
     missing_space.RULE,
     misspelled_key.RULE,
+    open_question.RULE,
     script_limits.RULE,
     unknown_reference.RULE,
     unused_input.RULE,

@@ -48,7 +48,7 @@ def _of_file(path: Path, today: Scales, after: Scales, listed: set[Path]) -> Ite
     old, new = today.catalog.file(path), after.catalog.file(path)
     for before, now in zip(old.units, new.units, strict=True) if old and new else ():
         # A compound action is counted where it is called.
-        callers = today.catalog.called_actions.get(path.stem.casefold(), ())
+        callers = today.catalog.index.calling(path.stem)
         if old and not (
             isinstance(before, CompoundAction) and any(each in listed and each != path for each in callers)
         ):

@@ -10,9 +10,11 @@ import typer
 from refactorer.cli.run import absolute
 from refactorer.cli.streams import emit, error_text
 from refactorer.errors import InputError
+from refactorer.model.actions import writes
+from refactorer.model.process import OPEN_QUESTION
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
-from refactorer.workspace.settings import open_workspace
+from refactorer.workspace.settings import Settings, open_workspace
 
 
 def undo(names: list[str]) -> int:
@@ -57,7 +59,7 @@ def init(folder: Path, actions: str) -> int:
             raise InputError(path, f"cannot be written ({error.strerror}); check the folder") from error
     emit(
         sys.stdout,
-        "\nCopy your plugin's fields into plugin.yaml, save a reply for each action, then run `refactor plan`.\n",
+        "\nCopy your plugin's fields into plugin.yaml, answer each TODO, save a reply for each action, then run `refactor plan`.\n",
     )
     return 0
 
@@ -80,10 +82,11 @@ def _activity(names: list[str], index: int) -> str:
             "    input_mapper:                  # the Input Mapping box",
             "      query: data.topic",
         ]
-        lines += [
-            "    # output_mapper: response.record # the Output Mapping box, if it is not empty",
-            "    # confirmation_policy: true      # if the user is asked to confirm",
-        ]
+        lines.append("    # output_mapper: response.record # the Output Mapping box, if it is not empty")
+    if writes(names[index], Settings()):
+        lines.append(
+            f"    confirmation_policy: {OPEN_QUESTION}      # true if the user is asked to confirm it, false if not"
+        )
     return "".join(f"  {line}\n" for line in (*lines, f"    output_key: {keys[index]}"))
 
 

@@ -12,6 +12,7 @@ import typer
 from refactorer import __version__
 from refactorer.cli.request import FailOn, Format, GraphFormat, NameKind, RenameFormat, ReportFormat, Request
 from refactorer.errors import InputError
+from refactorer.workspace.risks import Risk
 
 app = typer.Typer(
     help="Free the context window of Moveworks Agent Studio plugins.\n\nStart with `refactor plan`.",
@@ -34,7 +35,15 @@ Select = Annotated[
 Ignore = Annotated[
     list[str] | None, typer.Option("--ignore", metavar="RULES", help="Skip these rules (comma-separated).")
 ]
-Unsafe = Annotated[bool, typer.Option("--unsafe", help="Include fixes that may change how a plugin behaves.")]
+Unsafe = Annotated[bool, typer.Option("--unsafe", help="Allow every risk.")]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--allow",
+        metavar="RISKS",
+        help=f"Include the fixes that take only these risks (comma-separated): {', '.join(Risk)}.",
+    ),
+]
 OutputFormat = Annotated[
     Format,
     typer.Option(
@@ -74,6 +83,7 @@ def plan(
     select: Select = None,
     ignore: Ignore = None,
     unsafe: Unsafe = False,
+    allow: Allow = None,
     output_format: OutputFormat = Format.text,
     root: Root = None,
     no_cache: NoCache = False,
@@ -81,7 +91,15 @@ def plan(
     """Show each change, why, and what it saves. Writes nothing."""
     _run(
         Request(
-            "plan", paths or [], select or [], ignore or [], unsafe, output_format, root, no_cache=no_cache
+            "plan",
+            paths or [],
+            select or [],
+            ignore or [],
+            unsafe,
+            allow or [],
+            output_format,
+            root,
+            no_cache=no_cache,
         )
     )
 
@@ -92,6 +110,7 @@ def apply(
     select: Select = None,
     ignore: Ignore = None,
     unsafe: Unsafe = False,
+    allow: Allow = None,
     output_format: OutputFormat = Format.text,
     root: Root = None,
     interactive: Annotated[
@@ -106,6 +125,7 @@ def apply(
             select or [],
             ignore or [],
             unsafe,
+            allow or [],
             output_format,
             root,
             interactive=interactive,
@@ -119,6 +139,7 @@ def check(
     select: Select = None,
     ignore: Ignore = None,
     unsafe: Unsafe = False,
+    allow: Allow = None,
     output_format: OutputFormat = Format.text,
     root: Root = None,
     fail_on: Annotated[FailOn, typer.Option(help="The lowest severity that exits with 1.")] = FailOn.warning,
@@ -135,7 +156,9 @@ def check(
     no_cache: NoCache = False,
 ) -> None:
     """List findings, for CI."""
-    request = Request("check", paths or [], select or [], ignore or [], unsafe, output_format, root, fail_on)
+    request = Request(
+        "check", paths or [], select or [], ignore or [], unsafe, allow or [], output_format, root, fail_on
+    )
     _run(replace(request, baseline=baseline, write_baseline=write_baseline, no_cache=no_cache))
 
 
@@ -180,11 +203,14 @@ def budget(
     select: Select = None,
     ignore: Ignore = None,
     unsafe: Unsafe = False,
+    allow: Allow = None,
 ) -> None:
     """Show what fills the context window, today and after the plan."""
     from refactorer.cli.budget import budget
 
-    request = Request("budget", paths or [], select or [], ignore or [], unsafe, Format(output_format.value))
+    request = Request(
+        "budget", paths or [], select or [], ignore or [], unsafe, allow or [], Format(output_format.value)
+    )
     _finish(lambda: budget(request, turns, max_tokens, html))
 
 

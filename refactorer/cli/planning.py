@@ -5,6 +5,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import typer
@@ -13,6 +14,7 @@ from refactorer.cli.request import Format, Request
 from refactorer.cli.streams import emit, encoded, error_text
 from refactorer.engine.plan import Entry, Plan
 from refactorer.engine.planner import Progress, make_plan
+from refactorer.engine.remaining import Remaining, remaining_savings
 from refactorer.engine.rules import SEVERITIES, Options, Rule
 from refactorer.engine.selection import UnknownRule, chosen_rules
 from refactorer.engine.session import Session
@@ -29,6 +31,7 @@ from refactorer.storage.applying import apply_plan
 from refactorer.storage.baseline import drop_known, write_baseline
 from refactorer.storage.disk import check_inside
 from refactorer.workspace.cache import Printed
+from refactorer.workspace.risks import ALL_RISKS, Risk, read_risks
 from refactorer.workspace.settings import Settings
 from refactorer.workspace.snapshot import Snapshot
 
@@ -71,7 +74,9 @@ class Planning:
         self.snapshot = snapshot
         self.settings = settings
         self.rules: Sequence[Rule] = ()
-        self.options = Options(request.unsafe, _fragment_root(request.root), not request.reads_standard_input)
+        self.options = Options(
+            _allowed(request) | settings.allow, _fragment_root(request.root), request.reads_standard_input
+        )
 
     def plan(self, paths: Sequence[Path]) -> Plan:
         request = self.request
@@ -96,6 +101,14 @@ class Planning:
                 progress,
             )
 
+    def remaining(self, plan: Plan) -> list[Remaining]:
+        """Plans a second time, with every risk, and only the files in which one mattered."""
+        if self.request.command != "plan" or not plan.held_back:
+            return []
+        options = replace(self.options, allowed=ALL_RISKS)
+        bold = make_plan(self.snapshot, self.settings, plan.held_back, self.rules, options)
+        return remaining_savings(plan, bold, self.options.allowed)
+
     def fixes_alone(self, plan: Plan) -> list[Entry]:
         session = Session(self.snapshot, self.settings, self.rules, self.options)
         found = []
@@ -105,8 +118,8 @@ class Planning:
         for change in (change for change in plan.changes if change.before is not None):
             first = by_path[change.path]
             original = Document.from_bytes(change.path, change.before or b"").text
-            found += [entry for entry, fix in first if fix.text == original]
-            later = {entry.rule for entry, fix in first if fix.text != original}
+            found += [entry for entry, fix in first if fix.text == original and not fix.elsewhere]
+            later = {entry.rule for entry, fix in first if fix.text != original or fix.elsewhere}
             found += session.fixes_alone(change.path, [rule for rule in self.rules if rule.name in later])
         return found
 
@@ -123,11 +136,11 @@ class Planning:
             case Format.github, _:
                 return github.render(plan).encode()
             case Format.markdown, _:
-                return markdown.render(plan).encode()
+                return markdown.render(plan, self.remaining(plan)).encode()
             case Format.steps, _:
                 return steps.render(plan, self.snapshot).encode()
             case _, "plan":
-                return text.render_plan(plan, terminal, self.request.apply_command())
+                return text.render_plan(plan, terminal, self.request.apply_command(), self.remaining(plan))
             case _, "apply":
                 return text.render_applied(plan, terminal, checklist)
         return text.render_findings(plan, terminal, known)
@@ -173,6 +186,14 @@ class Planning:
 
 def _names(values: list[str]) -> list[str]:
     return [name.strip() for value in values for name in value.split(",") if name.strip()]
+
+
+def _allowed(request: Request) -> frozenset[Risk]:
+    try:
+        named = read_risks(_names(request.allow))
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--allow") from error
+    return ALL_RISKS if request.unsafe else named
 
 
 def _fragment_root(written: str | None) -> DataPath | None:

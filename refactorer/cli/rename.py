@@ -76,9 +76,9 @@ def _text(renaming: Renaming, is_written: bool) -> str:
             for each in renaming.mentions
         ]
     check = (
-        "Verified: nothing else differs."
+        "Checked: on every branch, nothing but the name differs."
         if renaming.is_verified
-        else "Not fully verified: check scripts, and anything listed above."
+        else "Not fully checked: check scripts, and anything listed above."
     )
     ending = "`refactor undo` restores them." if is_written else "Nothing was written: add `--write`."
     return (

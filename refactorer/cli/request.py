@@ -53,6 +53,7 @@ class Request:
     select: list[str]
     ignore: list[str]
     unsafe: bool
+    allow: list[str]
     format: Format = Format.text
     root: str | None = None
     fail_on: FailOn = FailOn.warning
@@ -71,6 +72,7 @@ class Request:
         for flag, value in (
             ("--select", ",".join(self.select)),
             ("--ignore", ",".join(self.ignore)),
+            ("--allow", ",".join(self.allow)),
             ("--root", self.root),
         ):
             if value:

@@ -4,15 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from refactorer.engine.candidates import Candidate, Result, largest_working, prepared, tried, without_overlaps
+from refactorer.engine.candidates import Candidate, Result, independent, largest_working, prepared, tried
 from refactorer.engine.packing import Packed
-from refactorer.engine.plan import Entry, PlannedFix
+from refactorer.engine.plan import Entry, FileEdit, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
 from refactorer.model.files import PluginFile
+from refactorer.source.document import Document
 from refactorer.source.edits import EditError
 from refactorer.source.nodes import Node
-from refactorer.source.splices import OffsetMap
+from refactorer.source.splices import OffsetMap, splices_between
+from refactorer.workspace.risks import Reason
 
 _MAX_PASSES = 1000
 
@@ -22,27 +24,29 @@ Chooser = Callable[[Sequence[Entry]], int | None]
 
 class Fixer:
     def __init__(
-        self,
-        file: PluginFile,
-        context_for: Callable[[PluginFile, Callable[[Node], int]], Context],
-        chooser: Chooser | None = None,
+        self, context: Context, original: Document, chooser: Chooser | None = None, is_alone: bool = False
     ) -> None:
-        self.original = file.document
-        self.created: list[PluginFile] = []
+        """`original` is the file as the builder has it. One that `is_alone` makes no fix that edits another."""
+        self.original = original
+        self.created: dict[Path, PluginFile] = {}
+        self.others: dict[Path, PluginFile] = {}  # that its fixes have edited
         self.needed: list[Path] = []  # the compound actions that the fixed text calls anew
-        self._context_for = context_for
+        self.needs_others = False  # a fix was put off, since it edits another file
+        self.context = replace(
+            context, line_of=self._line_of, catalog=context.catalog.with_drafts([context.file])
+        )
+        self._is_alone = is_alone
         self._chooser = chooser
         self._choices: dict[tuple[str, int, int, int], int | None] = {}
-        self._history: list[OffsetMap] = []
+        self._history = [OffsetMap(splices_between(original.text, context.file.document.text))]
         self._packed_text: Packed[str] | None = None
-        self.context = context_for(file, self._line_of)
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
         """The fixes made, then what the final text still has wrong."""
         fixing = [rule for rule in rules if rule.can_fix]
         fixed: list[Entry] = []
         left: dict[str, list[Entry]] = {}  # for each rule that has seen the current text
-        texts = {hash(self.original.text)}
+        texts = {self._state()}
         position = 0
         while len(left) < len(fixing):
             rule = fixing[position % len(fixing)]
@@ -52,15 +56,21 @@ class Fixer:
                 continue
             fixed += made
             left.clear()
-            if hash(self.context.file.document.text) in texts or len(texts) > _MAX_PASSES:
+            if self._state() in texts or len(texts) > _MAX_PASSES:
                 raise InputError(
                     self.original.path, "the fixes never settle, which is a bug in refactor; please report it"
                 )
-            texts.add(hash(self.context.file.document.text))
+            texts.add(self._state())
         checked = [
             self._entry(rule, each) for rule in rules if not rule.can_fix for each in self._findings(rule)
         ]
         return [*fixed, *(entry for entries in left.values() for entry in entries), *checked]
+
+    def _state(self) -> int:
+        return hash(tuple(file.document.text for file in (self.context.file, *self.others.values())))
+
+    def _allows(self, reasons: Sequence[Reason]) -> bool:
+        return self.context.allows(*(each.risk for each in reasons))
 
     def each_alone(self, rules: Sequence[Rule]) -> list[Entry]:
         """An entry for each fix that could be made to this text, unsafe ones and alternatives too."""
@@ -90,11 +100,13 @@ class Fixer:
         wanted: list[Candidate] = []
         for finding in self._findings(rule):
             try:
-                if chosen := self._chosen(rule, finding):
+                if self._is_alone and finding.fix and finding.fix.edits_elsewhere:
+                    self.needs_others = True
+                elif chosen := self._chosen(rule, finding):
                     wanted.append(chosen)
                 elif finding.fix is None:
                     remaining.append(self._entry(rule, finding))
-                elif self._chooser or (finding.fix.unsafe_because and not context.options.unsafe):
+                elif self._chooser or not self._allows(finding.fix.risks):
                     remaining.append(
                         self._offer(rule, tried(context, prepared(context, finding, finding.fix)))
                     )
@@ -102,15 +114,15 @@ class Fixer:
                     wanted.append(prepared(context, finding, finding.fix))
             except EditError as error:
                 remaining.append(self._refusal(rule, finding, error))
-        count = len(self.created)
+        earlier = set(self.created)
         made = self._apply(rule, wanted, remaining)
-        context.names.end_pass(file.path.stem for file in self.created[count:])
+        context.names.end_pass(path.stem for path in self.created if path not in earlier)
         return made, remaining
 
     def _chosen(self, rule: Rule, finding: Finding) -> Candidate | None:
         """What the user picks. A finding is put to them once, however many passes meet it."""
         fixes = self._working_fixes(finding) if self._chooser else []
-        fixes = [each for each in fixes if self.context.options.unsafe or not each.fix.unsafe_because]
+        fixes = [each for each in fixes if self._allows(each.reasons)]
         if not (self._chooser and fixes):
             return None
         offers = [self._offer(rule, each) for each in fixes]
@@ -122,14 +134,14 @@ class Fixer:
 
     def _apply(self, rule: Rule, wanted: list[Candidate], remaining: list[Entry]) -> list[Entry]:
         """Makes as many of the fixes as fit together. Those that overlap wait for the next pass."""
-        while batch := without_overlaps(wanted):
+        while batch := independent(wanted):
             batch, result = largest_working(self.context, batch)
             if result is not None:
                 made = [self._entry(rule, each.finding, self._planned(each, included=True)) for each in batch]
                 self.needed += [path for each in batch for path in each.fix.calls]
                 self._advance(result)
                 return made
-            failed = without_overlaps(wanted)
+            failed = independent(wanted)
             wanted = [each for each in wanted if each not in failed]
             for candidate in failed:
                 try:
@@ -137,7 +149,7 @@ class Fixer:
                 except EditError as error:
                     remaining.append(self._refusal(rule, candidate.finding, error))
                     continue
-                if self.context.options.unsafe:
+                if self._allows(doubtful.reasons):
                     wanted.append(doubtful)
                 else:
                     remaining.append(self._offer(rule, doubtful))
@@ -146,10 +158,9 @@ class Fixer:
     def _advance(self, result: Result) -> None:
         self._history.append(OffsetMap(result.splices))
         self._packed_text = None
-        if result.created:
-            self.created += result.created
-            self.context.catalog.set_drafts(self.created, result.file)
-        self.context = self._context_for(result.file, self._line_of)
+        self.created.update((file.path, file) for file in result.created)
+        self.others.update((file.path, file) for file in result.others)
+        self.context = result.context
 
     def _position(self, offset: int) -> tuple[int, int]:
         for earlier in reversed(self._history):
@@ -177,15 +188,17 @@ class Fixer:
         return self._entry(rule, replace(finding, message=f"{finding.message} Not fixed: {error}."))
 
     def _planned(self, candidate: Candidate, included: bool) -> PlannedFix:
-        fix, patch = candidate.fix, candidate.patch
+        fix, (own, *others) = candidate.fix, candidate.patches.items()
         self._packed_text = self._packed_text or Packed(self.context.file.document.text)
+        elsewhere = [FileEdit(file.path, file.document.text, patch.splices) for file, patch in others]
         return PlannedFix(
             title=fix.title,
             saving=fix.saving,
-            unsafe_because=fix.unsafe_because,
+            reasons=candidate.reasons,
             notes=fix.notes,
             included=included,
-            verified=candidate.is_verified,
+            checked=candidate.checked,
+            verified=not candidate.doubts,
             packed_text=self._packed_text,
-            packed_edits=Packed((patch.splices, patch.new_texts)),
+            packed_edits=Packed((own[1].splices, own[1].new_texts, elsewhere)),
         )

@@ -9,18 +9,40 @@ from refactorer.engine.rules import Severity
 from refactorer.errors import InputError
 from refactorer.source.splices import Splice
 from refactorer.tokens.savings import Saving
+from refactorer.verify.claims import ClaimKind
+from refactorer.workspace.risks import Reason, Risk, in_order
+
+
+@dataclass(frozen=True, slots=True)
+class FileEdit:
+    path: Path
+    text: str  # as the fixes before this one leave it
+    splices: Sequence[Splice]
 
 
 @dataclass(frozen=True, slots=True)
 class PlannedFix:
     title: str
     saving: Saving
-    unsafe_because: str
+    reasons: Sequence[Reason]  # for which it is unsafe
     notes: Sequence[str]
     included: bool  # whether `apply` writes it
-    verified: bool
+    checked: Sequence[ClaimKind]  # the claims that hold
+    verified: bool  # all of them do
     packed_text: Packed[str]
-    packed_edits: Packed[tuple[Sequence[Splice], Mapping[Path, str]]]
+    packed_edits: Packed[tuple[Sequence[Splice], Mapping[Path, str], Sequence[FileEdit]]]
+
+    @property
+    def risks(self) -> tuple[Risk, ...]:
+        return in_order(each.risk for each in self.reasons)
+
+    @property
+    def unsafe_because(self) -> str:
+        return "; ".join(each.text for each in self.reasons)
+
+    @property
+    def elsewhere(self) -> Sequence[FileEdit]:
+        return self.packed_edits.value[2]
 
     @property
     def text(self) -> str:
@@ -61,6 +83,7 @@ class FileChange:
     before: bytes | None  # None for a new file
     after: bytes | None  # None for one that is removed
     needs: Sequence[Path] = ()  # files that it calls: the new ones must be written first
+    written_with: Sequence[Path] = ()  # other files that one of its fixes edits
 
     @property
     def status(self) -> str:
@@ -74,6 +97,7 @@ class Plan:
     changes: list[FileChange] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
     files_read: int = 0
+    held_back: list[Path] = field(default_factory=list)  # files in which a risk that is not allowed mattered
 
     def included(self) -> list[tuple[Entry, PlannedFix]]:
         return [(entry, entry.fix) for entry in self.entries if entry.fix and entry.fix.included]

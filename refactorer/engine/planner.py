@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from refactorer.engine.fixer import Chooser
-from refactorer.engine.plan import Plan
+from refactorer.engine.plan import FileChange, Plan
 from refactorer.engine.rules import Options, Rule
 from refactorer.engine.session import Outcome, Session
 from refactorer.engine.workers import Job, plan_each
@@ -33,30 +33,41 @@ def make_plan(
 ) -> Plan:
     """`paths` are absolute. A file that cannot be handled adds an error, and the rest go on."""
     plan = Plan(snapshot.root)
-    session = Session(snapshot, settings, rules, options)
     jobs = find_files(snapshot, settings, paths, plan.errors)
+    session = Session(snapshot, settings, rules, options, [path for path, named in jobs if named])
     is_process = {path: _may_be_a_process(snapshot, path) for path, _ in jobs}
+    shared: list[Job] = []
     done = 0
     # Compound actions go first, since a fold depends on what those that it calls return.
     for processes in (False, True):
         group = [job for job in jobs if is_process[job[0]] == processes]
-        changed: dict[Path, bytes] = {}
-        outcomes = (session.plan(*job, chooser) for job in group) if chooser else plan_each(session, group)
+        outcomes = (
+            (session.plan(*job, chooser, is_alone=True) for job in group)
+            if chooser
+            else plan_each(session, group)
+        )
         for job, outcome in zip(group, outcomes, strict=True):
             outcome = _settled(session, job, outcome)
-            session.catalog.take_in(
-                {each.path: each.after for each in outcome.changes if each.after and each.before is None}
-            )
-            changed.update(
-                (each.path, each.after) for each in outcome.changes if each.after and not processes
-            )
+            _take_in(session, (each for each in outcome.changes if each.before is None))
             _add(plan, outcome, snapshot)
+            plan.files_read += outcome.is_plugin
+            plan.held_back += [job[0]] * outcome.is_held_back
+            shared += [job] * outcome.needs_others
             done += 1
             if progress:
                 progress(done, len(jobs))
-        session.catalog.take_in(changed)
+        _take_in(session, plan.changes)
+    # Fixes that edit several files come last and one at a time, each on all that the run has changed.
+    for job in shared:
+        outcome = session.plan(*job, chooser)
+        session.register.settle(outcome.name_requests)
+        _take_in(session, outcome.changes)
+        plan.entries = [
+            each for each in plan.entries if each.path != job[0] or (each.fix and each.fix.included)
+        ]
+        _add(plan, outcome, snapshot)
+    plan.changes = _one_for_each_file(plan.changes)
     plan.entries.sort(key=lambda entry: (entry.path, entry.line, entry.column, entry.rule))
-    plan.changes.sort(key=lambda change: change.path)
     errors = {(error.path, error.line, error.column, error.message): error for error in plan.errors}
     plan.errors = [errors[key] for key in sorted(errors)]
     return plan
@@ -86,7 +97,7 @@ def _may_be_a_process(snapshot: Snapshot, path: Path) -> bool:
 def _settled(session: Session, job: Job, outcome: Outcome) -> Outcome:
     """A worker cannot know which names the files before its own have taken."""
     while not session.register.settle(outcome.name_requests):
-        outcome = session.plan(*job)
+        outcome = session.plan(*job, is_alone=True)
     return outcome
 
 
@@ -97,4 +108,18 @@ def _add(plan: Plan, outcome: Outcome, snapshot: Snapshot) -> None:
         held = change.before and snapshot.read(change.path)
         plan.changes.append(replace(change, before=held) if held == change.before else change)
     plan.errors += outcome.errors
-    plan.files_read += outcome.is_plugin
+
+
+def _take_in(session: Session, changes: Iterable[FileChange]) -> None:
+    session.catalog.take_in({each.path: each.after for each in changes if each.after})
+
+
+def _one_for_each_file(changes: Sequence[FileChange]) -> list[FileChange]:
+    """A later change to a file holds the earlier ones."""
+    latest: dict[Path, FileChange] = {}
+    for change in changes:
+        if earlier := latest.get(change.path):
+            needs, others = [*earlier.needs, *change.needs], [*earlier.written_with, *change.written_with]
+            change = replace(change, needs=needs, written_with=others)
+        latest[change.path] = change
+    return [latest[path] for path in sorted(latest)]

@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -13,6 +13,7 @@ from refactorer.engine.names import NameAllotter
 from refactorer.errors import InputError
 from refactorer.expr.tree import DataPath
 from refactorer.model.catalog import Catalog
+from refactorer.model.companions import Companions, companions_of
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Process
@@ -22,8 +23,8 @@ from refactorer.source.edits import Edit
 from refactorer.source.nodes import Node
 from refactorer.source.rewrite import NewFile
 from refactorer.tokens.savings import Saving
-from refactorer.verify.differences import Intent
-from refactorer.verify.spellings import Spellings
+from refactorer.verify.claims import Claim
+from refactorer.workspace.risks import Reason, Risk
 from refactorer.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -37,14 +38,14 @@ SEVERITIES: tuple[Severity, ...] = ("info", "warning", "error")
 @dataclass(frozen=True)
 class Fix:
     title: str
-    edits: Sequence[Edit]
+    edits: Sequence[Edit]  # to the finding's own file
     saving: Saving
+    edits_elsewhere: Mapping[PluginFile, Sequence[Edit]] = field(default_factory=dict)
     new_files: Sequence[NewFile] = ()
     calls: Sequence[Path] = ()  # files, new or not, without which the edited text is broken
-    unsafe_because: str = ""
+    risks: Sequence[Reason] = ()
     notes: Sequence[str] = ()  # what the builder should know before pasting it
-    intends: Intent = frozenset()  # the verifier fails the fix for any other difference
-    spellings: Spellings = field(default_factory=Spellings)
+    claims: Sequence[Claim] = ()  # with any other difference, the fix is withheld
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,9 @@ class Finding:
 
 @dataclass(frozen=True)
 class Options:
-    unsafe: bool = False
+    allowed: frozenset[Risk] = frozenset()
     fragment_root: DataPath | None = None  # where a bare `output_mapper` finds its sample
-    can_create_files: bool = True
+    has_one_file: bool = False  # standard input: no other file can be written
     uses_all_cores: bool = True
 
 
@@ -77,8 +78,18 @@ class Context:
     names: NameAllotter
     line_of: Callable[[Node], int]  # in the file as the builder has it, before any fix
     rules_run: frozenset[str]
-    _flows: dict[Process, "ProcessFlow"] = field(default_factory=dict)
-    _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict)
+    refused: set[Risk]  # those that would have made a difference, had they been allowed
+    _flows: dict[Process, "ProcessFlow"] = field(default_factory=dict, init=False)
+    instructions: dict[Process, list[Node]] = field(
+        default_factory=dict, init=False
+    )  # once they are looked for
+    _companions: dict[Process, Companions] = field(default_factory=dict, init=False)
+    _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict, init=False)
+
+    def allows(self, *risks: Risk) -> bool:
+        missing = set(risks) - self.options.allowed
+        self.refused.update(missing)
+        return not missing
 
     def flow(self, process: Process) -> "ProcessFlow":
         from refactorer.flow.processes import ProcessFlow  # networkx is slow to import
@@ -94,6 +105,11 @@ class Context:
             self._steps_flows[action] = CompoundFlow(action)
         return self._steps_flows[action]
 
+    def companions(self, process: Process) -> Companions:
+        if process not in self._companions:
+            self._companions[process] = companions_of(self.file, process, self.catalog)
+        return self._companions[process]
+
     def sample(self, action_name: str) -> Sample | None:
         return reply_of(action_name, self.file.path, self.catalog, self.samples)
 
@@ -104,6 +120,7 @@ class Rule:
     check: Callable[[Context], Iterable[Finding]]
     checks_new_files: bool = True
     can_fix: bool = True  # one that cannot runs once, on the text that the others leave
+    finds_errors: bool = False  # no fix may add to its errors
 
     @property
     def page(self) -> str:

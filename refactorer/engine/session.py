@@ -1,7 +1,7 @@
 """Plans one file at a time, against one state of the workspace."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from refactorer.engine.fixer import Chooser, Fixer
@@ -12,7 +12,7 @@ from refactorer.errors import InputError
 from refactorer.model.catalog import Catalog
 from refactorer.model.files import PluginFile, load_file
 from refactorer.model.samples import Samples
-from refactorer.source.nodes import Node
+from refactorer.source.document import Document
 from refactorer.workspace.settings import Settings
 from refactorer.workspace.snapshot import Snapshot
 
@@ -24,36 +24,43 @@ class Outcome:
     errors: list[InputError] = field(default_factory=list)
     name_requests: NameRequests = field(default_factory=NameRequests)
     is_plugin: bool = False
+    is_held_back: bool = False  # by a risk that is not allowed
+    needs_others: bool = False  # a fix was put off, since it edits another file
 
 
 class Session:
     def __init__(
-        self, snapshot: Snapshot, settings: Settings, rules: Sequence[Rule], options: Options
+        self,
+        snapshot: Snapshot,
+        settings: Settings,
+        rules: Sequence[Rule],
+        options: Options,
+        named: Sequence[Path] = (),
     ) -> None:
         self.snapshot = snapshot
         self.settings = settings
         self.rules = rules
         self.options = options
         self.samples = Samples(snapshot, [], settings.samples_dir)
-        self.catalog = Catalog(snapshot)
+        self.catalog = Catalog(snapshot, named)
         self.register = NameRegister(self.catalog, settings.compound_actions_dir)
 
-    def plan(self, path: Path, named: bool = False, chooser: Chooser | None = None) -> Outcome:
+    def plan(
+        self, path: Path, named: bool = False, chooser: Chooser | None = None, is_alone: bool = False
+    ) -> Outcome:
         """Settles nothing: the names and new files that it counts on are the caller's to take in."""
         outcome = Outcome()
         self.samples.errors = outcome.errors
         try:
-            if file := load_file(self.snapshot, path, named):
+            if file := self.catalog.load(path, named):
                 outcome.is_plugin = True
                 outcome.errors += file.errors
-                self._fix(file, outcome, chooser)
+                self._fix(file, outcome, chooser, is_alone)
         except InputError as error:
             outcome.errors.append(error)
         except Exception as error:
             message = f"refactor failed on this file ({error!r}), which is its own bug; please report it"
             outcome.errors.append(InputError(path, message))
-        finally:
-            self.catalog.set_drafts(())
         return outcome
 
     def fixes_alone(self, path: Path, rules: Sequence[Rule]) -> list[Entry]:
@@ -62,35 +69,56 @@ class Session:
             file = load_file(self.snapshot, path)
         except InputError:
             return []
-        return self._fixer(file, NameAllotter(self.register)).each_alone(rules) if file else []
+        return Fixer(self.context(file), file.document).each_alone(rules) if file else []
 
     def context(self, file: PluginFile) -> Context:
-        return self._fixer(file, NameAllotter(self.register)).context
+        return Context(
+            file,
+            self.settings,
+            self.options,
+            self.samples,
+            self.catalog,
+            NameAllotter(self.register),
+            lambda node: file.document.position(node.lead)[0],
+            frozenset(rule.name for rule in self.rules),
+            set(),
+        )
 
-    def _fix(self, file: PluginFile, outcome: Outcome, chooser: Chooser | None) -> None:
-        names = NameAllotter(self.register)
-        fixer = self._fixer(file, names, chooser)
+    def _fix(self, file: PluginFile, outcome: Outcome, chooser: Chooser | None, is_alone: bool) -> None:
+        fixer = Fixer(self.context(file), self._original(file), chooser, is_alone)
         entries = fixer.run(self.rules)
-        changes = []
-        self.catalog.set_drafts(fixer.created, fixer.context.file)
-        for created in fixer.created:
-            # A new file must be as settled as the rest, or a second run would change it.
-            inner = self._fixer(created, names, chooser)
-            entries += inner.run([rule for rule in self.rules if rule.checks_new_files and rule.can_fix])
-            changes.append(FileChange(created.path, None, inner.context.file.document.to_bytes()))
-        result = fixer.context.file.document
-        if result.text != file.document.text:
+        context, changes = fixer.context, []
+        # The other files must be as settled as this one, or a second run would change them.
+        fixing = [rule for rule in self.rules if rule.checks_new_files and rule.can_fix]
+        for other in {**fixer.created, **fixer.others}.values():
+            is_new = other.path in fixer.created
+            inner = Fixer(
+                replace(context, file=other),
+                other.document if is_new else self._original(other),
+                chooser,
+                True,
+            )
+            entries += (each for each in inner.run(fixing) if is_new or (each.fix and each.fix.included))
+            context = inner.context
             changes.append(
-                FileChange(file.path, self.snapshot.read(file.path), result.to_bytes(), fixer.needed)
+                FileChange(other.path, self.snapshot.read(other.path), context.file.document.to_bytes())
             )
-        outcome.entries, outcome.changes, outcome.name_requests = entries, changes, names.name_requests
+        result = fixer.context.file.document
+        if result.text != file.document.text or fixer.others:
+            before = self.snapshot.read(file.path)
+            changes.append(FileChange(file.path, before, result.to_bytes(), fixer.needed, list(fixer.others)))
+        outcome.entries, outcome.changes, outcome.name_requests = (
+            entries,
+            changes,
+            context.names.name_requests,
+        )
+        outcome.is_held_back, outcome.needs_others = bool(context.refused), fixer.needs_others
 
-    def _fixer(self, file: PluginFile, names: NameAllotter, chooser: Chooser | None = None) -> Fixer:
-        rule_names = frozenset(rule.name for rule in self.rules)
-
-        def context(version: PluginFile, line_of: Callable[[Node], int]) -> Context:
-            return Context(
-                version, self.settings, self.options, self.samples, self.catalog, names, line_of, rule_names
-            )
-
-        return Fixer(file, context, chooser)
+    def _original(self, file: PluginFile) -> Document:
+        """An earlier fix of this run may have edited it."""
+        data = self.snapshot.read(file.path)
+        return (
+            file.document
+            if data in (None, file.document.to_bytes())
+            else Document.from_bytes(file.path, data or b"")
+        )

@@ -25,9 +25,9 @@ def plan_each(session: Session, jobs: Sequence[Job]) -> Iterator[Outcome]:
     """In the order of `jobs`."""
     workers = min(_cores(), len(jobs) // _FILES_WORTH_A_WORKER)
     if workers < 2 or not session.options.uses_all_cores:
-        yield from (session.plan(*job) for job in jobs)
+        yield from (session.plan(*job, is_alone=True) for job in jobs)
         return
-    _ = session.catalog.called_actions  # once, rather than in each worker
+    _ = session.catalog.index.contents  # once, rather than in each worker
     forks = sys.platform == "linux"
     if forks:
         whole_encoding()  # 100 MB, which the workers then share
@@ -61,7 +61,7 @@ def _plan(jobs: Sequence[Job]) -> tuple[list[Outcome], DiskRecord]:
     """Also gives what it was the first to read, on which the cache is keyed."""
     record = _session.snapshot.record
     reads, listings = len(record.reads), len(record.listings)
-    outcomes = [_session.plan(*job) for job in jobs]
+    outcomes = [_session.plan(*job, is_alone=True) for job in jobs]
     new_reads = islice(reversed(record.reads.items()), len(record.reads) - reads)
     new_listings = islice(reversed(record.listings.items()), len(record.listings) - listings)
     return outcomes, DiskRecord(dict(new_reads), dict(new_listings))

@@ -23,6 +23,7 @@ _UNFINISHED = re.compile(r"(?:[,(/]|\b(?:a|an|the|of|to|in|on|for|and|or|by|with
 _ENCLOSED = re.compile(r"`[^`\n]*`|\"[^\"\n]{0,200}\"|(?<!\w)'[^'\n]{0,200}'(?!\w)")
 _BRACKETED = re.compile(r"\([^()]{0,300}\)|\[[^\[\]]{0,300}\]")
 _SHORT_LINE = 50
+_LONGEST_QUOTE = 90
 
 
 @dataclass(frozen=True)
@@ -121,3 +122,9 @@ def capitalised(text: str) -> str:
     return (
         text[0].upper() + text[1:] if first_word.replace("'", "").isalpha() and first_word.islower() else text
     )
+
+
+def quoted(text: str) -> str:
+    """For a message: on one line, and cut short if it is long."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + '...'}”"

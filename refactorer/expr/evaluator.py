@@ -24,9 +24,10 @@ _ON_NUMBERS: dict[str, Callable[[float, float], Value]] = {
 class Scope:
     names: Mapping[str, Value]
     now: float | None = None  # Unix seconds; without it `$TIME()` cannot be determined
+    match_ignores_case: bool = False  # one meaning that the last argument of `$MATCH` may have
 
     def binding(self, names: Mapping[str, Value]) -> "Scope":
-        return Scope({**self.names, **names}, self.now)
+        return Scope({**self.names, **names}, self.now, self.match_ignores_case)
 
 
 def evaluate(expr: Expr, scope: Scope) -> Value:
@@ -47,6 +48,8 @@ def evaluate(expr: Expr, scope: Scope) -> Value:
             return (whole if isinstance(whole, str) else expect(whole, list, "a slice"))[slice(*bounds)]
         case tree.Call("TIME", ()) if scope.now is not None:
             return scope.now
+        case tree.Call("MATCH", (text, tree.Text(pattern), flag)) if scope.match_ignores_case:
+            return functions.call("MATCH", [evaluate(text, scope), f"(?i){pattern}", evaluate(flag, scope)])
         case tree.Call(function, arguments):
             return functions.call(function, [evaluate(argument, scope) for argument in arguments])
         case tree.Lambda(parameter, body):

@@ -6,14 +6,17 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Final
 
 from refactorer.expr.errors import ExpressionError
-from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper, expression, operator
+from refactorer.expr.guards import guarded, map_over
+from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper, expression
 from refactorer.expr.parser import parse_expression
 from refactorer.expr.printer import print_path
-from refactorer.expr.rewriting import select
 from refactorer.expr.tree import DataPath, Name, Text, is_identifier
 from refactorer.expr.values import Value
 
 EACH: Final = "\0[]"  # the step for every element of a list; no real key starts with NUL
+
+# Keys that only wrap other keys, and add nothing to a field's name.
+WRAPPERS = frozenset({"data", "fields", "attributes", "properties", "value", "display_value", "node"})
 
 _STEP = re.compile(r"""\[\]|\[(-?[0-9]{1,9})\]|\[("(?:[^"\\]|\\.)*"|'[^']*')\]|\.([^\s.,\[\]"']+)""")
 _LISTED_PATH = re.compile(r"""(?:\["(?:[^"\\]|\\.)*"\]|\['[^']*'\]|[^,])+""")
@@ -132,10 +135,13 @@ def group_by_list(paths: Iterable[DataPath]) -> dict[DataPath, list[DataPath]]:
 
 def project(source: Mapper, head: DataPath, element_paths: Sequence[DataPath]) -> Mapper:
     """What is at `head` in `source`; of a list, only the given paths of each element."""
+    value = guarded(source, head)
     if not element_paths:
-        return select(source, head)
+        return value
     groups = group_by_list(element_paths)
     names = distinct_names([(name_for(path), "item") for path in groups])
     item = expression(Name("item"))
-    fields = {name: project(item, *group) for name, group in zip(names, groups.items(), strict=True)}
-    return operator("MAP", items=select(source, head), converter=Fields(fields))
+    return map_over(
+        value,
+        Fields({name: project(item, *group) for name, group in zip(names, groups.items(), strict=True)}),
+    )

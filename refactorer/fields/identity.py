@@ -6,11 +6,12 @@ from refactorer.english.words import words
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
+from refactorer.fields.record_keys import record_key_in
 
-_IDENTITY_WORDS = frozenset(
+IDENTITY_WORDS = frozenset(
     {"id", "number", "num", "key", "uuid", "guid", "sid", "ref", "reference", "no", "nr", "identifier"}
 )
-IDENTIFYING_WORDS = _IDENTITY_WORDS | {"name", "status", "state", "link", "url", "permalink", "href"}
+IDENTIFYING_WORDS = IDENTITY_WORDS | {"name", "status", "state", "link", "url", "permalink", "href"}
 _TRANSPORT_WORDS = frozenset({"request", "trace", "correlation"})
 _RECEIPTS = frozenset({"confirmation", "booking", "tracking", "reference", "order", "ticket", "reservation"})
 _TICKET_NUMBER = re.compile(r"[A-Z]{2,10}-?[0-9]{3,}|[A-Z]{2,10}-[0-9]+")
@@ -25,12 +26,22 @@ def identifying_fields(output: Value) -> list[DataPath]:
         for path, values in field_values(output).items()
         if len(path) <= _DEEPEST and all(map(_is_small, values)) and _identifies(path, values)
     ]
+    if any(record_key_in(output, path) is not None for path in found):
+        return []
     single = [path for path in found if EACH not in path]
     has_identity = any(
-        _last_word(path) in _IDENTITY_WORDS and _TRANSPORT_WORDS.isdisjoint(words(str(path[-1])))
+        _last_word(path) in IDENTITY_WORDS and _TRANSPORT_WORDS.isdisjoint(words(str(path[-1])))
         for path in single
     )
     return single if has_identity else found
+
+
+def id_fields(output: Value) -> list[DataPath]:
+    """Those of them that are the record's id or number."""
+    fields = identifying_fields(output)
+    ids = [path for path in fields if _last_word(path) not in IDENTIFYING_WORDS - IDENTITY_WORDS]
+    nearest = min(map(len, ids), default=0)
+    return [path for path in ids if len(path) == nearest] or fields
 
 
 def _identifies(path: DataPath, values: list[Value]) -> bool:

@@ -1,16 +1,18 @@
 """The `keep` line to suggest for a reply."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from refactorer.english.words import words
 from refactorer.errors import did_you_mean
 from refactorer.expr.evaluator import Scope
 from refactorer.expr.mappers import Fields
 from refactorer.expr.operators import run_mapper
-from refactorer.expr.projection import EACH, before_each, field_values, print_field_path, values_at
+from refactorer.expr.projection import EACH, before_each, field_values, outermost, print_field_path, values_at
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import CannotDetermine, Value
 from refactorer.fields.identity import identifying_fields
+from refactorer.fields.mentions import last_key
+from refactorer.fields.record_keys import record_key_in
 from refactorer.fields.trimming import picked
 from refactorer.tokens.counting import count_output
 
@@ -20,8 +22,13 @@ _HEADLINES = frozenset({("title",), ("summary",), ("subject",), ("short", "descr
 _RECORDS_LOOKED_AT = 20
 
 
-def suggested_keep(output: Value, read: Sequence[DataPath] = ()) -> tuple[list[DataPath], int]:
-    """The fields, and the tokens that keeping only those and the `read` ones would save."""
+def suggested_keep(
+    output: Value, read: Sequence[DataPath], is_spoken_of: Callable[[str], bool]
+) -> tuple[list[DataPath], int]:
+    """The fields, and the tokens that keeping only those and the `read` ones would save.
+
+    They are those that identify a record, and those whose key the plugin's texts speak of.
+    """
     glimpse = _first_records(output)
     headlines = [path for path in field_values(glimpse) if words(str(path[-1])) in _HEADLINES]
     paths = sorted(dict.fromkeys([*identifying_fields(glimpse), *headlines]), key=len)[:_MOST_FIELDS]
@@ -29,6 +36,20 @@ def suggested_keep(output: Value, read: Sequence[DataPath] = ()) -> tuple[list[D
         words(str(path[-1]))[-1:] == ("id",) for path in paths
     ):
         paths = [path for path in paths if EACH not in path or path not in headlines]
+    spoken_of = (path for path in field_values(glimpse) if is_spoken_of(last_key(path)))
+    # The name of a list says which records are meant, and not that all of each is needed.
+    paths = outermost(
+        [
+            *paths,
+            *(
+                path
+                for path in spoken_of
+                if not any((*path, EACH) == each[: len(path) + 1] for each in paths)
+            ),
+        ]
+    )
+    if any(record_key_in(glimpse, path) is not None for path in paths):
+        return [], 0
     try:
         kept = run_mapper(Fields(picked(("response",), [*paths, *read])), Scope({"response": output}))
     except CannotDetermine:

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from refactorer.expr.mappers import Fields, Mapper, expression, operator
-from refactorer.expr.projection import EACH, distinct_names, group_by_list, name_for, outermost
+from refactorer.expr.guards import guarded, map_over
+from refactorer.expr.mappers import Fields, Mapper, expression
+from refactorer.expr.projection import EACH, WRAPPERS, distinct_names, group_by_list, name_for, outermost
 from refactorer.expr.rewriting import CannotRewrite
-from refactorer.expr.tree import DataPath, Name, descend, path_expr
+from refactorer.expr.tree import DataPath, ObjectOf, path_expr
 
-# Keys that only wrap other keys, and add nothing to a field's name.
-WRAPPERS = frozenset({"data", "fields", "attributes", "properties", "value", "display_value", "node"})
+NOTHING = expression(ObjectOf(()))
 
 
 @dataclass(frozen=True)
@@ -30,29 +30,42 @@ def picked(
 
     Where a later expression reads too, the reply's own shape is kept, so that no reader has to change.
     """
-    shaped = _read_paths(reads, wanted)
-    heads = {path[0] for path in shaped}
-    kept = _shaped(source, [*(path for path in wanted if path[:1] and path[0] in heads), *shaped])
+    shaped = paths_in_shape(wanted, reads)
+    kept = _shaped(source, shaped, _counted(reads)) if shaped else Fields({})
     assert isinstance(kept, Fields)
-    flat = [path for path in wanted if not path or path[0] not in heads]
+    flat = [path for path in wanted if not path or path[0] not in kept.fields]
     return {**_flat(source, flat, {*taken, *kept.fields}, base), **kept.fields}
 
 
-def whole_list(source: DataPath, wanted: Sequence[DataPath], reads: Sequence[LaterRead]) -> Mapper:
-    """For a source that is itself a list, and stays one."""
+def trimmed(
+    source: DataPath, wanted: Sequence[DataPath], reads: Sequence[LaterRead], base: DataPath = ()
+) -> Mapper:
+    """In place of all that is at `source`. A list stays a list."""
+    if not is_a_list(wanted, reads):
+        return Fields(fields) if (fields := picked(source, wanted, reads, base=base)) else NOTHING
     if reads:
-        return _shaped(source, [*wanted, *_read_paths(reads, wanted, is_list=True)])
-    return _each(source, [path[1:] for path in wanted])
+        return _shaped(source, paths_in_shape(wanted, reads, is_list=True), _counted(reads))
+    return _each(expression(path_expr(source)), [path[1:] for path in wanted])
 
 
-def _read_paths(
-    reads: Sequence[LaterRead], wanted: Sequence[DataPath], is_list: bool = False
+def is_a_list(wanted: Sequence[DataPath], reads: Sequence[LaterRead]) -> bool:
+    paths = [*wanted, *(_for_any_element(read.path) for read in reads if read.path)]
+    is_indexed = any(isinstance(path[0], int) for path in wanted)
+    return (
+        bool(paths)
+        and all(_for_any_element(path)[0] == EACH for path in paths)
+        and bool(reads or not is_indexed)
+    )
+
+
+def paths_in_shape(
+    wanted: Sequence[DataPath], reads: Sequence[LaterRead], is_list: bool = False
 ) -> list[DataPath]:
+    """What later expressions read, and the wanted paths that lie under the same keys."""
+    wanted = [_for_any_element(path) for path in wanted]
     paths = []
     for read in reads:
-        path = tuple(EACH if isinstance(step, int) else step for step in read.path)
-        if any(isinstance(step, str) and step != EACH and ("." in step or "[" in step) for step in read.path):
-            raise CannotRewrite(f"{read.place} reads a key that a mapper cannot give. Map the fields by hand")
+        path = _for_any_element(read.path)
         inside = [each for each in wanted if each[: len(path) + 1] == (*path, EACH)]
         if read.is_count and inside:
             paths += inside
@@ -60,23 +73,39 @@ def _read_paths(
             raise CannotRewrite(f"{read.place} reads the whole output. Have it name the fields that it needs")
         else:
             paths.append(path)
-    return paths
+    heads = {path[0] for path in paths}
+    return [*(path for path in wanted if path[:1] and path[0] in heads), *paths]
 
 
-def _shaped(source: DataPath, paths: Sequence[DataPath]) -> Mapper:
+def _for_any_element(path: DataPath) -> DataPath:
+    return tuple(EACH if isinstance(step, int) else step for step in path)
+
+
+def _counted(reads: Sequence[LaterRead]) -> list[DataPath]:
+    return [_for_any_element(read.path) for read in reads if read.is_count]
+
+
+def _shaped(source: DataPath, paths: Sequence[DataPath], counted: Sequence[DataPath]) -> Mapper:
     paths = outermost(path[:-1] if path[-1:] == (EACH,) else path for path in paths)
-    heads = list(dict.fromkeys(path[0] for path in paths if path))
-    is_plain = all(
-        isinstance(head, str) and "." not in head and (head == EACH or "[" not in head) for head in heads
-    )
-    if () in paths or not is_plain or (EACH in heads and len(heads) > 1):
+    heads = list(dict.fromkeys(str(path[0]) for path in paths if path))
+    if () in paths:
         return expression(path_expr(source))
+    if heads != [EACH] and (odd := [head for head in heads if "." in head or "[" in head]):
+        what = (
+            "it is read both as a list and as a record"
+            if EACH in odd
+            else f"a mapper cannot give the key `{odd[0]}`"
+        )
+        raise CannotRewrite(f"{what}. Map the fields by hand")
+
+    def under(head: str, inner: DataPath) -> Mapper:
+        return _shaped(
+            inner, *([path[1:] for path in each if path[:1] == (head,)] for each in (paths, counted))
+        )
+
     if heads == [EACH]:
-        converter = _shaped(("item",), [path[1:] for path in paths])
-        return operator("MAP", items=expression(path_expr(source)), converter=converter)
-    return Fields(
-        {str(head): _shaped((*source, head), [p[1:] for p in paths if p[0] == head]) for head in heads}
-    )
+        return map_over(expression(path_expr(source)), under(EACH, ("item",)), keeps_null=() in counted)
+    return Fields({head: under(head, (*source, head)) for head in heads})
 
 
 def _flat(
@@ -84,15 +113,15 @@ def _flat(
 ) -> dict[str, Mapper]:
     groups = group_by_list(paths)
     names = distinct_names([_wanted_name(head, base) for head in groups], taken)
+    values = (guarded(expression(path_expr(source)), head) for head in groups)
     return {
-        name: _each((*source, *head), rest) if rest else expression(descend(path_expr(source), head))
-        for name, (head, rest) in zip(names, groups.items(), strict=True)
+        name: _each(value, rest) if rest else value
+        for name, value, rest in zip(names, values, groups.values(), strict=True)
     }
 
 
-def _each(items: DataPath, paths: Sequence[DataPath]) -> Mapper:
-    converter = Fields(_flat(("item",), paths, (), ())) if paths != [()] else expression(Name("item"))
-    return operator("MAP", items=expression(path_expr(items)), converter=converter)
+def _each(items: Mapper, paths: Sequence[DataPath]) -> Mapper:
+    return items if () in paths else map_over(items, Fields(_flat(("item",), paths, (), ())))
 
 
 def _wanted_name(path: DataPath, base: DataPath) -> tuple[str, str]:

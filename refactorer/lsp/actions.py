@@ -63,13 +63,14 @@ def _quick_fix(editor: Editor, entry: Entry, fix: PlannedFix, is_the_only_one: b
     rounded = int(float(f"{abs(saved):.2g}"))
     effect = f", {'saves' if saved > 0 else 'costs'} about {counted(rounded, 'token')}" if saved else ""
     title = (
-        f"Unsafe: {fix.title}{effect} ({fix.unsafe_because})" if fix.unsafe_because else fix.title + effect
+        f"Unsafe ({', '.join(fix.risks)}): {fix.title}{effect} ({fix.unsafe_because})"
+        if fix.risks
+        else fix.title + effect
     )
-    is_preferred = is_the_only_one and not fix.unsafe_because and entry.fix is not None
+    is_preferred = is_the_only_one and not fix.risks and entry.fix is not None
     action = types.CodeAction(title, _QUICK_FIX, [of_entry(editor, entry)], is_preferred)
-    return _with_edit(
-        editor, action, bool(fix.new_texts), editor.edit({editor.path: fix.splices}, fix.new_texts)
-    )
+    splices = {editor.path: fix.splices, **{each.path: each.splices for each in fix.elsewhere}}
+    return _with_edit(editor, action, bool(fix.new_texts), editor.edit(splices, fix.new_texts))
 
 
 def _with_edit(

@@ -15,8 +15,7 @@ from refactorer.errors import InputError
 from refactorer.lsp.positions import Positions
 from refactorer.lsp.project import Project
 from refactorer.model.files import PluginFile, load_file
-from refactorer.report.lines import diff_lines
-from refactorer.source.splices import Splice
+from refactorer.source.splices import Splice, splices_between
 from refactorer.workspace.encoding import decode_loosely
 
 
@@ -93,7 +92,7 @@ class Editor:
 
     def edit_for(self, changes: Sequence[FileChange]) -> types.WorkspaceEdit:
         changed = {
-            each.path: _splices(each.before, each.after)
+            each.path: splices_between(decode_loosely(each.before), decode_loosely(each.after))
             for each in changes
             if each.before is not None and each.after is not None
         }
@@ -110,18 +109,3 @@ class Editor:
             self.server.workspace.get_text_document(uri).version if path in self.project.buffers else None
         )
         return types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri, version), edits)
-
-
-def _splices(before: bytes, after: bytes) -> list[Splice]:
-    """One for each run of changed lines, so that the cursor stays where it was."""
-    old, new = (decode_loosely(each).replace("\n", "\n\0").split("\0") for each in (before, after))
-    splices: list[Splice] = []
-    offset, is_open = 0, False
-    for sign, line in diff_lines(old, new):
-        if sign != " ":
-            last = splices.pop() if is_open else Splice(offset, offset, "")
-            splices.append(
-                Splice(last.start, last.end + len(line) * (sign == "-"), last.text + line * (sign == "+"))
-            )
-        offset, is_open = offset + len(line) * (sign != "+"), sign != " "
-    return splices

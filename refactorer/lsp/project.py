@@ -7,7 +7,8 @@ from pathlib import Path
 from refactorer.engine.rules import Options
 from refactorer.engine.selection import chosen_rules
 from refactorer.engine.session import Session
-from refactorer.model.catalog import Catalog, actions_called_in
+from refactorer.model.catalog import Catalog
+from refactorer.model.index import Mention, mentions_in
 from refactorer.workspace.settings import open_workspace
 from refactorer.workspace.snapshot import DiskRecord, Snapshot
 
@@ -20,7 +21,7 @@ class Project:
         self.folders: list[Path] = []
         self._record = DiskRecord()
         self._stamps: dict[Path, _Stamp] = {}
-        self._indexed: dict[Path, tuple[Mapping[Path, frozenset[str]], Catalog]] = {}  # by root
+        self._indexed: dict[Path, tuple[Mapping[Path, frozenset[Mention]], Catalog]] = {}  # by root
 
     def session(self, path: Path, text: str | None = None) -> Session:
         """For the file's workspace, with `text` in its place if that is given. Raises `InputError` for bad settings."""
@@ -30,13 +31,16 @@ class Project:
         around = next((folder for folder in self.folders if path.is_relative_to(folder)), path.parent)
         found, settings = open_workspace([path.parent], around)
         session = Session(
-            Snapshot(found.root, overlays, self._record), settings, chosen_rules(settings), Options()
+            Snapshot(found.root, overlays, self._record),
+            settings,
+            chosen_rules(settings),
+            Options(settings.allow),
         )
         # Who calls what is costly to find, and typing seldom changes it.
-        calls = {each: actions_called_in(content) for each, content in buffers.items()}
+        calls = {each: mentions_in(content) for each, content in buffers.items()}
         known, catalog = self._indexed.get(found.root, (None, None))
         if catalog and known == calls:
-            session.catalog.share_index(catalog)
+            session.catalog.index = catalog.index
         self._indexed[found.root] = calls, session.catalog
         return session
 

@@ -1,111 +1,125 @@
-"""The actions of the whole workspace: which names are in use, and where compound actions are defined."""
+"""The plugin files of the whole workspace, as a run has left them so far."""
 
-import re
+import copy
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from refactorer.errors import InputError
-from refactorer.model.compound import CompoundAction
-from refactorer.model.files import PluginFile, load_file
-from refactorer.workspace.discovery import YAML_SUFFIXES, yaml_files
-from refactorer.workspace.encoding import decode_loosely
+from refactorer.model.compound import CompoundAction, Step, walk_steps
+from refactorer.model.files import PluginFile, Unit, load_file
+from refactorer.model.index import ANY_CALL, Index
+from refactorer.model.process import Activity, Process
+from refactorer.source.document import Document
+from refactorer.source.nodes import Scalar
 from refactorer.workspace.snapshot import Snapshot
 
-_CALLED_ACTION = re.compile(r"""action_name["']?\s*:\s*(?:[|>]\S*\s*(?:#.*\s*)?)?["']?([\w.-]+)""")
 _MOST_KEPT_PARSED = 500
 
 
-def actions_called_in(text: str) -> frozenset[str]:
-    return frozenset(_CALLED_ACTION.findall(text.casefold()))
+def calls_in(file: PluginFile, name: str) -> Iterator[tuple[Unit, Activity | Step]]:
+    for unit in file.units:
+        if isinstance(unit, Process):
+            yield from ((unit, each) for each in unit.activities() if each.action_name == name)
+        elif isinstance(unit, CompoundAction):
+            yield from ((unit, each) for each in walk_steps(unit.steps) if each.action_name == name)
 
 
 class Catalog:
-    """Files that cannot be read are passed over: they are reported when a run includes them."""
+    """Files that cannot be read are not errors here: they are reported when a run includes them."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, named: Sequence[Path] = ()) -> None:
         self.snapshot = snapshot
+        self.index = Index(snapshot, named)
         self._loaded: dict[Path, PluginFile | None] = {}
         self._planned: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by stem
-        self._drafts: dict[str, PluginFile] = {}  # by name
-        self._drafted_for: tuple[PluginFile, ...] = ()
-
-    @cached_property
-    def _paths_by_stem(self) -> dict[str, list[Path]]:
-        paths = defaultdict(list)
-        unsaved = (path for path in self.snapshot.overlays if path.suffix in YAML_SUFFIXES)
-        for path in dict.fromkeys((*yaml_files(self.snapshot, self.snapshot.root, []), *unsaved)):
-            paths[path.stem.casefold()].append(path)
-        return dict(paths)
-
-    @cached_property
-    def called_actions(self) -> dict[str, list[Path]]:
-        callers = defaultdict(list)
-        for path in (path for paths in self._paths_by_stem.values() for path in paths):
-            try:
-                text = decode_loosely(self.snapshot.read(path) or b"")
-            except InputError:
-                continue
-            for name in actions_called_in(text):
-                callers[name].append(path)
-        return dict(callers)
-
-    def share_index(self, other: "Catalog") -> None:
-        """For a snapshot in which the same files call the same actions."""
-        vars(self).update(
-            {
-                name: found
-                for name, found in vars(other).items()
-                if name in ("_paths_by_stem", "called_actions")
-            }
-        )
-
-    def callers(self, name: str) -> list[PluginFile]:
-        """The files that may call the action."""
-        if name in self._drafts:
-            files = (*self._drafted_for, *self._drafts.values())
-            return [file for file in files if name.casefold() in actions_called_in(file.document.text)]
-        return [file for path in self.called_actions.get(name.casefold(), ()) if (file := self.file(path))]
+        self._drafts: dict[Path, PluginFile] = {}
+        self._drafts_by_stem: dict[str, list[Path]] = {}
 
     def take_in(self, files: Mapping[Path, bytes]) -> None:
-        """Compound actions as the run leaves them."""
+        """Files as the run leaves them."""
         for path, data in files.items():
             self._planned[path.stem.casefold()][path] = data
             self._loaded.pop(path, None)
 
-    def set_drafts(self, files: Iterable[PluginFile], *plugin: PluginFile) -> None:
-        """The new files of the one plugin that is being planned, and that plugin as it now stands."""
-        self._drafted_for = plugin
-        self._drafts = {file.path.stem: file for file in files}
+    def with_drafts(self, files: Iterable[PluginFile]) -> "Catalog":
+        """The same workspace, with these versions of files that are being worked on."""
+        other = copy.copy(self)
+        other._drafts = {**self._drafts, **{file.path: file for file in files}}
+        other._drafts_by_stem = {}
+        for path in other._drafts:
+            other._drafts_by_stem.setdefault(path.stem, []).append(path)
+        return other
+
+    def callers(self, name: str) -> list[PluginFile]:
+        files = filter(None, map(self.file, self._possible_callers(name)))
+        return [file for file in files if _names(file.document, name)]
+
+    def unseen_callers(self, name: str) -> list[Path]:
+        """What might call the action, and cannot be read or is not understood."""
+        unclear = (path for path in self._possible_callers(name) if not self._shows_every_call(path, name))
+        return [*unclear, *self.index.unread]
 
     def is_taken(self, name: str) -> bool:
-        """Ignores case, as some file systems do. A process may lend its name to a compound action."""
-        files = (self.file(path) for path in self._paths_by_stem.get(name.casefold(), ()))
-        return name.casefold() in self.called_actions or any(not (file and file.processes) for file in files)
+        """Whether such an action exists. A process may lend its name to a compound action."""
+        files = map(self.file, self.index.with_stem(name))
+        return bool(self.index.calling(name) or self.index.has_sample(name)) or any(
+            not (file and file.processes) for file in files
+        )
 
     def compound_action(self, name: str, caller: Path) -> CompoundAction | None:
         """The definition nearest to the caller."""
-        if name in self._drafts:
-            return self._drafts[name].compound_actions[0]
-        known = (*self._paths_by_stem.get(name.casefold(), ()), *self._planned.get(name.casefold(), ()))
-        paths = [path for path in known if path.stem == name]
+        planned = self._planned.get(name.casefold(), ())
+        known = (*self.index.with_stem(name), *planned, *self._drafts_by_stem.get(name, ()))
+        paths = [path for path in dict.fromkeys(known) if path.stem == name]
         if len(paths) > 1:
-            paths.sort(key=lambda path: (-len(set(path.parents) & set(caller.parents)), path))
+            paths.sort(key=lambda path: _distance(path, caller))
         for file in map(self.file, paths):
             if file and len(file.units) == 1 and isinstance(file.units[0], CompoundAction):
                 return file.units[0]
         return None
 
+    def read(self, path: Path) -> bytes | None:
+        return self._planned.get(path.stem.casefold(), {}).get(path) or self.snapshot.read(path)
+
+    def load(self, path: Path, named: bool = False) -> PluginFile | None:
+        """Read afresh. Raises `InputError`."""
+        data = self.read(path)
+        return load_file(Snapshot(path.parent, {path: data}) if data else self.snapshot, path, named)
+
     def file(self, path: Path) -> PluginFile | None:
+        if path in self._drafts:
+            return self._drafts[path]
         if path not in self._loaded:
             if len(self._loaded) >= _MOST_KEPT_PARSED:
                 del self._loaded[next(iter(self._loaded))]
-            planned = self._planned.get(path.stem.casefold(), {}).get(path)
             try:
-                self._loaded[path] = load_file(
-                    self.snapshot if planned is None else Snapshot(path.parent, {path: planned}), path
-                )
+                self._loaded[path] = self.load(path)
             except InputError:
                 self._loaded[path] = None
         return self._loaded[path]
+
+    def _possible_callers(self, name: str) -> list[Path]:
+        drafts = (path for path, file in self._drafts.items() if name in file.document.text)
+        return list(dict.fromkeys((*self.index.calling(name), *self.index.mentioning(ANY_CALL), *drafts)))
+
+    def _shows_every_call(self, path: Path, name: str) -> bool:
+        if file := self.file(path):
+            return not file.errors and len(_names(file.document, name)) <= len(list(calls_in(file, name)))
+        data = self.read(path) or b""
+        try:
+            return not _names(Document.from_bytes(path, data), name)
+        except InputError:
+            return name.encode() not in data.replace(b"\0", b"")
+
+
+def _names(document: Document, action: str) -> list[Scalar]:
+    """Each place that seems to name the action as the one to call."""
+    nodes = (node for root in document.roots for node in root.walk() if isinstance(node, Scalar))
+    return [node for node in nodes if node.value.strip() == action and node.name.lower().startswith("act")]
+
+
+def _distance(path: Path, caller: Path) -> tuple[int, int, Path]:
+    """A copy in a hidden folder, such as a backup, comes after one that is as near."""
+    hidden = sum(part.startswith(".") for part in path.parts)
+    return -len(set(path.parents) & set(caller.parents)), hidden, path

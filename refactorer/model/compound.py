@@ -117,6 +117,8 @@ def _read_fields(reader: Reader, step: Step, body: Mapping, known: tuple[str, ..
                 step.mappers[key] = Fields(shown, node=node)
         elif node and key in _OPAQUE_KEYS:
             step.mappers[key] = opaque(node)
+        elif key == "message" and step.kind == "raise" and isinstance(node, Scalar):
+            step.mappers.update({key: message} if (message := reader.template(node)) else {})
         elif key in _MAPPER_KEYS and (mapper := reader.mapper(node)):
             step.mappers["input_args" if key == "input_mapper" else key] = mapper
     if known is _LOOP_KEYS:

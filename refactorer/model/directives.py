@@ -13,7 +13,7 @@ from refactorer.source.nodes import Node
 
 _DIRECTIVE = re.compile(r"#[ \t]*refactor[ \t]*:[ \t]*(\w*):?((?:(?![ \t]#).)*)", re.IGNORECASE)
 _RULE_LIST = re.compile(r"\[([^\]]*)\]")
-_KINDS = ("ignore", "keep", "name")
+_KINDS = ("ignore", "keep", "hide", "name")
 _MAX_NAME_LENGTH = 100
 
 
@@ -92,9 +92,11 @@ def _read(comment: Comment, match: re.Match[str]) -> Directive:
             paths = tuple(parse_field_paths(argument))
         except ExpressionError as error:
             problem = f"{error.message}; write it like `keep id, owner.name, rows[].title`"
+    elif kind == "hide":
+        problem = "`hide` takes no fields; use `keep` to name those that stay" * bool(argument)
     elif kind == "name":
         if not is_identifier(argument) or len(argument) > _MAX_NAME_LENGTH:
             problem = f"a name is up to {_MAX_NAME_LENGTH} letters, digits and `_`, like `name prepare_room`"
     else:
-        problem = f"`{kind}` is no directive{did_you_mean(kind, _KINDS)}; use ignore, keep or name"
+        problem = f"`{kind}` is no directive{did_you_mean(kind, _KINDS)}; use ignore, keep, hide or name"
     return Directive(kind, argument, comment, match.start(), rules, paths, problem)

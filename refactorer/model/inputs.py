@@ -1,14 +1,12 @@
 """A compound action's inputs, which are declared outside its steps."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from refactorer.expr.mappers import Fields, Mapper
-from refactorer.model.catalog import Catalog
-from refactorer.model.compound import CompoundAction, Step, walk_steps
-from refactorer.model.files import PluginFile
-from refactorer.model.process import Activity, Process
+from refactorer.model.catalog import Catalog, calls_in
+from refactorer.model.compound import CompoundAction, Step
+from refactorer.model.process import Activity
 from refactorer.source.document import Comment, Document
 from refactorer.workspace.settings import Settings
 
@@ -46,7 +44,7 @@ def inputs_of(action: CompoundAction, catalog: Catalog, settings: Settings) -> I
         declared = (_DECLARATION.match(comment.text) for comment in header)
         return Inputs(frozenset(match[1] for match in declared if match), "its header", True)
     passed = [
-        _arguments(call) for file in catalog.callers(action.name) for call in _calls_in(file, action.name)
+        _arguments(call) for file in catalog.callers(action.name) for _, call in calls_in(file, action.name)
     ]
     if not passed or not all(isinstance(each, Fields | None) for each in passed):
         return None
@@ -55,14 +53,6 @@ def inputs_of(action: CompoundAction, catalog: Catalog, settings: Settings) -> I
         "its callers",
         False,
     )
-
-
-def _calls_in(file: PluginFile, name: str) -> Iterator[Activity | Step]:
-    for unit in file.units:
-        if isinstance(unit, Process):
-            yield from (each for each in unit.activities() if each.action_name == name)
-        elif isinstance(unit, CompoundAction):
-            yield from (each for each in walk_steps(unit.steps) if each.action_name == name)
 
 
 def _arguments(call: Activity | Step) -> Mapper | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from refactorer.expr.mappers import Mapper
+from refactorer.expr.mappers import Expression, Mapper, is_only_instructions
+from refactorer.expr.tree import Name
 from refactorer.model.reader import Reader, UnknownKey
 from refactorer.model.slots import Slot, read_slots
 from refactorer.source.nodes import Mapping, Node, Scalar
@@ -12,6 +13,7 @@ ACTION_KINDS = ("action_activity", "action")
 BLOCK_KINDS = (*ACTION_KINDS, "decision_policy", "content_activity", "exit")
 ACTIVITY_ONLY_KEYS = ("required_slots", "output_mapper", "confirmation_policy", "wait_execution")
 ACTIVITY_KEYS = ("action_name", "input_mapper", "output_key", *ACTIVITY_ONLY_KEYS)
+OPEN_QUESTION = "TODO"
 _PROCESS_KEYS = ("name", "description", "slots", "activities")
 
 
@@ -32,7 +34,14 @@ class Activity(Block):
     output_mapper: Mapper | None
     output_key: str | None
     confirmed: bool
+    open_question: Node | None  # a `confirmation_policy` that is not answered yet
     waits: bool
+
+    @property
+    def passes_reply_on(self) -> bool:
+        mapper = self.output_mapper
+        is_whole = isinstance(mapper, Expression) and mapper.tree == Name("response")
+        return mapper is None or is_whole or is_only_instructions(mapper)
 
 
 @dataclass(eq=False)
@@ -60,6 +69,7 @@ class Exit(Block):
 class Process:
     node: Node
     name: str | None = None
+    description: str | None = None
     slots: dict[str, Slot] = field(default_factory=dict)
     blocks: list[Block] = field(default_factory=list)
     unknown_keys: list[UnknownKey] = field(default_factory=list)
@@ -81,6 +91,7 @@ def read_process(reader: Reader, root: Mapping) -> Process:
     return Process(
         node=root,
         name=reader.text(root, "name"),
+        description=reader.text(root, "description"),
         slots=read_slots(reader, root.get("slots")),
         blocks=read_blocks(reader, root.get("activities")),
         unknown_keys=reader.unknown(root, _PROCESS_KEYS),
@@ -117,6 +128,8 @@ def _required_slots(reader: Reader, body: Mapping) -> tuple[str, ...]:
 
 
 def _read_activity(reader: Reader, item: Mapping, body: Mapping) -> Block:
+    policy = body.entries.get("confirmation_policy")
+    is_open = isinstance(policy, Scalar) and (policy.is_null or policy.value.upper() == OPEN_QUESTION)
     return Activity(
         node=item,
         body=body,
@@ -125,7 +138,8 @@ def _read_activity(reader: Reader, item: Mapping, body: Mapping) -> Block:
         input_mapper=reader.mapper(body.get("input_mapper")),
         output_mapper=reader.mapper(body.get("output_mapper")),
         output_key=reader.text(body, "output_key"),
-        confirmed=reader.boolean(body, "confirmation_policy", default=False),
+        confirmed=not is_open and reader.boolean(body, "confirmation_policy", default=False),
+        open_question=policy if is_open else None,
         waits=reader.boolean(body, "wait_execution", default=True),
         unknown_keys=reader.unknown(body, ACTIVITY_KEYS),
     )

@@ -6,7 +6,7 @@ from refactorer.expr.evaluator import Scope
 from refactorer.expr.mappers import Mapper
 from refactorer.expr.operators import run_mapper
 from refactorer.expr.references import references
-from refactorer.expr.values import CannotDetermine
+from refactorer.expr.values import CannotDetermine, Value
 from refactorer.model.catalog import Catalog
 from refactorer.model.compound import CompoundAction, walk_steps
 from refactorer.model.samples import Sample, Samples
@@ -45,10 +45,14 @@ def returned_by(
     found = {key: reply for key, reply in replies.items() if reply}
     if len(found) < len(keys):
         return None
+
+    def returned(values: dict[str, Value]) -> Value:
+        return run_mapper(mapper, Scope({"data": values}, PRICING_TIME))
+
     try:
-        value = run_mapper(
-            mapper, Scope({"data": {key: each.value for key, each in found.items()}}, PRICING_TIME)
-        )
+        value = returned({key: each.value for key, each in found.items()})
+        has_others = any(each.others for each in found.values())
+        others = [returned({key: each.merged for key, each in found.items()})] if has_others else []
     except CannotDetermine:
         return None
-    return Sample(path, value, any(each.is_from_schema for each in found.values()))
+    return Sample(path, value, any(each.is_from_schema for each in found.values()), others)

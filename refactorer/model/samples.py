@@ -2,12 +2,14 @@
 
 import json
 import re
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from refactorer.errors import InputError
 from refactorer.expr.values import Value
+from refactorer.model.failed_replies import failure_keys
 from refactorer.model.schemas import example_of
 from refactorer.source.parser import MAX_DEPTH
 from refactorer.workspace.encoding import decode
@@ -28,8 +30,26 @@ _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
 @dataclass(frozen=True)
 class Sample:
     path: Path
-    value: Value
+    value: Value  # the largest reply, which is the one that is counted
     is_from_schema: bool = False  # its shape is right, but not its size
+    others: Sequence[Value] = ()  # further replies that did not fail
+    failures: Sequence[Value] = ()
+
+    @cached_property
+    def merged(self) -> Value:
+        """One value with the fields of every reply that did not fail."""
+        return _merged([self.value, *self.others])
+
+
+def _merged(values: Sequence[Value]) -> Value:
+    first = next((each for each in values if each not in (None, "")), values[0])
+    alike = [each for each in values if type(each) is type(first)]
+    if len(alike) > 1 and isinstance(first, list):
+        return [item for each in alike for item in each]
+    if len(alike) > 1 and isinstance(first, dict):
+        keys = dict.fromkeys(key for each in alike for key in each)
+        return {key: _merged([each[key] for each in alike if key in each]) for key in keys}
+    return first
 
 
 class Samples:
@@ -39,39 +59,71 @@ class Samples:
         self.snapshot = snapshot
         self.errors = errors
         self.folder_name = folder_name
-        self._found: dict[tuple[str, Path], Path | None] = {}
+        self._found: dict[tuple[str, Path], list[Path]] = {}
         self._names: dict[Path, frozenset[str]] = {}
         self._loaded: dict[Path, Sample | InputError] = {}
+        self._gathered: dict[tuple[Path, ...], Sample | None] = {}
 
     def find(self, name: str, beside: Path) -> Sample | None:
-        """A saved reply, or else one made from the action's JSON Schema."""
-        return self.reply(name, beside) or self._find(name + _SCHEMA_SUFFIX, beside)
+        """The saved replies, unless all are failures. Otherwise one made from the action's JSON Schema."""
+        replies = self._replies(self.files(name, beside))
+        key = tuple(each.path for each in replies)
+        if key not in self._gathered:
+            if len(self._gathered) >= _MOST_KEPT:
+                self._gathered.clear()
+            self._gathered[key] = _gathered(replies)
+        return self._gathered[key] or next(iter(self._replies(self.schema_files(name, beside))), None)
 
-    def reply(self, name: str, beside: Path) -> Sample | None:
-        return self._find(f"{name}.json", beside)
+    def files(self, name: str, beside: Path) -> list[Path]:
+        """`<name>.json` and those in `<name>/`."""
+        return self._locate(name, f"{name}.json", beside)
 
-    def _find(self, file_name: str, beside: Path) -> Sample | None:
+    def schema_files(self, name: str, beside: Path) -> list[Path]:
+        return self._locate("", name + _SCHEMA_SUFFIX, beside)
+
+    def advice(self, name: str, beside: Path) -> str:
+        """What to say of an action that has no sample."""
+        target = f"`{self.folder_name}/{name}.json`"
+        if self._replies(self.files(name, beside)):
+            return f"the sample of `{name}` is a failure. Save a successful reply from the Test button as {target}"
+        return f"there is no sample to find them in. Save a reply from the Test button as {target}"
+
+    def _replies(self, paths: Sequence[Path]) -> list[Sample]:
+        replies = []
+        for path in paths:
+            try:
+                replies.append(self._load(path))
+            except InputError as error:
+                self.errors.append(error)
+        return replies
+
+    def _locate(self, folder_name: str, file_name: str, beside: Path) -> list[Path]:
+        if (file_name, beside) not in self._found:
+            if len(self._found) >= _MOST_SEARCHES_KEPT:
+                self._found.clear()
+            try:
+                self._found[file_name, beside] = self._search(folder_name, file_name, beside)
+            except InputError as error:
+                self.errors.append(error)
+                return []
+        return self._found[file_name, beside]
+
+    def _search(self, folder_name: str, file_name: str, beside: Path) -> list[Path]:
         """Looks beside the file, then in each parent folder up to the root."""
-        try:
-            if (file_name, beside) not in self._found:
-                if len(self._found) >= _MOST_SEARCHES_KEPT:
-                    self._found.clear()
-                self._found[file_name, beside] = self._locate(file_name, beside)
-            path = self._found[file_name, beside]
-            return self._load(path) if path else None
-        except InputError as error:
-            self.errors.append(error)
-            return None
-
-    def _locate(self, file_name: str, beside: Path) -> Path | None:
         for folder in beside.parents if _FILE_NAME.fullmatch(file_name) else ():
             if folder not in self._names:
-                self._names[folder] = frozenset(self.snapshot.listing(folder / self.folder_name).files)
-            if file_name in self._names[folder]:
-                return folder / self.folder_name / file_name
-            if folder == self.snapshot.root:
-                break
-        return None
+                listing = self.snapshot.listing(folder / self.folder_name)
+                self._names[folder] = frozenset((*listing.files, *listing.folders, *listing.linked_folders))
+            found = [folder / self.folder_name / file_name] if file_name in self._names[folder] else []
+            if folder_name in self._names[folder]:
+                further = folder / self.folder_name / folder_name
+                names = self.snapshot.listing(further).files
+                found += (
+                    further / name for name in names if name.lower().endswith(".json") and name[0] != "."
+                )
+            if found or folder == self.snapshot.root:
+                return found
+        return []
 
     def _load(self, path: Path) -> Sample:
         if path not in self._loaded:
@@ -95,7 +147,19 @@ class Samples:
         return _parse(path, decode(path, data)[0])
 
 
+def _gathered(replies: Sequence[Sample]) -> Sample | None:
+    answers = [each for each in replies if not failure_keys(each.value)]
+    if len(answers) > 1:
+        answers.sort(key=lambda each: -len(json.dumps(each.value)))
+    if not answers:
+        return None
+    failures = [each.value for each in replies if failure_keys(each.value)]
+    return replace(answers[0], others=[each.value for each in answers[1:]], failures=failures)
+
+
 def _parse(path: Path, text: str) -> Value:
+    if not text.strip():
+        return None  # a reply with no body
     too_deep = InputError(path, f"nested more than {MAX_DEPTH} levels deep; trim the sample")
     try:
         value = json.loads(text)
@@ -110,7 +174,7 @@ def _parse(path: Path, text: str) -> Value:
             (each for sign, each in _ADVICE if re.match(sign, rest)),
             "save the reply's body again, with nothing around it",
         )
-        message = f"not valid JSON ({problem}); {advice if text.strip() else 'it is empty, so save the reply again'}"
+        message = f"not valid JSON ({problem}); {advice}"
         raise InputError(path, message, line, column) from error
     except RecursionError as error:
         raise too_deep from error

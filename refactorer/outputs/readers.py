@@ -10,6 +10,7 @@ from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.fields.trimming import LaterRead
 from refactorer.flow.script_steps import script_of
+from refactorer.model.companions import Companions, companions_of
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Activity, Process
@@ -25,7 +26,33 @@ def reads_of_activity(context: Context, process: Process, activity: Activity) ->
     def place(node: Node | None) -> str:
         return f"line {context.line_of(node)}" if node else "another place"
 
-    return _reads(context.flow(process), activity, place) if activity.output_key else []
+    if not activity.output_key:
+        return []
+    return [
+        *_reads(context.flow(process), activity, place),
+        *reads_from_apart(context.companions(process), activity),
+    ]
+
+
+def reads_from_apart(companions: Companions, activity: Activity) -> list[LaterRead]:
+    """Those of slots that are kept in another file or document. Raises `CannotRewrite`."""
+    found: list[LaterRead] = []
+    for file, half in companions.found:
+        for mapper in (mapper for slot in half.slots.values() for mapper in slot.mappers):
+            place = file.path.name + (
+                f":{file.document.position(mapper.node.lead)[0]}" if mapper.node else ""
+            )
+            reads = [each for each in references(mapper) if each.path[:2] == ("data", activity.output_key)]
+            found += (LaterRead(each.path[2:], place, each.count_span is not None) for each in reads)
+            is_unclear = any(each.path in (("data",), (activity.output_key,)) for each in references(mapper))
+            if is_unclear or any(
+                isinstance(part, Unparsed) and str(activity.output_key) in part.text
+                for part in walk_mapper(mapper)
+            ):
+                raise CannotRewrite(
+                    f"{place} might read its output in a way that cannot be followed. Change that first"
+                )
+    return found
 
 
 def reads_of_callers(context: Context, name: str) -> list[LaterRead]:
@@ -40,11 +67,11 @@ def _reads_in(context: Context, file: PluginFile, name: str) -> list[LaterRead]:
     for unit in file.units:
         if isinstance(unit, Process):
             for activity in (each for each in unit.activities() if each.action_name == name):
-                found += (
-                    _mapped(activity, place)
-                    if activity.output_mapper
-                    else _reads(context.flow(unit), activity, place)
-                )
+                if activity.passes_reply_on:
+                    found += _reads(context.flow(unit), activity, place)
+                    found += reads_from_apart(companions_of(file, unit, context.catalog), activity)
+                else:
+                    found += _mapped(activity, place)
         elif isinstance(unit, CompoundAction):
             for step in (each for each in walk_steps(unit.steps) if each.action_name == name):
                 if any(loop.is_loop and step in walk_steps([loop]) for loop in walk_steps(unit.steps)):

@@ -19,11 +19,14 @@ def missing_key(
         return (str(path[0]), keys) if keys is not None and path[0] not in keys else None
     if isinstance(writer, Activity) and writer.output_mapper:
         return _missing_in([writer.output_mapper], path)
-    callee = context.catalog.compound_action(writer.action_name or "", context.file.path)
+    return _missing_in(returns_of(context, writer.action_name or ""), path)
+
+
+def returns_of(context: Context, action: str) -> list[Mapper]:
+    """The mappers of its `return` steps, if it is a compound action of the workspace."""
+    callee = context.catalog.compound_action(action, context.file.path)
     steps = walk_steps(callee.steps) if callee else ()
-    return _missing_in(
-        [step.mappers["output_mapper"] for step in steps if "output_mapper" in step.mappers], path
-    )
+    return [step.mappers["output_mapper"] for step in steps if "output_mapper" in step.mappers]
 
 
 def _missing_in(mappers: list[Mapper], path: DataPath) -> tuple[str, frozenset[str]] | None:

@@ -1,20 +1,22 @@
 """The places where a mapper decides what the model sees: activities, returns and pasted fragments."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from refactorer.engine.rules import Context
 from refactorer.expr.errors import ExpressionError
 from refactorer.expr.evaluator import Scope
-from refactorer.expr.mappers import Expression, Fields, Items, Mapper, Operator, expression
+from refactorer.expr.mappers import CITATION_KEYS, Mapper, expression
 from refactorer.expr.operators import run_mapper
 from refactorer.expr.printer import print_path
 from refactorer.expr.projection import EACH, parse_field_paths, values_at
 from refactorer.expr.references import references
 from refactorer.expr.rewriting import CannotRewrite
-from refactorer.expr.tree import DataPath, Name, as_path, ungrouped
+from refactorer.expr.tree import DataPath, Name
 from refactorer.expr.values import CannotDetermine, Value
+from refactorer.fields.citations import cited_keys, identity_of
+from refactorer.fields.sources import plain_path, shown_parts
 from refactorer.fields.trimming import LaterRead
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.directives import Directive
@@ -23,7 +25,10 @@ from refactorer.model.process import Activity, Process
 from refactorer.model.replies import PRICING_TIME
 from refactorer.model.samples import Sample
 from refactorer.outputs.readers import reads_of_activity, reads_of_callers
+from refactorer.outputs.surroundings import Surroundings, around_activity, around_compound_action
 from refactorer.source.nodes import Mapping, Node
+from refactorer.workspace.risks import Reason
+from refactorer.workspace.settings import ActionSettings
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Site:
     mapper: Mapper | None
     name: str  # the action whose output this is
 
-    @property
+    @cached_property
     def output_mapper(self) -> Mapper:
         return self.mapper or expression(Name("response"))
 
@@ -75,6 +80,48 @@ class Site:
         root, reason = self._fragment_root
         return f"The sample is taken to be at `{print_path(root)}`, {reason}."
 
+    @property
+    def fragment_root(self) -> DataPath:
+        return self._fragment_root[0] if isinstance(self.owner, MapperFragment) else ()
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        if isinstance(self.unit, Process) and isinstance(self.owner, Activity):
+            return around_activity(self.context, self.unit, self.owner)
+        return (
+            around_compound_action(self.context, self.unit)
+            if isinstance(self.unit, CompoundAction)
+            else Surroundings()
+        )
+
+    @property
+    def doubts(self) -> list[Reason]:
+        """Readers that may exist, and were not seen. Those among a compound action's callers are the verifier's to find."""
+        return self.context.companions(self.unit).doubts if isinstance(self.unit, Process) else []
+
+    def reads_under(self, keys: DataPath) -> list[LaterRead]:
+        """Each with its path from these keys."""
+        reads = (read for read in self.later_reads if read.path[: len(keys)] == keys[: len(read.path)])
+        return [replace(read, path=read.path[len(keys) :]) for read in reads]
+
+    def citation_reads(self, keys: DataPath, source: DataPath, wanted: Sequence[DataPath]) -> list[LaterRead]:
+        """What must stay of the raw part at `keys`, so that the wanted records stay citations."""
+        found = []
+        for key in CITATION_KEYS:
+            lead = () if keys else (key,)
+            inside = [path[len(lead) :] for path in wanted if path[: len(lead)] == lead]
+            if keys not in ((), (key,)) or not inside or () in inside:
+                continue
+            values = self.sampled_at((*source, *lead))
+            is_named = any(path in (("id",), (EACH, "id")) for path in inside)
+            if cited_keys({key: values[0]}) if values else (keys or is_named):
+                identity = identity_of(
+                    values[0] if values else None,
+                    is_list=not isinstance(inside[0][0], str) or inside[0][0] == EACH,
+                )
+                found += [LaterRead((*lead, *path), "its citation") for path in identity]
+        return found
+
     @cached_property
     def _fragment_root(self) -> tuple[DataPath, str]:
         sample = self.context.sample(self.name)
@@ -82,7 +129,7 @@ class Site:
         for length in (1, 2, 3):
             for path in paths if self.mapper and sample else ():
                 assert sample is not None
-                if len(path) > length and values_at(sample.value, path[length:]):
+                if len(path) > length and values_at(sample.merged, path[length:]):
                     return path[:length], "as the expressions beside it are"
         if paths and self.mapper:
             # In `data.rows`, beside a sample that is a list, `rows` can only be the reply's own key.
@@ -97,7 +144,7 @@ class Site:
 
     def sampled_at(self, path: DataPath) -> list[Value]:
         reply = self.reply_at(path)
-        return values_at(reply.sample.value, path[len(reply.root) :]) if reply and reply.sample else []
+        return values_at(reply.sample.merged, path[len(reply.root) :]) if reply and reply.sample else []
 
     def has_real_samples(self, mapper: Mapper) -> bool:
         """Whether each reply that the mapper reads was saved, and it reads one."""
@@ -136,14 +183,48 @@ class Site:
 
     @cached_property
     def keep_directives(self) -> list[Directive]:
-        return [each for each in self.context.file.directives.within(self.node) if each.kind == "keep"]
+        """Its own `keep` and `hide`."""
+        return [
+            each for each in self.context.file.directives.within(self.node) if each.kind in ("keep", "hide")
+        ]
+
+    @cached_property
+    def step_directives(self) -> dict[str, list[Directive]]:
+        """By output key, those of the steps whose whole reply this passes on, if it is their only `return`."""
+        steps = list(walk_steps(self.unit.steps)) if isinstance(self.unit, CompoundAction) else []
+        if self.keep_directives or sum(step.kind == "return" for step in steps) != 1:
+            return {}
+        passed = {str(reply.root[-1]) for _, reply in self._whole_replies()}
+        within = self.context.file.directives.within
+        return {
+            str(step.output_key): [
+                each for each in within(step.node) if each.kind in ("keep", "hide") and not each.problem
+            ]
+            for step in steps
+            if step.action_name and step.output_key in passed
+        }
+
+    @cached_property
+    def hidden(self) -> list[DataPath]:
+        """The keys of the output that a `hide` is about. The empty path is all of it."""
+        if _hides(self.keep_directives, self.context.settings.action(self.name)):
+            return [()]
+        return [
+            keys
+            for keys, reply in self._whole_replies()
+            if _hides(
+                self.step_directives.get(str(reply.root[-1]), ()), self.context.settings.action(reply.action)
+            )
+        ]
 
     @cached_property
     def keep(self) -> list[DataPath]:
         if any(each.problem for each in self.keep_directives):
-            raise CannotRewrite("its `keep` directive cannot be followed. Correct that first")
+            raise CannotRewrite("its directive cannot be followed. Correct that first")
         paths = [path for directive in self.keep_directives for path in directive.paths]
         setting = self.context.settings.action(self.name).keep
+        if self.hidden == [()]:
+            return []
         try:
             paths = paths or [path for text in setting or () for path in parse_field_paths(text)]
             return paths or list(self._kept_of_steps())
@@ -151,13 +232,27 @@ class Site:
             raise CannotRewrite(f"its `keep` setting cannot be read: {error.message}") from error
 
     def _kept_of_steps(self) -> Iterator[DataPath]:
-        """By the settings of each action whose whole reply a `return` passes on."""
+        for keys, reply in self._whole_replies():
+            paths = [
+                path for each in self.step_directives.get(str(reply.root[-1]), ()) for path in each.paths
+            ]
+            setting = self.context.settings.action(reply.action).keep or ()
+            if keys not in self.hidden:
+                yield from (
+                    (*keys, *path)
+                    for path in paths or [each for text in setting for each in parse_field_paths(text)]
+                )
+
+    def _whole_replies(self) -> Iterator[tuple[DataPath, Reply]]:
+        """Those that a `return` passes on, each with its keys."""
         for keys, part in shown_parts(self.output_mapper) if isinstance(self.owner, Step) else ():
-            for reply in (
-                each for each in self.replies if each.root == plain_path(part) and EACH not in keys
-            ):
-                setting = self.context.settings.action(reply.action).keep or ()
-                yield from ((*keys, *path) for text in setting for path in parse_field_paths(text))
+            yield from (
+                (keys, each) for each in self.replies if each.root == plain_path(part) and EACH not in keys
+            )
+
+
+def _hides(directives: Sequence[Directive], settings: ActionSettings) -> bool:
+    return all(each.kind == "hide" for each in directives) if directives else settings.hide
 
 
 def sites(context: Context) -> Iterator[Site]:
@@ -174,23 +269,3 @@ def sites(context: Context) -> Iterator[Site]:
                     yield Site(context, unit, step, step.node, step.body, mapper, unit.name)
         elif unit.mapper:
             yield Site(context, unit, unit, unit.node, unit.node, unit.mapper, context.file.path.stem)
-
-
-def shown_parts(mapper: Mapper, keys: DataPath = ()) -> Iterator[tuple[DataPath, Mapper]]:
-    """Each part of the mapper whose value goes into the output as it is, with the keys that lead there."""
-    yield keys, mapper
-    if isinstance(mapper, Fields):
-        for key, field in mapper.fields.items():
-            yield from shown_parts(field, (*keys, key))
-    elif isinstance(mapper, Items):
-        for item in mapper.items:
-            yield from shown_parts(item, (*keys, EACH))
-    elif isinstance(mapper, Operator):
-        branches = {"MAP": ("converter",), "CONDITIONAL": ("on_pass", "on_fail")}.get(mapper.name, ())
-        for branch in filter(None, map(mapper.get, branches)):
-            yield from shown_parts(branch, (*keys, EACH) if mapper.name == "MAP" else keys)
-
-
-def plain_path(mapper: Mapper | None) -> DataPath | None:
-    found = as_path(ungrouped(mapper.tree)) if isinstance(mapper, Expression) else None
-    return found[0] if found else None

@@ -14,8 +14,11 @@ from refactorer.policies.extraction import existing_rule
 from refactorer.policies.slots import topic_of
 from refactorer.policies.writer import lets_in
 from refactorer.source.intent import node_data
+from refactorer.workspace.risks import Reason, Risk
 
-REMOVES_A_QUESTION = "a slot with a fallback is optional, so the user may no longer be asked for it"
+REMOVES_A_QUESTION = Reason(
+    Risk.changes_dialogue, "a slot with a fallback is optional, so the user may no longer be asked for it"
+)
 
 _UNSAID = (
     r"(?:if|when) (?:omitted|unspecified|unsure|blank|left (?:blank|empty|out)|(?:not|none(?: is)?|nothing is|it is not|it's not|it isn't) (?:\w+ed|set|given)"

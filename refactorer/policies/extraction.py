@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from refactorer.english.descriptions.accounting import is_about_a_part
 from refactorer.english.descriptions.clauses import Clause, Reading
 from refactorer.english.descriptions.constraints import (
     Bound,
@@ -19,11 +20,11 @@ from refactorer.english.descriptions.statements import read_description
 from refactorer.english.descriptions.topic import Topic
 from refactorer.english.patterns import mentions
 from refactorer.expr.mappers import Expression, Mapper
-from refactorer.expr.tree import Binary, Expr, ListOf, Name, Text, walk
+from refactorer.expr.tree import Binary, Expr, ListOf, Name, Text, ungrouped, walk
 from refactorer.expr.values import Value
 from refactorer.model.slots import Slot
 from refactorer.policies.slots import topic_of
-from refactorer.policies.witnesses import Witness, described_witnesses, process_witnesses
+from refactorer.policies.witnesses import Witness, described_witnesses, is_read_as_spelled, process_witnesses
 from refactorer.policies.writer import IS_NULL, PolicyWriter, conjuncts, lets_in
 
 # Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
@@ -46,9 +47,13 @@ class Extraction:
     refused: dict[Constraint, str] = field(default_factory=dict)  # each with why
     exceptions: list[Value] = field(default_factory=list)  # let in whatever the new tests say
     assumed_format: Pattern | None = None  # needed to compare dates, though not stated
+    witnesses: list[Witness] = field(default_factory=list)  # values that must still get in
+
+    def is_carried_exactly(self, clause: Clause) -> bool:
+        return self.is_carried(clause) and not any(map(self.writer.is_loose, clause.constraints))
 
     def is_carried(self, clause: Clause) -> bool:
-        """Whether the policy does all that the clause asks."""
+        """Whether the policy keeps out what the clause does."""
         if clause.kind == "refusal":
             # It may be about any rule that was stated before it.
             own = next(each for each in self.readings if any(other is clause for other in each.clauses))
@@ -91,11 +96,23 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
         else _ANY_ISO_DATE
     )
     time_format = formats[0] if formats else assumed
-    writer = PolicyWriter(topic, utc_offsets, time_format.time_kind if time_format else "unix")
+    is_read_exactly = is_read_as_spelled(slot, mappers) and not mentions(_ANY_CASE, topic.text)
+    time_kind, may_have_zone = (
+        (time_format.time_kind, "Z" in time_format.regex) if time_format else ("unix", False)
+    )
+    writer = PolicyWriter(topic, utc_offsets, time_kind, may_have_zone, is_read_exactly)
     result = Extraction(slot, topic, readings, writer)
     witnesses = [*described_witnesses(topic, readings), *process_witnesses(slot, mappers)]
     exceptions = [each.values[0] for each in witnesses if each.is_exception]
+    if topic.kind == "text" and not topic.is_list and mentions("(?<!not\\s)optional", topic.text):
+        if Bound("length", "min", 1) in stated:
+            witnesses.append(
+                Witness(("",), "an empty value, though the description says that it is optional")
+            )
+        else:
+            exceptions.append("")
     witnesses = [each for each in witnesses if each.values[0] not in exceptions]
+    result.witnesses = witnesses
     general = _general_objection(result, stated)
     # A format comes first: the tests after it may rely on it.
     for constraint in sorted(
@@ -208,6 +225,14 @@ def _objection(
     writer, existing = result.writer, existing_rule(result.slot)
     if constraint is not assumed and (words := exception_to(result.topic, result.readings, constraint)):
         return f'the description also says "{words}", which may be an exception'
+    stating = (
+        (each, clause)
+        for each in result.readings
+        for clause in each.clauses
+        if constraint in clause.constraints
+    )
+    if any(is_about_a_part(result.topic, *each) for each in stating):
+        return "it speaks of dates or times within the value, and not of the whole value"
     if isinstance(constraint, TimeBound):
         has_unread_format = assumed and mentions(
             r"format\w*|yyyy|yy|dd|mm|hh|unix|epoch|natural|relative", result.topic.text
@@ -218,6 +243,11 @@ def _objection(
             return None  # examples age, so they are no evidence against a limit that moves
         return _objection(result, assumed, witnesses, None, assumed)
     test = writer.test(constraint)
+    if not writer.probes(constraint)[1]:
+        return "its limit is too large to be tried"
+    is_tested = any(each.is_compared and isinstance(each.values[0], str) for each in witnesses)
+    if isinstance(constraint, OneOf) and is_tested and mentions(_ANY_CASE, result.topic.text):
+        return "the description says that case does not matter, but the process tests for one spelling"
     if isinstance(constraint, Pattern) and mentions(_ANY_CASE, result.topic.text) and constraint.good:
         other_case = _as_value(result, constraint.good.swapcase())
         if not constraint.time_kind and lets_in(test, other_case) is False:
@@ -246,6 +276,7 @@ def _objection(
 
 def _requires(rule: Expr, test: Expr) -> bool:
     """Whether the test is one that the rule makes, of every value or of every one but a few."""
+    test = ungrouped(test)
     for part in conjuncts(rule):
         is_optional = isinstance(part, Binary) and part.operator == "OR" and _is_one_value(part.left)
         made = conjuncts(part.right) if is_optional and isinstance(part, Binary) else [part]

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from refactorer.english.descriptions.topic import Kind, Topic
 from refactorer.english.patterns import plain
+from refactorer.expr.mappers import Mapper
+from refactorer.model.companions import Companions
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Process
 from refactorer.model.slots import Slot
@@ -26,6 +28,15 @@ def described_slots(file: PluginFile) -> Iterator[tuple[Process, Slot, str]]:
         for slot in process.slots.values():
             if slot.description and len(slot.description.value) <= LONGEST_DESCRIPTION:
                 yield process, slot, slot.description.value
+
+
+def mappers_around(file: PluginFile, companions: Companions) -> list[Mapper]:
+    """All that may read a slot: those of its own file, and of activities that are kept in another."""
+    return [
+        mapper
+        for each in dict.fromkeys((file, *(other for other, _ in companions.found)))
+        for mapper in each.mappers
+    ]
 
 
 def topic_of(slot: Slot) -> Topic:

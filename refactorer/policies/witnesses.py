@@ -32,6 +32,7 @@ class Witness:
     values: tuple[Value, ...]
     source: str  # completes "it would refuse ..."
     is_exception: bool = False  # "0 for no limit": the rule is to let it in beside the rest
+    is_compared: bool = False  # an expression tests for it
 
 
 def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[Witness]:
@@ -133,6 +134,19 @@ def process_witnesses(slot: Slot, mappers: Sequence[Mapper]) -> Iterator[Witness
                 yield from (_compared(name) for name in table.fields)
 
 
+def is_read_as_spelled(slot: Slot, mappers: Sequence[Mapper]) -> bool:
+    """Whether an expression compares the value or passes it on, without first changing its case."""
+    for part in (part for mapper in mappers for part in walk_mapper(mapper)):
+        exprs = list(walk(part.tree)) if isinstance(part, Expression) and slot.name in part.text else []
+        reads = sum(1 for each in exprs if (found := as_path(each)) and found[0] == ("data", slot.name))
+        folds = (
+            each for each in exprs if isinstance(each, Call) and each.function in ("LOWERCASE", "UPPERCASE")
+        )
+        if reads > sum(_is_slot(slot, each) for each in folds):
+            return True
+    return False
+
+
 def constant_of(mapper: Mapper) -> tuple[Value] | None:
     return _constant(mapper.tree) if isinstance(mapper, Expression) else None
 
@@ -155,7 +169,7 @@ def _is_slot(slot: Slot, expr: Expr) -> bool:
 
 
 def _compared(*values: Value) -> Witness:
-    return Witness(values, f"`{values[0]}`, which the process tests for")
+    return Witness(values, f"`{values[0]}`, which the process tests for", is_compared=True)
 
 
 def _comparison_witnesses(slot: Slot, test: Binary) -> Iterator[Witness]:

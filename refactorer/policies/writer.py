@@ -1,5 +1,6 @@
 """Constraints as DSL, with values on each side of their limits."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -8,6 +9,7 @@ from refactorer.english.descriptions.constraints import Bound, Constraint, Exclu
 from refactorer.english.descriptions.topic import Topic
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.parser import parse_expression
+from refactorer.expr.printer import print_expression
 from refactorer.expr.tree import (
     Binary,
     Boolean,
@@ -29,13 +31,14 @@ from refactorer.expr.values import CannotDetermine, Value
 TRIAL_TIME = datetime(2031, 3, 9, 12, tzinfo=UTC)
 IS_NULL = Binary("==", Name("value"), Null())
 _SECONDS = {"day": 86400, "hour": 3600, "minute": 60}
+_ZONE = "(Z|:[0-9.]+[+-][0-9:]+)$"
 _LONGEST_PROBE = 100_000
 
 
-def lets_in(rule: Expr, value: Value) -> bool | None:
+def lets_in(rule: Expr, value: Value, now: datetime = TRIAL_TIME) -> bool | None:
     """None where that cannot be determined."""
     try:
-        verdict = evaluate(rule, Scope({"value": value}, TRIAL_TIME.timestamp()))
+        verdict = evaluate(rule, Scope({"value": value}, now.timestamp()))
     except CannotDetermine:
         return None
     return verdict if isinstance(verdict, bool) else None
@@ -76,6 +79,15 @@ class PolicyWriter:
     topic: Topic
     utc_offsets: tuple[float, float]
     time_kind: str  # how the value gives a time: "day", "moment", "either" or "unix"
+    may_have_zone: bool = False
+    is_read_exactly: bool = False  # something reads the value as it is spelled
+
+    def is_loose(self, constraint: Constraint) -> bool:
+        """Whether its test lets in more than its words do, so as to lock nobody out in any time zone."""
+        if not isinstance(constraint, TimeBound) or constraint.date:
+            return False
+        low, high = self.utc_offsets
+        return low != high or (low != 0 and self.time_kind in ("moment", "either"))
 
     def test(self, constraint: Constraint) -> Expr:
         if self._is_per_element(constraint):
@@ -104,7 +116,11 @@ class PolicyWriter:
             case OneOf((bool(truth),)):
                 return Binary("==", value, Boolean(truth))
             case OneOf(values, ignores_case):
-                ignores_case = ignores_case and any(str(each).lower() != str(each).upper() for each in values)
+                ignores_case = (
+                    ignores_case
+                    and not self.is_read_exactly
+                    and any(str(each).lower() != str(each).upper() for each in values)
+                )
                 options = (
                     Text(v.lower() if ignores_case else v) if isinstance(v, str) else Number(v)
                     for v in values
@@ -112,6 +128,9 @@ class PolicyWriter:
                 return Binary(
                     "IN", Call("LOWERCASE", (value,), True) if ignores_case else value, ListOf(tuple(options))
                 )
+            case Pattern(regex) if _forbids_one_case(constraint):
+                # `$MATCH` may ignore case, and would then refuse the other case too.
+                return Binary("==", Call("REPLACE", (value, Text(regex), Text("")), is_method=True), value)
             case Pattern(regex):
                 matches = _length(Call("MATCH", (value, Text(regex), Boolean(True)), is_method=True))
                 return Binary("==" if constraint.forbidden else ">", matches, Number(0))
@@ -134,9 +153,11 @@ class PolicyWriter:
         is_min = bound.side == "min"
         # A time without a zone may be on the earliest or the latest clock in use.
         zone = min(self.utc_offsets[0], 0) if is_min else max(self.utc_offsets[1], 0)
-        limit = _from_now(
-            (bound.amount, _SECONDS[bound.unit]), (0 if self.time_kind == "unix" else zone, 3600)
-        )
+        exact = (bound.amount, _SECONDS[bound.unit])
+        limit = _from_now(exact, (0 if self.time_kind == "unix" else zone, 3600))
+        if zone and self.may_have_zone:
+            zones = Call("MATCH", (value, Text(_ZONE), Boolean(True)), is_method=True)
+            limit = f"(IF {print_expression(_length(zones))} > 0 THEN {_from_now(exact)} ELSE {limit})"
         return Binary(">=" if is_min else "<=", *self._in_one_unit(value, limit))
 
     def _day_test(self, bound: TimeBound, value: Expr) -> Expr:
@@ -178,14 +199,25 @@ class PolicyWriter:
                 )
                 return list(values), [max(map(float, values)) + 1 if other is None else other]
             case Pattern():
-                return [constraint.good] if constraint.good else [], [constraint.bad]
+                other_case = constraint.bad.swapcase()
+                is_let_in = _forbids_one_case(constraint) and not re.search(constraint.regex, other_case)
+                return [*[constraint.good] * bool(constraint.good), *[other_case] * is_let_in], [
+                    constraint.bad
+                ]
         assert isinstance(constraint, TimeBound)
         origin = datetime.fromisoformat(f"{constraint.date}T12:00Z") if constraint.date else TRIAL_TIME
         limit_time = origin + timedelta(seconds=constraint.amount * _SECONDS[constraint.unit])
         outward = timedelta(days=1 if constraint.side == "max" else -1)
         test = self._time_test(constraint, Name("value"))
         beyond = [self.written(limit_time + outward * days) for days in (1, 2, 3)]
-        return [self.written(limit_time)], [value for value in beyond if not lets_in(test, value)][:1]
+        # What is kept out must be so at any hour, and what is let in must be today somewhere.
+        hours = [TRIAL_TIME + timedelta(minutes=minutes) for minutes in (-720, 719)]
+        low, high = self.utc_offsets
+        shift = timedelta(
+            hours=0 if constraint.date else max(low, 0) if constraint.side == "min" else min(high, 0)
+        )
+        refused = [value for value in beyond if not any(lets_in(test, value, now) for now in hours)]
+        return [self.written(limit_time + shift)], refused[:1]
 
     def _of_size(self, measure: str, size: float) -> list[Value]:
         if measure == "value":
@@ -202,6 +234,12 @@ class PolicyWriter:
             if self.time_kind == "moment"
             else moment.date().isoformat()
         )
+
+
+def _forbids_one_case(pattern: Pattern) -> bool:
+    letters = re.sub(r"\\.|A-Za-z|a-zA-Z", "", pattern.regex)
+    is_a_domain = pattern.regex.startswith("@")
+    return pattern.forbidden and not is_a_domain and letters.lower() != letters.upper()
 
 
 def _length(value: Expr) -> Expr:

@@ -14,8 +14,9 @@ from refactorer.expr.parser import parse_expression
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, as_path, is_identifier
 from refactorer.model.catalog import Catalog
+from refactorer.model.companions import companions_of
 from refactorer.model.compound import CompoundAction, walk_steps
-from refactorer.model.files import PluginFile, read_file
+from refactorer.model.files import PluginFile, Unit, read_file
 from refactorer.model.process import Process
 from refactorer.model.samples import Samples
 from refactorer.rename import edits
@@ -23,9 +24,10 @@ from refactorer.rename.uses import calls, declarations, requirements, uses
 from refactorer.source.edits import Edit, EditError
 from refactorer.source.nodes import Node
 from refactorer.source.rewrite import prepare, rewrite
-from refactorer.verify.compare import compare
+from refactorer.verify.differences import Difference
 from refactorer.verify.spellings import Spellings
-from refactorer.verify.workspaces import world_of
+from refactorer.verify.workspaces import differences_between
+from refactorer.verify.world import Side, World
 from refactorer.workspace.settings import Settings
 from refactorer.workspace.snapshot import Snapshot
 
@@ -86,7 +88,7 @@ class _Renamer:
         self.settings = settings
         self.files = {file.path: file for file in files}
         self.old, self.new = old, new
-        self.catalog = Catalog(snapshot)
+        self.catalog = Catalog(snapshot, list(self.files)).with_drafts(files)
         self.edits: dict[Path, list[Edit]] = defaultdict(list)
         self.moves: dict[Path, Path] = {}
         self.other_changes: list[FileChange] = []
@@ -109,6 +111,9 @@ class _Renamer:
             raise Refusal(f"`{new}` cannot be a key; use letters, digits and `_`, and no DSL keyword")
         units = [(file, unit) for file in list(self.files.values()) for unit in file.units]
         owners = [(file, unit) for file, unit in units if declarations(unit, old) or requirements(unit, old)]
+        owners += [
+            each for file, unit in owners for each in self._other_halves(file, unit) if each not in owners
+        ]
         # An input is only meant if nothing declares the name: a caller's slot may well be called the same.
         for file, unit in owners or [
             (file, unit) for file, unit in units if any(uses(file, unit, ("data", old)))
@@ -125,6 +130,15 @@ class _Renamer:
                 for other in self.files.values():
                     self._rename_arguments(other, "conversation_process_name", unit.name)
         self.spellings = Spellings(slots={old: new})
+
+    def _other_halves(self, file: PluginFile, unit: Unit) -> Iterator[tuple[PluginFile, Unit]]:
+        """Slots and activities that are kept apart read each other's names."""
+        if isinstance(unit, Process):
+            companions = companions_of(file, unit, self.catalog)
+            self._refuse_unseen(companions.unseen, f"hold a part of `{file.path.name}`")
+            for other, half in companions.found:
+                self.files.setdefault(other.path, other)
+                yield other, half
 
     def _rename_arguments(self, file: PluginFile, callee_key: str, callee: str) -> None:
         if found := list(edits.argument_edits(file, callee_key, callee, self.old, self.new)):
@@ -145,8 +159,20 @@ class _Renamer:
                 found := self.catalog.file(callee.document.path)
             ):
                 definitions.append(self.files.setdefault(found.path, found))
-            if calls(file, old) and (sample := samples.find(old, file.path)):
-                self.moves[sample.path] = sample.path.with_name(new + sample.path.name.removeprefix(old))
+            for path in (
+                (*samples.files(old, file.path), *samples.schema_files(old, file.path))
+                if calls(file, old)
+                else ()
+            ):
+                is_further = (
+                    path.parent.name == old
+                    and path.parent.parent.name == Path(self.settings.samples_dir).name
+                )
+                self.moves[path] = (
+                    path.parent.with_name(new) / path.name
+                    if is_further
+                    else path.with_name(new + path.name.removeprefix(old))
+                )
         for file in {each.path: each for each in definitions}.values():
             self.edits[file.path] += edits.header_edits(file, r" Compound action: ", old, new)
             self.moves[file.path] = file.path.with_stem(new)
@@ -220,6 +246,7 @@ class _Renamer:
 
     def _with_callers(self, action: str) -> list[PluginFile]:
         """A caller outside the paths that were given would break, so it is taken in."""
+        self._refuse_unseen(self.catalog.unseen_callers(action), f"call `{action}`")
         for file in self.catalog.callers(action):
             self.files.setdefault(file.path, file)
         return list(self.files.values())
@@ -249,40 +276,63 @@ class _Renamer:
         changed.take_in(
             {each.path: each.after or b"" for each in changes if each.path.suffix in (".yaml", ".yml")}
         )
-        old_world, new_world = replace(world_of(self.catalog), spellings=self.spellings), world_of(changed)
+        old_world, new_world = (
+            World(self.catalog.compound_action, self.spellings),
+            World(changed.compound_action),
+        )
         is_verified = True
-        for path, file in after.items():
-            for old, new in zip(self.files[path].units, file.units, strict=True):
-                # An output key's name is nothing to the run, and an input's only where it is renamed.
-                has_slot = isinstance(old, Process) and (
-                    self.old in old.slots or bool(requirements(old, self.old))
-                )
-                is_renamed = has_slot or (
-                    not any(uses(file, new, ("data", self.old))) and any(uses(file, new, ("data", self.new)))
-                )
-                spellings = replace(
-                    self.spellings,
-                    slots=self.spellings.slots if is_renamed else {},
-                    arguments=self.spellings.slots if path in self.passing else {},
-                )
-                world = replace(old_world, spellings=spellings)
-                for difference in compare(
-                    (self.files[path].document, old, world), (file.document, new, new_world)
+        for file in self._affected(after):
+            edited = after.get(file.path, file)
+            for old, new in zip(file.units, edited.units, strict=True):
+                world = replace(old_world, spellings=self._spellings_for(old, edited, new))
+                for difference in differences_between(
+                    Side(file.document, old, world), Side(edited.document, new, new_world)
                 ):
                     if (difference.changes_flow or is_doubtful) and difference.is_certain:
-                        if unfollowed := self._unfollowed(file):
-                            message = (
-                                "this seems to reach it by a way that cannot be followed; rename this by hand"
-                            )
-                            raise file.document.error(unfollowed[0].start, f"not renamed: {message}")
-                        position = difference.before.position if difference.before else (1, 1)
-                        raise InputError(
-                            path,
-                            f"not renamed, since the plugin would change: {difference.message}; rename this by hand",
-                            *position,
-                        )
+                        raise self._refusal(edited, difference)
                     is_verified &= difference.is_certain
         return is_verified
+
+    def _affected(self, after: dict[Path, PluginFile]) -> list[PluginFile]:
+        """The files that change, and all that call one of them, however indirectly."""
+        files = [self.files[path] for path in after]
+        seen = set(after)
+        for file in files:
+            for action in file.compound_actions:
+                self._refuse_unseen(self.catalog.unseen_callers(action.name), f"call `{action.name}`")
+                callers = [each for each in self.catalog.callers(action.name) if each.path not in seen]
+                seen.update(each.path for each in callers)
+                files += callers
+        return files
+
+    def _refuse_unseen(self, unseen: Sequence[Path], what: str) -> None:
+        for path in unseen:
+            raise InputError(
+                path,
+                f"not renamed: this might {what}, and could not be read or understood; correct that first",
+            )
+
+    def _spellings_for(self, old: Unit, file: PluginFile, new: Unit) -> Spellings:
+        """An output key's name is nothing to the run, and an input's only where it is renamed."""
+        has_slot = isinstance(old, Process) and (self.old in old.slots or bool(requirements(old, self.old)))
+        is_renamed = has_slot or (
+            file.path in self.edits
+            and not any(uses(file, new, ("data", self.old)))
+            and any(uses(file, new, ("data", self.new)))
+        )
+        return replace(
+            self.spellings,
+            slots=self.spellings.slots if is_renamed else {},
+            arguments=self.spellings.slots if file.path in self.passing else {},
+        )
+
+    def _refusal(self, file: PluginFile, difference: Difference) -> InputError:
+        if unfollowed := self._unfollowed(file):
+            message = "this seems to reach it by a way that cannot be followed; rename this by hand"
+            return file.document.error(unfollowed[0].start, f"not renamed: {message}")
+        place = difference.before or difference.after
+        message = f"not renamed, since the plugin would change: {difference.message}; rename this by hand"
+        return InputError(place.path, message, *place.position) if place else InputError(file.path, message)
 
     def _mentions(self, after: dict[Path, PluginFile]) -> Iterator[Mention]:
         """What is left of the old name in text and comments."""

@@ -25,6 +25,12 @@ ASSUMPTIONS = (
         r"\$MATCH\(",
     ),
     Assumption(
+        "The last argument of `$MATCH` may mean that case is ignored. No rule then refuses more, but one may refuse less.",
+        '`"A".$MATCH("a", TRUE).$LENGTH()`',
+        "`0`; with `1`, a rule that asks for capitals also lets small letters in",
+        r"\$MATCH\(.*[A-Za-z]",
+    ),
+    Assumption(
         "`$PARSE_TIME` reads ISO 8601, and times are Unix seconds in UTC.",
         '`[$PARSE_TIME("1970-01-02"), $PARSE_TIME("1970-01-01T01:00:00Z"), $FORMAT_TIME(86399, "%Y-%m-%d")]`',
         '`[86400, 3600, "1970-01-01"]`',
@@ -43,10 +49,10 @@ ASSUMPTIONS = (
         r"output_mapper|response\.|item\.",
     ),
     Assumption(
-        "`MAP()` is given a list. What it does with null is unknown.",
-        "`MAP(): {items: 'NULL', converter: item}`",
-        "an empty list or null; if it fails, guard a list that a reply may lack",
-        r"MAP\(\)",
+        "An output mapper may be an empty object, which hides the whole reply.",
+        "Give an activity the output mapping `'{}'`, and ask about a field of its reply",
+        "the plugin goes on, and the assistant does not know the field",
+        r"\{\}",
     ),
     Assumption(
         "A template still sees `data` when it has `args`.",

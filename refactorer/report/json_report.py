@@ -53,11 +53,13 @@ def _fix(fix: PlannedFix) -> dict[str, Any]:
     if saving.basis == "assumed":
         tokens["saved_range"] = list(saving.saved_range)
     return {
-        "safety": "unsafe" if fix.unsafe_because else "safe",
+        "safety": "unsafe" if fix.risks else "safe",
+        "risks": list(fix.risks),
         "tokens": tokens,
         "title": fix.title,
         "included": fix.included,
         "verified": fix.verified,
+        "checked": list(fix.checked),
         "unsafe_because": fix.unsafe_because or None,
         "notes": list(fix.notes),
     }

@@ -16,7 +16,7 @@ from refactorer.report.budgets import LEGEND, remark_on, warnings_on
 from refactorer.report.graphs import SVG_STYLE, svg
 from refactorer.report.paths import shown
 from refactorer.report.terminal import printable
-from refactorer.report.wording import amount, diff_of, saving_line
+from refactorer.report.wording import amount, checks_line, diff_of, risk_lines, saving_line
 from refactorer.workspace.encoding import decode_loosely
 
 _OPEN_AT_FIRST = 3
@@ -93,7 +93,7 @@ class _Changes:
         called = (self.by_stem.get(each.label) for each in budget.today.outputs)
         for path in dict.fromkeys(filter(None, (budget.file.path, *called))):
             yield from (_change(entry, fix) for entry, fix in self.fixes.get(path, ()))
-            needed = self.files[path].needs if path in self.files else ()
+            needed = (*self.files[path].needs, *self.files[path].written_with) if path in self.files else ()
             for each in (self.files[each] for each in dict.fromkeys((*needed, path)) if each in self.files):
                 text = escape(decode_loosely(each.after or b""))
                 yield f'<p><button type="button" data-copy="{text}">Copy</button> the new <code>{escape(printable(shown(each.path)))}</code></p>'
@@ -104,8 +104,8 @@ def _change(entry: Entry, fix: PlannedFix) -> str:
         f'<span class="{_LINE_CLASSES[sign]}">{sign.strip("@")} {escape(printable(line))}</span>'
         for sign, line in diff_of(fix)
     )
-    risk = f" Unsafe: {_text(fix.unsafe_because)}." * bool(fix.unsafe_because)
-    return f'<h4>{_text(fix.title)}</h4><p class="faint">{entry.rule}, line {entry.line}. {_text(saving_line(fix.saving))}{" Verified." * fix.verified}{risk}</p><pre>{lines}</pre>'
+    outcome = " ".join((saving_line(fix.saving), checks_line(fix), *risk_lines(fix)))
+    return f'<h4>{_text(fix.title)}</h4><p class="faint">{entry.rule}, line {entry.line}. {_text(outcome)}</p><pre>{lines}</pre>'
 
 
 def _section(number: int, budget: Budget, turns: int, diagram: Diagram, changes: _Changes) -> str:

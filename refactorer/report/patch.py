@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from refactorer.engine.plan import FileChange, Plan
-from refactorer.report.lines import diff_lines, hunks
 from refactorer.report.paths import shown
+from refactorer.source.lines import diff_lines, hunks
 from refactorer.workspace.encoding import decode_loosely
 
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")

@@ -8,10 +8,11 @@ from typing import Any
 from urllib.parse import quote
 
 from refactorer import __version__
-from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.engine.plan import Entry, FileEdit, Plan, PlannedFix
 from refactorer.engine.rules import Rule
 from refactorer.report.paths import shown
 from refactorer.source.document import LINE_BREAK
+from refactorer.source.splices import Splice
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 
@@ -85,24 +86,28 @@ def _result(entry: Entry, offers: Sequence[Entry]) -> dict[str, Any]:
 
 
 def _fix(path: Path, fix: PlannedFix) -> dict[str, Any]:
-    starts = [0, *(match.end() for match in LINE_BREAK.finditer(fix.text))]
+    edits = [FileEdit(path, fix.text, fix.splices), *fix.elsewhere]
+    edits += [FileEdit(new, "", [Splice(0, 0, text)]) for new, text in fix.new_texts.items()]
+    return {
+        "description": _message(fix.title),
+        "artifactChanges": [_change(each) for each in edits if each.splices],
+    }
+
+
+def _change(edit: FileEdit) -> dict[str, Any]:
+    starts = [0, *(match.end() for match in LINE_BREAK.finditer(edit.text))]
 
     def edge(side: str, offset: int) -> dict[str, int]:
         line = bisect_right(starts, offset)
         return {f"{side}Line": line, f"{side}Column": offset - starts[line - 1] + 1}
 
-    def change(file: Path, replacements: Sequence[tuple[int, int, str]]) -> dict[str, Any]:
-        return {
-            "artifactLocation": _artifact(file),
-            "replacements": [
-                {
-                    "deletedRegion": {**edge("start", start), **edge("end", end)},
-                    "insertedContent": {"text": text},
-                }
-                for start, end, text in replacements
-            ],
-        }
-
-    changes = [change(path, [(each.start, each.end, each.text) for each in fix.splices])]
-    changes += [change(new, [(0, 0, text)]) for new, text in fix.new_texts.items()]
-    return {"description": _message(fix.title), "artifactChanges": changes}
+    return {
+        "artifactLocation": _artifact(edit.path),
+        "replacements": [
+            {
+                "deletedRegion": {**edge("start", each.start), **edge("end", each.end)},
+                "insertedContent": {"text": each.text},
+            }
+            for each in edit.splices
+        ],
+    }

@@ -1,20 +1,32 @@
 """`--format text`: the report for people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.engine.remaining import Remaining
 from refactorer.english.words import counted
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
-from refactorer.report.wording import diff_of, headline, nothing, saving_line
+from refactorer.report.wording import (
+    allow_flag,
+    checks_line,
+    diff_of,
+    headline,
+    nothing,
+    remaining_line,
+    risk_lines,
+    saving_line,
+)
 from refactorer.tokens.savings import NO_SAVING
 
 _SIGN_COLOURS = {" ": "dim", "-": "red", "+": "green"}
 _SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 
 
-def render_plan(plan: Plan, terminal: Terminal, apply_command: str) -> Iterator[str]:
+def render_plan(
+    plan: Plan, terminal: Terminal, apply_command: str, remaining: Sequence[Remaining]
+) -> Iterator[str]:
     """In pieces, since it holds every diff and can run to millions of lines."""
     for entry, fix in plan.included():
         yield "\n".join(change_lines(entry, fix, terminal)) + "\n"
@@ -24,6 +36,9 @@ def render_plan(plan: Plan, terminal: Terminal, apply_command: str) -> Iterator[
             "",
             *terminal.paragraph(f"Nothing was written. To make these changes: `{apply_command}`", ""),
         ]
+    if remaining:
+        lines += ["", terminal.paint("Held back, by the risks that they need:", "bold")]
+        lines += (line for each in remaining for line in terminal.paragraph(remaining_line(each), "  - "))
     yield "\n".join(lines) + "\n"
 
 
@@ -62,7 +77,13 @@ def render_applied(plan: Plan, terminal: Terminal, checklist: Path | None) -> st
 def render_findings(plan: Plan, terminal: Terminal, known: int) -> str:
     lines = []
     for entry in plan.entries:
-        mark = "" if entry.fix is None else " [unsafe fix]" if entry.fix.unsafe_because else " [fix]"
+        mark = (
+            ""
+            if entry.fix is None
+            else f" [unsafe fix: {', '.join(entry.fix.risks)}]"
+            if entry.fix.risks
+            else " [fix]"
+        )
         lines.append(f"{_heading(entry, terminal, with_severity=True)} {terminal.paint(entry.message)}{mark}")
     in_baseline = f" The baseline holds {known:,} more." * bool(known)
     if not plan.entries:
@@ -70,7 +91,7 @@ def render_findings(plan: Plan, terminal: Terminal, known: int) -> str:
     fixes = [entry.fix for entry in plan.entries if entry.fix]
     summary = f"{counted(len(plan.entries), 'finding')} in {counted(plan.files_read, 'plugin file')}."
     if fixes:
-        flag = "" if not any(fix.unsafe_because for fix in fixes) else " --unsafe"
+        flag = "" if not any(fix.risks for fix in fixes) else " --unsafe"
         summary += f" `refactor plan{flag}` shows {counted(len(fixes), 'fix', 'fixes')}."
     return "\n".join([*lines, "", terminal.paint(summary + in_baseline, "bold")]) + "\n"
 
@@ -85,10 +106,9 @@ def _outcome(fix: PlannedFix, terminal: Terminal) -> Iterator[str]:
     yield from terminal.paragraph(
         saving_line(fix.saving), colour="green" if fix.saving.saved > 0 else "yellow"
     )
-    if fix.verified:
-        yield from terminal.paragraph("Verified: run before and after, nothing else differs.", colour="dim")
-    if fix.unsafe_because:
-        yield from terminal.paragraph(f"Unsafe: {fix.unsafe_because}.", colour="yellow")
+    yield from terminal.paragraph(checks_line(fix), colour="dim")
+    for line in risk_lines(fix):
+        yield from terminal.paragraph(line, colour="yellow")
     for note in fix.notes:
         yield from terminal.paragraph(note, "  - ")
 
@@ -119,7 +139,9 @@ def _left(plan: Plan, terminal: Terminal) -> Iterator[str]:
     for entry in left:
         yield from ("", _heading(entry, terminal, with_severity=True))
         yield from terminal.paragraph(entry.message)
-        if entry.fix and entry.fix.unsafe_because:
-            offer = f"With --unsafe: {entry.fix.title}. {saving_line(entry.fix.saving)}"
-            yield from terminal.paragraph(offer)
-            yield from terminal.paragraph(f"Unsafe: {entry.fix.unsafe_because}.", colour="yellow")
+        if entry.fix and entry.fix.risks:
+            yield from terminal.paragraph(
+                f"With {allow_flag(entry.fix.risks)}: {entry.fix.title}. {saving_line(entry.fix.saving)}"
+            )
+            for line in risk_lines(entry.fix):
+                yield from terminal.paragraph(line, colour="yellow")

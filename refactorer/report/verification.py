@@ -26,7 +26,7 @@ def render_text(outcome: Outcome, name: Naming, terminal: Terminal) -> str:
             "",
         ]
     if others := [each for each in outcome.differences if not each.changes_flow]:
-        lines.append(terminal.paint("Changes outside the flow:", "bold"))
+        lines.append(terminal.paint("Other changes:", "bold"))
         for difference in others:
             place = difference.after or difference.before
             assert place is not None
@@ -34,8 +34,8 @@ def render_text(outcome: Outcome, name: Naming, terminal: Terminal) -> str:
         lines.append("")
     compared = counted(outcome.compared, "plugin file")
     summary = {
-        Verdict.same: f"Same: the questions, confirmations, calls and messages of {compared} are unchanged.",
-        Verdict.different: f"Different: {counted(len(in_flow), 'difference')} in the flow of {compared}.",
+        Verdict.same: f"Same: the questions, confirmations, calls, messages and failures of {compared} are unchanged.",
+        Verdict.different: f"Different: {counted(len(in_flow), 'difference')} in the behaviour of {compared}.",
         Verdict.undetermined: "Cannot determine: part of the change is in something that could not be read.",
     }[outcome.verdict]
     return "\n".join([*lines, terminal.paint(summary, "bold")]) + "\n"

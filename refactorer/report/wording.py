@@ -1,16 +1,24 @@
 """What the reports for people all say, in the same words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from refactorer.engine.plan import Plan, PlannedFix
+from refactorer.engine.remaining import Remaining
 from refactorer.english.words import counted, listed
-from refactorer.report.lines import Sign, diff_lines, hunks
 from refactorer.report.paths import shown
 from refactorer.source.document import LINE_BREAK
+from refactorer.source.lines import Sign, diff_lines, hunks
+from refactorer.source.splices import Splice
 from refactorer.tokens.savings import NO_SAVING, Cost, Saving
+from refactorer.workspace.risks import Risk
 
-_BASES = {"counted": "counted", "sampled": "from samples", "assumed": "assumed, for want of samples"}
+_BASES = {"counted": "counted", "sampled": "from samples", "assumed": "assumed, since no sample is available"}
+_CHECKED = {
+    "flow": "on every branch, the questions, confirmations, calls, messages and failures change only as shown",
+    "policy": "the rule is right at its limits, and enforces the words that left the description",
+    "projection": "the model keeps the fields that are named or read later, and gets none that was hidden",
+}
 
 
 def headline(plan: Plan, is_written: bool) -> str:
@@ -46,6 +54,31 @@ def saving_line(saving: Saving) -> str:
     return f"Saves {_tokens(low, high)}{share} ({detail})."
 
 
+def checks_line(fix: PlannedFix) -> str:
+    return (
+        f"Checked: {'; '.join(_CHECKED[kind] for kind in fix.checked)}."
+        if fix.checked
+        else "Could not be checked."
+    )
+
+
+def risk_lines(fix: PlannedFix) -> list[str]:
+    return [
+        f"Unsafe ({risk}): {'; '.join(each.text for each in fix.reasons if each.risk is risk)}."
+        for risk in fix.risks
+    ]
+
+
+def allow_flag(risks: Iterable[Risk]) -> str:
+    return f"--allow {','.join(risks)}"
+
+
+def remaining_line(remaining: Remaining) -> str:
+    low, high = sorted((remaining.low, remaining.high))
+    effect = f"save {_tokens(low, high)} more" if high > 0 else "save no more tokens"
+    return f"`{allow_flag(remaining.risks)}`: {counted(remaining.changes, 'change')}, which would {effect}."
+
+
 def amount(cost: Cost) -> str:
     return f"{cost.low:,}" if cost.low == cost.high else f"{cost.low:,} to {cost.high:,}"
 
@@ -56,22 +89,29 @@ def _tokens(low: int, high: int) -> str:
 
 def diff_of(fix: PlannedFix) -> Iterator[tuple[Sign | Literal["@"], str]]:
     """The changed lines with one of context, and `@` for a gap or a new file's heading."""
-    for number, (old, new) in enumerate(_regions(fix)):
+    yield from _changed_lines(fix.text, fix.splices)
+    for edit in fix.elsewhere:
+        yield "@", f"In {shown(edit.path)}:"
+        yield from _changed_lines(edit.text, edit.splices)
+    for path, text in fix.new_texts.items():
+        yield "@", f"New file {shown(path)}:"
+        yield from (("+", line) for line in LINE_BREAK.split(text)[:-1])
+
+
+def _changed_lines(text: str, splices: Sequence[Splice]) -> Iterator[tuple[Sign | Literal["@"], str]]:
+    for number, (old, new) in enumerate(_regions(text, splices) if splices else ()):
         lines = list(diff_lines(*(LINE_BREAK.split(each.removesuffix("\r")) for each in (old, new))))
         for position, hunk in enumerate(hunks([sign for sign, _ in lines], context=1)):
             if number or position:
                 yield "@", "..."
             edges = (hunk.start, hunk.stop - 1)
             yield from (lines[index] for index in hunk if lines[index] != (" ", "") or index not in edges)
-    for path, text in fix.new_texts.items():
-        yield "@", f"New file {shown(path)}:"
-        yield from (("+", line) for line in LINE_BREAK.split(text)[:-1])
 
 
-def _regions(fix: PlannedFix) -> Iterator[tuple[str, str]]:
+def _regions(text: str, splices: Sequence[Splice]) -> Iterator[tuple[str, str]]:
     """Each run of splices with a line or two around it, before and after. The rest of a file is not diffed."""
-    text, old, new, end = fix.text, "", "", 0
-    for splice in fix.splices:
+    old, new, end = "", "", 0
+    for splice in splices:
         start = _line_start(text, _line_start(text, splice.start) - 1)
         if old and start > _line_end(text, _line_end(text, end) + 1) + 1:
             tail = text[end : _line_end(text, _line_end(text, end) + 1)]

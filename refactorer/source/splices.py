@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from refactorer.source.lines import diff_lines
+
 
 @dataclass(frozen=True)
 class Splice:
@@ -24,6 +26,22 @@ def apply_splices(text: str, splices: Sequence[Splice], start: int = 0, end: int
         parts += [text[start : splice.start], splice.text]
         start = splice.end
     return "".join([*parts, text[start:end]])
+
+
+def splices_between(before: str, after: str) -> list[Splice]:
+    """One for each run of changed lines."""
+    if before == after:
+        return []
+    splices: list[Splice] = []
+    offset, is_open = 0, False
+    for sign, line in diff_lines(*(each.replace("\n", "\n\0").split("\0") for each in (before, after))):
+        if sign != " ":
+            last = splices.pop() if is_open else Splice(offset, offset, "")
+            splices.append(
+                Splice(last.start, last.end + len(line) * (sign == "-"), last.text + line * (sign == "+"))
+            )
+        offset, is_open = offset + len(line) * (sign != "+"), sign != " "
+    return splices
 
 
 class OffsetMap:

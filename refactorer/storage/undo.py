@@ -64,9 +64,7 @@ def _still_changed(recorded: list[Recorded], root: Path, errors: list[InputError
                 )
     catalog, own = Catalog(Snapshot(root)), {each.path for each in recorded}
     for each in (each for each in pending if each.before is None and each.path.suffix != ".json"):
-        for caller in (
-            path for path in catalog.called_actions.get(each.path.stem.casefold(), ()) if path not in own
-        ):
+        for caller in (path for path in catalog.index.calling(each.path.stem) if path not in own):
             errors.append(
                 InputError(
                     caller,

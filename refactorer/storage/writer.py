@@ -39,8 +39,20 @@ def _order(change: FileChange) -> tuple[bool, bool]:
 
 def _groups(changes: Sequence[FileChange]) -> list[list[FileChange]]:
     new = {change.path: change for change in changes if change.before is None}
-    changed = (change for change in changes if change.before is not None)
-    return [[*(new[path] for path in sorted(new.keys() & each.needs)), each] for each in changed]
+    changed = {change.path: change for change in changes if change.before is not None}
+    # Files that one fix edits stand or fall together.
+    together = {path: {path} for path in changed}
+    for change in changed.values():
+        for other in changed.keys() & change.written_with:
+            joined = together[change.path] | together[other]
+            together.update(dict.fromkeys(joined, joined))
+    groups = []
+    for paths in dict.fromkeys(tuple(sorted(each)) for each in together.values()):
+        needed = new.keys() & {
+            path for each in paths for path in (*changed[each].needs, *changed[each].written_with)
+        }
+        groups.append([*(new[path] for path in sorted(needed)), *(changed[path] for path in paths)])
+    return groups
 
 
 def _is_writable(group: Sequence[FileChange], plan: Plan) -> bool:

@@ -91,7 +91,7 @@ def count_text(text: str, limit: int | None = None) -> int:
 
 def count_output(value: Value) -> int:
     """What an activity's output costs in the context window."""
-    return count_text(compact_json(value), PREVIEW_THRESHOLD)
+    return 0 if value is None else count_text(compact_json(value), PREVIEW_THRESHOLD)
 
 
 def compact_json(value: Value) -> str:

@@ -1,1 +1,1 @@
-"""Runs a plugin before and after a change. Shares no code with the rules that rewrite it."""
+"""Checks the claims of a fix, and compares two workspaces. It shares no rewriting code with the rules."""

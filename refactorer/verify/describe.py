@@ -38,6 +38,10 @@ def _text(term: Term, depth: int) -> str:
             return "item"
         case "index":
             return f"{parts[0]}[{parts[1]}]"
+        case "element":
+            return f"{parts[0]}[]"
+        case "no list":
+            return f"the list {parts[0]}"
         case "record":
             return (
                 "{" + ", ".join(f"{key}: {part}" for key, part in zip(term.label, parts, strict=False)) + "}"
@@ -50,7 +54,7 @@ def _text(term: Term, depth: int) -> str:
             return " or ".join(dict.fromkeys(parts))
         case "call" | "nondeterministic":
             return f"${term.label if term.kind == 'call' else term.label[0]}({', '.join(parts)})"
-        case "function" | "overlay" | "in round":
+        case "function" | "overlay" | "in round" | "when" | "for each" | "or empty" | "no truth" | "fallback":
             return parts[-1]
         case "tag":
             return "{{" + parts[0] + "}}"

@@ -5,32 +5,34 @@ from functools import partial
 
 from refactorer.expr.mappers import is_only_instructions
 from refactorer.model.compound import CompoundAction
-from refactorer.model.files import MapperFragment, Unit
+from refactorer.model.files import MapperFragment
 from refactorer.model.process import Activity, Block, Content, Decision, Exit, Process, walk_blocks
 from refactorer.model.slots import Slot
-from refactorer.source.document import Document
 from refactorer.source.nodes import Mapping
-from refactorer.verify.concrete import UNKNOWN
-from refactorer.verify.machine import Machine, State, World
+from refactorer.verify.machine import Machine, State
 from refactorer.verify.steps import CompoundRun, arguments_of, call
 from refactorer.verify.symbolic import value_of
-from refactorer.verify.terms import Term, Terms
-from refactorer.verify.trace import Trace
+from refactorer.verify.terms import Term
+from refactorer.verify.trace import ASKS, CONFIRMS, DECLARES, ENDS, Branch
+from refactorer.verify.world import Side
 
 
-def run(document: Document, unit: Unit, terms: Terms, world: World, outputs: frozenset[str]) -> Trace:
-    """`outputs` are the keys that an activity writes, in this unit or in the one that it is compared with."""
-    machine = Machine(terms, world)
-    state = State(document, machine.trace.events, machine.outside, outputs=outputs)
+def run(side: Side, machine: Machine) -> Branch:
+    unit = side.unit
+    state = State(side.document, Branch(), machine.outside)
     if isinstance(unit, CompoundAction):
-        result, _ = CompoundRun(machine, unit).run(state)
-        machine.show(state, unit.name, result, unit.node)
+        CompoundRun(machine, unit).alone(state)
     elif isinstance(unit, MapperFragment):
-        machine.show(state, document.path.stem, machine.value(unit.mapper, state), unit.node)
+        passes_all = unit.mapper is not None and is_only_instructions(unit.mapper)
+        passes = [machine.terms.make("everything")] * passes_all
+        machine.show(
+            state, side.document.path.stem, machine.value(unit.mapper, state), unit.node, None, passes
+        )
     else:
         _ProcessRun(machine, unit).run(state)
-    machine.emit(state, "ends", "", unit.node)
-    return machine.trace
+    is_the_last_word = isinstance(unit, Process) and not unit.is_fragment
+    machine.emit(state, "finishes" if is_the_last_word else "hands back", "", unit.node)
+    return state.branch
 
 
 class _ProcessRun:
@@ -38,55 +40,52 @@ class _ProcessRun:
         self.machine = machine
         self.terms = machine.terms
         self.process = process
+        self.asked: set[str] = set()
 
     def run(self, state: State) -> None:
         state.missing = self._slot_value
         required = {name for block in walk_blocks(self.process.blocks) for name in block.required_slots}
-        slots = {*self.process.slots, *required}
-        state.outputs -= slots
+        state.outputs = self.machine.shared.output_keys - {*self.process.slots, *required}
         self._blocks(self.process.blocks, state)
-        for name in [name for name in self.process.slots if name not in required]:
+        for name in [name for name in self.process.slots if name not in self.asked]:
             # Nothing here requires it, so it might be collected at any time.
-            self._ask(name, self.process.slots[name], state, "has the slot")
+            self._ask(self.process.slots[name], state, DECLARES)
         if details := self.machine.unknown(self.process.unknown_keys, state):
             self.machine.emit(state, "has keys that are not known", "", self.process.node, details)
 
     def _slot_value(self, name: str) -> Term:
-        value, slot = self.machine.outside(name), self.process.slots.get(name)
-        # A static resolver wraps the value that was chosen.
-        return (
-            self.terms.make(
-                "overlay", None, self.terms.record({"value": value}), self.terms.make("option", value.label)
+        terms, value, slot = self.terms, self.machine.outside(name), self.process.slots.get(name)
+        if slot and slot.has_options:  # a static resolver wraps the value that was chosen
+            return terms.make(
+                "overlay", None, terms.record({"value": value}), terms.make("option", value.label)
             )
-            if slot and slot.has_options
-            else value
-        )
+        return value
 
     def _blocks(self, blocks: list[Block], state: State) -> None:
         for block in blocks:
-            if not state.is_live:
+            if state.ending:
                 return
             for name in block.required_slots:
                 if name not in state.collected:
-                    self._ask(name, self.process.slots.get(name) or Slot(name, block.node), state, "asks for")
+                    self._ask(self.process.slots.get(name) or Slot(name, block.node), state, ASKS)
             self._block(block, state)
 
-    def _ask(self, name: str, slot: Slot, state: State, kind: str) -> None:
-        machine, terms = self.machine, self.terms
+    def _ask(self, slot: Slot, state: State, kind: str) -> None:
+        machine, terms, policy = self.machine, self.terms, slot.policy
         # A slot may be collected in several places, and in some an output is not written yet.
-        frame = replace(machine.frame(state).guarded(), missing=lambda key: state.held(key, terms.null))
-        policy = slot.policy
+        frame = replace(machine.frame(state).apart(), missing=lambda key: state.held(key, terms.null))
         resolver = slot.node.get("resolver") if isinstance(slot.node, Mapping) else None
-        options = resolver.get("options") if isinstance(resolver, Mapping) else resolver
         message = policy.error_message if policy else None
         details = {
             "type": terms.constant((slot.data_type or "").lower()),
             "inference policy": terms.constant(slot.inference_policy),
-            "fallback": terms.make("list", None, value_of(slot.fallback, frame))
+            "fallback": terms.make("fallback", None, value_of(slot.fallback, frame))
             if slot.fallback
             else terms.null,
             "strategy mapping": value_of(slot.strategy_mapping, frame),
-            "options": machine.written(options),
+            "options": machine.written(
+                resolver.get("options") if isinstance(resolver, Mapping) else resolver
+            ),
             "description": terms.constant(
                 " ".join(slot.description.value.split()) if slot.description else None
             ),
@@ -96,10 +95,11 @@ class _ProcessRun:
             "error message": terms.constant(message.value.strip() if message else None),
             **machine.unknown(slot.unknown_keys, state),
         }
-        machine.emit(state, kind, machine.world.spellings.slots.get(name, name), slot.node, details)
-        state.collected |= {name}
-        state.data.pop(name, None)
-        state.samples.pop(name, None)
+        spelled = machine.world.spellings.slots.get(slot.name, slot.name)
+        machine.emit(state, kind, spelled, slot.node, details).ends_turn = kind == ASKS
+        self.asked.add(slot.name)
+        state.collected |= {slot.name}
+        state.data.pop(slot.name, None)
 
     def _block(self, block: Block, state: State) -> None:
         machine = self.machine
@@ -107,55 +107,45 @@ class _ProcessRun:
         if isinstance(block, Activity):
             self._activity(block, state, details)
         elif isinstance(block, Decision):
-            self._decide(block, state, details)
+            cases = [(case.condition, partial(self._blocks, case.blocks)) for case in block.cases]
+            machine.decide(state, block.node, cases, details, is_switch=False).ends_turn = True
         elif isinstance(block, Content):
             details["text"] = machine.value(block.text, state)
-            machine.emit(state, "says", "", block.node, details).sample = machine.sampled(block.text, state)
+            machine.emit(state, "says", "", block.node, details).ends_turn = True
+        elif isinstance(block, Exit):
+            machine.emit(state, "exits", "", block.node, details)
+            state.ending = ENDS
         else:
-            machine.emit(
-                state,
-                "exits" if isinstance(block, Exit) else "takes an unknown step",
-                "",
-                block.node,
-                details,
-            )
-            state.is_live = not isinstance(block, Exit)
+            machine.emit(state, "takes an unknown step", "", block.node, details).ends_turn = True
 
     def _activity(self, activity: Activity, state: State, details: dict[str, Term]) -> None:
         machine, terms, action = self.machine, self.terms, activity.action_name
-        if activity.confirmed:
-            covered = terms.record(
-                {
-                    machine.world.spellings.actions.get(action, action): arguments_of(
-                        machine, activity.input_mapper, state
-                    )
-                }
-            )
-            machine.emit(state, "asks to confirm", "", activity.node, {"action confirmed": covered})
+        arguments, confirmation = arguments_of(machine, activity.input_mapper, state), None
+        if activity.confirmed or activity.open_question:
+            shown = {
+                "action confirmed": terms.record(
+                    {machine.world.spellings.actions.get(action, action): arguments}
+                )
+            }
+            if activity.open_question:
+                shown["confirmation"] = terms.make("opaque", "an open question")
+            confirmation = machine.emit(state, CONFIRMS, "", activity.node, shown)
+            confirmation.ends_turn = True
         if not activity.waits:
             details["waiting"] = terms.constant(False)
-        output, sample = call(machine, state, action, activity.input_mapper, activity.node, details)
-        if mapper := activity.output_mapper:
-            reply = output
-            output = value_of(mapper, machine.frame(state).binding({"response": reply}))
-            sample = machine.sampled(mapper, state, sample)
-            if action in machine.world.passes_through and is_only_instructions(mapper):
-                output, sample = terms.make("overlay", None, output, reply), UNKNOWN
-        machine.show(state, action, output, activity.node)
-        if activity.output_key:
-            state.data[activity.output_key], state.samples[activity.output_key] = output, sample
-
-    def _decide(self, decision: Decision, state: State, details: dict[str, Term]) -> None:
-        machine = self.machine
-        risks: list[set[Term]] = []
-        for number, case in enumerate(decision.cases[:-1], start=1):
-            risks.append(set())
-            details[f"condition {number}"] = value_of(
-                case.condition, replace(machine.frame(state), risks=risks[-1])
+        first = len(state.branch.events)
+        output = reply = call(machine, state, action, arguments, activity.node, details)
+        if not activity.waits:
+            done = machine.emit(state, "goes on without waiting", "", activity.node)
+            output = reply = terms.make(
+                "reply", (machine.world.spellings.actions.get(action, action), done.address)
             )
-        # The order in which cases are tried is unknown, so only what all of them evaluate is sure.
-        machine.risks |= set.intersection(*risks) if risks else set()
-        conditions = [machine.sampled(case.condition, state) for case in decision.cases[:-1]]
-        event = machine.emit(state, "decides", "", decision.node, details)
-        event.sample = dict(enumerate(conditions))
-        machine.branch(state, event, [partial(self._blocks, case.blocks) for case in decision.cases])
+        if confirmation:
+            confirmation.covers = state.branch.events[first:]
+        if mapper := activity.output_mapper:
+            output = value_of(mapper, machine.frame(state).binding({"response": reply}))
+            if is_only_instructions(mapper):
+                output = terms.make("overlay", None, output, reply)
+        machine.show(state, action, output, activity.node, reply)
+        if activity.output_key:
+            state.data[activity.output_key] = output

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from refactorer.expr.tree import DataPath
+from refactorer.source.nodes import Node
 
 
 @dataclass(frozen=True)
@@ -13,15 +14,7 @@ class Spellings:
     actions: Mapping[str, str] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # bare, and meant as text
     arguments: Mapping[str, str] = field(default_factory=dict)  # that a button passes
-
-    def __or__(self, other: "Spellings") -> "Spellings":
-        return Spellings(
-            {**self.paths, **other.paths},
-            {**self.slots, **other.slots},
-            {**self.actions, **other.actions},
-            self.words | other.words,
-            {**self.arguments, **other.arguments},
-        )
+    at: Mapping[Node, "Spellings"] = field(default_factory=dict)  # those of one value alone
 
     def path(self, path: DataPath) -> DataPath:
         old = next((old for old in self.paths if path[: len(old)] == old), None)

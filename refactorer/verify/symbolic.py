@@ -1,64 +1,33 @@
 """Evaluates mappers to terms. It needs no data, and no knowledge of what a function does."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 
 from refactorer.expr import mappers, tree
 from refactorer.expr.functions import FUNCTIONS
 from refactorer.expr.mappers import Mapper, Operator
 from refactorer.expr.templates import Part, Variable
 from refactorer.expr.tree import Expr
+from refactorer.expr.values import is_number
 from refactorer.source import nodes
 from refactorer.source.nodes import Collection, Node
+from refactorer.verify.frames import Frame
 from refactorer.verify.spellings import Spellings
-from refactorer.verify.terms import Term, Terms, unmapped
+from refactorer.verify.terms import Term
 
 _MIRRORED = {">": "<", ">=": "<="}
 _PER_ITEM = {"MAP": "converter", "FILTER": "condition", "SORT": "key", "COALESCE": "condition"}
-_LAZY_FIELDS = frozenset({"on_pass", "on_fail", "mapping", "default"})
+_LAZY_FIELDS = frozenset({"mapping", "default"})
+_NEVER_FAIL = frozenset({"TIME", "STRINGIFY_JSON"})
 _MENTION = re.compile(r"""data\s*[.\[]\s*["']?([\w-]+)|(?<![\w.-])([\w-]+)""")
-
-
-@dataclass(frozen=True)
-class Frame:
-    """What an expression can see."""
-
-    terms: Terms
-    data: Mapping[str, Term]
-    missing: Callable[[str], Term]  # for a key that `data` lacks
-    clock: Hashable  # changes with every event, as `$TIME()` does
-    spellings: Spellings
-    risks: set[Term] | None  # gathers what is surely evaluated and might fail; None under a guard
-    names: Mapping[str, Term] = field(default_factory=dict)
-
-    def binding(self, names: Mapping[str, Term]) -> "Frame":
-        return replace(self, names={**self.names, **names})
-
-    def guarded(self) -> "Frame":
-        return replace(self, risks=None)
-
-    def risk(self, term: Term) -> Term:
-        if self.risks is not None:
-            self.risks.add(term)
-        return term
-
-    def datum(self, key: str) -> Term:
-        return self.data.get(key) or self.missing(key)
-
-    def root(self, name: str) -> Term:
-        if name in self.names:
-            return self.names[name]
-        if name == "data":
-            return self.terms.make("data", None, self.terms.record(self.data))
-        # The vendor's docs disagree on whether a bare name is looked up in `data`.
-        return self.terms.make(
-            "root", self.spellings.slots.get(name, name), *([self.data[name]] if name in self.data else [])
-        )
 
 
 def value_of(mapper: Mapper | None, frame: Frame) -> Term:
     terms = frame.terms
+    if mapper and mapper.node and mapper.node in frame.spellings.at:
+        frame = replace(frame, spellings=frame.spellings.at[mapper.node])
     match mapper:
         case mappers.Expression(text, expr):
             return (
@@ -78,7 +47,7 @@ def value_of(mapper: Mapper | None, frame: Frame) -> Term:
             return terms.constant(text.strip())
         case mappers.Unparsed(text):
             is_text = not text.strip() or mapper.reads_as_prose or text.strip() in frame.spellings.words
-            return terms.constant(text.strip()) if is_text else _opaque(mapper, frame)
+            return terms.constant(text.strip()) if is_text else frame.may_fail(_opaque(mapper, frame))
         case Operator():
             return _operator(mapper, frame)
     return terms.null
@@ -101,7 +70,7 @@ def structure_of(node: Node, frame: Frame) -> Term:
 def _opaque(mapper: mappers.Unparsed, frame: Frame) -> Term:
     """Stands for the same value only while its text, and all that it might read, stay the same."""
     if isinstance(mapper.node, Collection):
-        return frame.terms.make("opaque", "", structure_of(mapper.node, frame.guarded()))
+        return frame.terms.make("opaque", "", structure_of(mapper.node, frame.apart()))
     read = []
     for match in _MENTION.finditer(mapper.text):
         word = match[2]
@@ -139,77 +108,127 @@ def _expression(expr: Expr, frame: Frame) -> Term:
             return _expression(inner, frame)
         case tree.Index(target, index):
             items, position = _expression(target, frame), _expression(index, frame)
-            frame.risk(terms.make("index", None, unmapped(items), position))
+            frame.needs_a_position(items, position)
             return terms.index(items, position)
-        case tree.Call(function, arguments):
-            return frame.risk(_call(function, [_expression(each, frame) for each in arguments], frame))
-        case tree.Lambda(parameter, body):
-            variable = terms.variable()
-            return terms.function(variable, _expression(body, frame.binding({parameter: variable}).guarded()))
+        case tree.Call():
+            return _call(expr, frame)
         case tree.Binary():
             return _binary(expr, frame)
+        case tree.Not(operand):
+            return terms.make("not", None, frame.needs_a_truth(_expression(operand, frame)))
         case tree.If(condition, then, otherwise):
-            options = (_expression(each, frame.guarded()) for each in (then, otherwise))
-            return terms.make("if", None, _expression(condition, frame), *options)
+            test = frame.needs_a_truth(_expression(condition, frame))
+            return _either(test, partial(_expression, then), partial(_expression, otherwise), frame)
         case tree.ObjectOf(pairs) if all(isinstance(key, tree.Text) for key, _ in pairs):
             return terms.record({getattr(key, "value", ""): _expression(each, frame) for key, each in pairs})
     parts = [_expression(child, frame) for child in tree.children(expr)]
     if isinstance(expr, tree.Slice):
-        return frame.risk(terms.make("slice", expr.low is None, *parts))
-    kind = "list" if isinstance(expr, tree.ListOf) else "not" if isinstance(expr, tree.Not) else "object"
-    return terms.make(kind, None, *parts)
+        return frame.may_fail(terms.make("slice", expr.low is None, *parts))
+    return terms.make("list" if isinstance(expr, tree.ListOf) else "object", None, *parts)
 
 
-def _call(function: str, arguments: list[Term], frame: Frame) -> Term:
+def _either(
+    test: Term, then: Callable[[Frame], Term], otherwise: Callable[[Frame], Term], frame: Frame
+) -> Term:
+    return frame.terms.conditional(
+        test, frame.only_if(test, True, then), frame.only_if(test, False, otherwise)
+    )
+
+
+def _call(call: tree.Call, frame: Frame) -> Term:
+    terms, function = frame.terms, call.function
+    arguments: list[Term] = []
+    for each in call.arguments:
+        if isinstance(each, tree.Lambda):
+            arguments.append(
+                frame.per_item(arguments[0] if arguments else terms.null, partial(_lambda, each))
+            )
+        else:
+            arguments.append(_expression(each, frame))
     if function == "LENGTH" and len(arguments) == 1:
-        return frame.terms.length(arguments[0])
+        frame.needs_a_list(arguments[0])
+        return terms.length(arguments[0])
     if function == "MAP" and len(arguments) == 2 and arguments[1].kind == "function":
-        return frame.terms.make("each", None, *arguments)
+        frame.needs_a_list(arguments[0])
+        return terms.each(*arguments)
     if function in FUNCTIONS:
-        return frame.terms.make("call", function, *arguments)
-    # `$TIME()`, or a function that we do not know, may give another value after another event.
-    return frame.terms.make("nondeterministic", (function, frame.clock), *arguments)
+        value = terms.make("call", function, *arguments)
+    else:  # `$TIME()`, or a function that we do not know, may give another value after another call
+        value = terms.make("nondeterministic", (function, frame.moment), *arguments)
+    return value if function in _NEVER_FAIL else frame.may_fail(value)
+
+
+def _lambda(function: tree.Lambda, frame: Frame, item: Term) -> Term:
+    return _expression(function.body, frame.binding({function.parameter: item}))
 
 
 def _binary(expr: tree.Binary, frame: Frame) -> Term:
     terms, symbol = frame.terms, expr.operator
     left = _expression(expr.left, frame)
-    right = _expression(expr.right, frame.guarded() if symbol in ("AND", "OR") else frame)
-    if symbol == "NOT IN":
-        return terms.make("not", None, terms.make("binary", "IN", left, right))
     if symbol in ("AND", "OR"):
+        right = frame.only_if(
+            frame.needs_a_truth(left),
+            symbol == "AND",
+            lambda inner: inner.needs_a_truth(_expression(expr.right, inner)),
+        )
         chains = (
             each.parts if (each.kind, each.label) == ("binary", symbol) else (each,) for each in (left, right)
         )
         return terms.make("binary", symbol, *(part for chain in chains for part in chain))
+    right = _expression(expr.right, frame)
+    if symbol in ("IN", "NOT IN"):
+        frame.needs_a_list(right)
+        test = terms.make("binary", "IN", left, right)
+        return test if symbol == "IN" else terms.make("not", None, test)
     if symbol in _MIRRORED or (symbol in ("==", "!=") and left.kind == "constant" != right.kind):
         symbol, left, right = _MIRRORED.get(symbol, symbol), right, left
-    return terms.make("binary", symbol, left, right)
+    value = terms.make("binary", symbol, left, right)
+    cannot_fail = symbol in ("==", "!=") or (symbol != "/" and _is_a_number(left) and _is_a_number(right))
+    return value if cannot_fail else frame.may_fail(value)
+
+
+def _is_a_number(term: Term) -> bool:
+    return (term.kind, term.label) == ("call", "LENGTH") or (
+        term.kind == "constant" and is_number(term.label[0])
+    )
 
 
 def _operator(operator: Operator, frame: Frame) -> Term:
     terms, body = frame.terms, operator.body
     if not isinstance(body, mappers.Fields) or mappers.OPERATORS[operator.name] is None:
-        return terms.make("operator", operator.name, value_of(body, frame))
+        return frame.may_fail(terms.make("operator", operator.name, value_of(body, frame)))
     binder = "context" if operator.name == "CONDITIONAL" else "args"
     operands = dict(body.fields)
     if isinstance(operands.get(binder), mappers.Fields):
         del operands[binder]
         frame = frame.binding({name: value_of(each, frame) for name, each in operator.arguments.items()})
-    values = {name: _operand(operator, name, each, frame) for name, each in operands.items()}
+    if operator.name == "CONDITIONAL" and binder not in operands:
+        then, otherwise = (partial(value_of, operands.get(name)) for name in ("on_pass", "on_fail"))
+        return _either(value_of(operands["condition"], frame), then, otherwise, frame)
+    values = _operands(operator.name, operands, frame)
     if operator.name in ("EVAL", "RENDER") and len(values) == 1:
         return next(iter(values.values()))
     if operator.name == "MAP" and len(values) == 2:
-        return terms.make("each", None, values["items"], values["converter"])
-    return terms.make("operator", operator.name, terms.record(values))
+        frame.needs_a_list(values["items"])
+        return terms.each(values["items"], values["converter"])
+    return frame.may_fail(terms.make("operator", operator.name, terms.record(values)))
 
 
-def _operand(operator: Operator, name: str, mapper: Mapper, frame: Frame) -> Term:
-    if name == _PER_ITEM.get(operator.name):
-        item = frame.terms.variable()
-        inner = frame.binding({"item": item, "loop": frame.terms.make("loop", None, item)}).guarded()
-        return frame.terms.function(item, value_of(mapper, inner))
-    return value_of(mapper, frame.guarded() if name in _LAZY_FIELDS or operator.name == "COALESCE" else frame)
+def _operands(operator_name: str, operands: Mapping[str, Mapper], frame: Frame) -> dict[str, Term]:
+    """The operator's own failure stands for those of the operands that it may not evaluate."""
+    per_item = _PER_ITEM.get(operator_name, "")
+    values = {
+        name: value_of(each, frame.apart() if name in _LAZY_FIELDS or operator_name == "COALESCE" else frame)
+        for name, each in operands.items()
+        if name != per_item
+    }
+    if per_item in operands:
+        values[per_item] = frame.per_item(values["items"], partial(_converted, operands[per_item]))
+    return values
+
+
+def _converted(mapper: Mapper, frame: Frame, item: Term) -> Term:
+    return value_of(mapper, frame.binding({"item": item, "loop": frame.terms.make("loop", None, item)}))
 
 
 def _template(parts: tuple[Part, ...], frame: Frame, depth: int) -> Term:

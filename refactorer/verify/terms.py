@@ -1,6 +1,6 @@
 """Symbolic values. Equal terms are one object, so comparing costs nothing however large they grow."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -69,12 +69,17 @@ class Terms:
         elif target.kind == "overlay":
             top, base = target.parts
             return self.member(top if key in top.label else base, key)
-        elif target.kind == "choice":
+        elif target.kind in ("choice", "if"):
             if (target, key) not in self._members:
-                options = [self.member(part, key) for part in target.parts]
-                self._members[target, key] = self.choice(target.label, options)
+                self._members[target, key] = self._member_of_either(target, key)
             return self._members[target, key]
         return self.make("member", key, target)
+
+    def _member_of_either(self, target: Term, key: str) -> Term:
+        if target.kind == "choice":
+            return self.choice(target.label, [self.member(part, key) for part in target.parts])
+        condition, then, otherwise = target.parts
+        return self.conditional(condition, self.member(then, key), self.member(otherwise, key))
 
     def index(self, target: Term, position: Term) -> Term:
         if position.kind == "constant" and isinstance(position.label[0], str):
@@ -82,11 +87,53 @@ class Terms:
         if target is self.null:
             return target
         if target.kind == "each":
-            items, function = target.parts
-            return self._replace(
-                function.parts[0], self.make("variable", function.label), self.index(items, position), {}
-            )
-        return self.make("index", None, target, position)
+            return self.apply(target.parts[1], self.index(target.parts[0], position))
+        return self.make("index", None, unguarded(target), position)
+
+    def element(self, target: Term) -> Term:
+        """Stands for every element of the list."""
+        if target.kind == "each":
+            return self.apply(target.parts[1], self.element(target.parts[0]))
+        return self.make("element", None, unguarded(target))
+
+    def each(self, items: Term, function: Term) -> Term:
+        """Mapping a list twice is mapping it once."""
+        if items.kind != "each":
+            return self.make("each", None, items, function)
+        item = self.variable()
+        composed = self.function(item, self.apply(function, self.apply(items.parts[1], item)))
+        return self.make("each", None, items.parts[0], composed)
+
+    def conditional(self, condition: Term, then: Term, otherwise: Term) -> Term:
+        """A guard that only keeps a value from failing gives that value."""
+        if then is otherwise:
+            return then
+        if (condition.kind, condition.label) == ("binary", "==") and condition.parts[1] is self.null:
+            tested = condition.parts[0]
+            if otherwise is tested and then is self.make("list"):
+                return self.make("or empty", None, tested)
+            if then is self.null and otherwise.kind == "each" and unguarded(otherwise.parts[0]) is tested:
+                return self.each(tested, otherwise.parts[1])
+        if otherwise is self.null and conjuncts(condition) <= self._guards(then):
+            return then
+        return self.make("if", None, condition, then, otherwise)
+
+    def _guards(self, term: Term) -> set[Term]:
+        """The tests that pass whenever the indexes on this path do not fail."""
+        guards = set()
+        while term.kind in ("member", "index", "each", "or empty"):
+            if term.kind == "index":
+                guards |= {self.is_set(term.parts[0]), self.has_position(*term.parts)}
+            term = term.parts[0]
+        return guards
+
+    def is_set(self, value: Term) -> Term:
+        return self.make("binary", "!=", value, self.null)
+
+    def has_position(self, items: Term, position: Term) -> Term:
+        number = position.label[0] if position.kind == "constant" else None
+        least = self.constant(-number - 1) if isinstance(number, int) and number < 0 else position
+        return self.make("binary", "<", least, self.length(items))
 
     def length(self, target: Term) -> Term:
         return self.make("call", "LENGTH", unmapped(target))
@@ -99,19 +146,40 @@ class Terms:
         height = body.height + 1
         return self.make("function", height, self._replace(body, variable, self.make("variable", height), {}))
 
+    def apply(self, function: Term, value: Term) -> Term:
+        return self._replace(function.parts[0], self.make("variable", function.label), value, {})
+
+    def made(self, kind: str) -> list[Term]:
+        return [term for term in self._made.values() if term.kind == kind]
+
+    def rebuilt(self, term: Term, parts: Sequence[Term]) -> Term:
+        """The same kind of term over other parts, in normal form again."""
+        match term.kind:
+            case "member":
+                return self.member(parts[0], term.label)
+            case "index":
+                return self.index(*parts)
+            case "each":
+                return self.each(*parts)
+            case "if":
+                return self.conditional(*parts)
+            case "call" if term.label == "LENGTH" and len(parts) == 1:
+                return self.length(parts[0])
+        return self.make(term.kind, term.label, *parts)
+
     def _replace(self, term: Term, variable: Term, value: Term, done: dict[Term, Term]) -> Term:
         if variable not in term.free:
             return term
         if term is variable:
             return value
-        if term not in done:
-            parts = [self._replace(part, variable, value, done) for part in term.parts]
-            if term.kind == "member":
-                done[term] = self.member(parts[0], term.label)
-            elif term.kind == "index":
-                done[term] = self.index(*parts)
-            else:
-                done[term] = self.make(term.kind, term.label, *parts)
+        if term not in done and term.kind == "function":
+            # Its height may change, and with it the name of its parameter.
+            item = self.variable()
+            done[term] = self.function(item, self._replace(self.apply(term, item), variable, value, done))
+        elif term not in done:
+            done[term] = self.rebuilt(
+                term, [self._replace(part, variable, value, done) for part in term.parts]
+            )
         return done[term]
 
 
@@ -120,3 +188,11 @@ def unmapped(items: Term) -> Term:
     while items.kind == "each":
         items = items.parts[0]
     return items
+
+
+def unguarded(items: Term) -> Term:
+    return items.parts[0] if items.kind == "or empty" else items
+
+
+def conjuncts(test: Term) -> set[Term]:
+    return set(test.parts) if (test.kind, test.label) == ("binary", "AND") else {test}

@@ -1,14 +1,15 @@
 """What a run leaves behind: a tree of events, with one subtree for each branch rather than each path."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from refactorer.expr.values import Value
 from refactorer.source.document import Document
 from refactorer.source.nodes import Node
-from refactorer.verify.concrete import UNKNOWN
 from refactorer.verify.terms import Term
+
+ASKS, CONFIRMS, DECLARES, ENDS = "asks for", "asks to confirm", "has the slot", "ends"
 
 
 @dataclass(frozen=True)
@@ -25,28 +26,42 @@ class Place:
         return self.document.position(self.node.lead)
 
 
-@dataclass
+@dataclass(eq=False)
 class Event:
     kind: str  # "asks for", "calls", "says", "decides", ...
     subject: str  # the slot or action, if there is one
+    address: Hashable  # its branch, and how many like it came before there; other events do not change it
     place: Place
-    details: Mapping[str, Term] = field(default_factory=dict)
-    risks: set[Term] = field(default_factory=set)  # evaluated since the last event, and might fail
-    sample: Value = field(default_factory=lambda: UNKNOWN)  # its arguments or text, on the samples
-    branches: Sequence[list["Event"]] = ()
+    details: Mapping[str, Term]
+    failures: Sequence[Term]  # what was evaluated since the last event, and might fail
+    branches: Sequence["Branch"] = ()
+    covers: Sequence["Event"] = ()  # of a confirmation: what its activity does
+    ends_turn: bool = False  # the model reads what came before, and acts
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.kind in (ASKS, CONFIRMS, DECLARES)
 
 
-@dataclass(frozen=True)
-class Sight:
+@dataclass(frozen=True, eq=False)
+class VisibleOutput:
     """An output that reaches the model."""
 
     action: str
     value: Term
     place: Place
-    turn: int  # how many events other than calls came before
+    position: int  # how many events of its branch came before
+    scope: Callable[[str, str], Term | None]  # `response`, or `data` and a key, as its mapper reads them
+    passes: Sequence[Term] = ()  # what a mapper that holds only an instruction lets through
 
 
 @dataclass
-class Trace:
+class Branch:
+    address: Hashable = ()
     events: list[Event] = field(default_factory=list)
-    sights: list[Sight] = field(default_factory=list)
+    outputs: list[VisibleOutput] = field(default_factory=list)
+    counts: Counter[Hashable] = field(default_factory=Counter)
+
+    def next_address(self, *what: str) -> Hashable:
+        self.counts[what] += 1
+        return self.address, what, self.counts[what]

@@ -1,6 +1,7 @@
 """Pairs the plugins of two workspaces, and compares each pair."""
 
 import os
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,12 +10,13 @@ from refactorer.model.catalog import Catalog
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import Unit, load_file
 from refactorer.model.process import Process
-from refactorer.model.samples import Samples
-from refactorer.verify.compare import Side, compare
+from refactorer.source.intent import node_data
+from refactorer.verify.compare import compare
 from refactorer.verify.differences import Aspect, Difference, Verdict, verdict_on
-from refactorer.verify.machine import World
+from refactorer.verify.outputs import compare_outputs
 from refactorer.verify.trace import Place
-from refactorer.workspace.discovery import yaml_files
+from refactorer.verify.world import Side, World
+from refactorer.workspace.discovery import every_file, is_yaml
 from refactorer.workspace.snapshot import Snapshot
 
 
@@ -31,11 +33,10 @@ class Outcome:
         return Verdict.undetermined if self.errors else verdict
 
 
-def world_of(catalog: Catalog, samples: Samples | None = None) -> World:
-    return World(
-        lambda name, caller: catalog.compound_action(name, caller.path),
-        lambda name, caller: samples.reply(name, caller.path) if samples else None,
-    )
+def differences_between(before: Side, after: Side) -> list[Difference]:
+    result = compare(before, after)
+    outputs = (each for group in result.outputs for each in compare_outputs(group, result.terms))
+    return [*result.differences, *outputs]
 
 
 def compare_workspaces(before: Path, after: Path) -> Outcome:
@@ -46,19 +47,58 @@ def compare_workspaces(before: Path, after: Path) -> Outcome:
         outcome.errors.append(InputError(after, "no plugin files were found on either side; check the paths"))
     pairs = [(old.pop(key), new.pop(key)) for key in sorted(old.keys() & new.keys())]
     pairs += _moved(old, new)
-    for left, right in pairs:
-        outcome.differences += compare(left, right)
+    # One in a compound action is also met in each of its callers.
+    found = {_identity(each): each for pair in pairs for each in _all_differences(*pair)}
+    outcome.differences = list(found.values())
     outcome.compared = len(pairs)
-    for document, unit, _ in old.values():
-        aspect = Aspect.hidden if isinstance(unit, CompoundAction) else Aspect.flow
+    for side in old.values():
+        # Those that called a compound action show whether it is missed.
+        is_missed = not isinstance(side.unit, CompoundAction)
         outcome.differences.append(
-            Difference(aspect, "", f"this {_kind(unit)} is gone", Place(document, unit.node), None)
+            Difference(
+                Aspect.flow, f"this {_kind(side.unit)} is gone", _place(side), None, changes_flow=is_missed
+            )
         )
-    for document, unit, _ in new.values():
-        if not isinstance(unit, CompoundAction):
-            place = Place(document, unit.node)
-            outcome.differences.append(Difference(Aspect.flow, "", f"this {_kind(unit)} is new", None, place))
+    for side in new.values():
+        outcome.differences.append(
+            Difference(Aspect.flow, f"this {_kind(side.unit)} is new", None, _place(side), changes_flow=False)
+        )
     return outcome
+
+
+def _all_differences(before: Side, after: Side) -> list[Difference]:
+    return [*differences_between(before, after), *_renamed(before, after)] or _reworded(before, after)
+
+
+def _identity(difference: Difference) -> Hashable:
+    places = (difference.before, difference.after)
+    return difference.message, *((each.path, each.position) if each else None for each in places)
+
+
+def _place(side: Side) -> Place:
+    return Place(side.document, side.unit.node)
+
+
+def _renamed(before: Side, after: Side) -> Iterator[Difference]:
+    for key in ("name", "description"):
+        old, new = (getattr(side.unit, key, None) for side in (before, after))
+        if old != new:
+            was, now = (f"“{' '.join(each.split())}”" if each else "not set" for each in (old, new))
+            yield Difference(
+                Aspect.flow,
+                f"the {key} was {was} and is now {now}",
+                _place(before),
+                _place(after),
+                changes_flow=False,
+            )
+
+
+def _reworded(before: Side, after: Side) -> list[Difference]:
+    """So that no change goes unlisted, even in steps that never run."""
+    if node_data(before.unit.node) == node_data(after.unit.node):
+        return []
+    message = "it is written differently, with no effect on what runs"
+    return [Difference(Aspect.flow, message, _place(before), _place(after), changes_flow=False)]
 
 
 def _kind(unit: Unit) -> str:
@@ -74,9 +114,11 @@ def _kind(unit: Unit) -> str:
 def _units(path: Path, errors: list[InputError]) -> dict[tuple[str, int, str], Side]:
     is_folder = os.path.isdir(path)
     snapshot = Snapshot(path if is_folder else path.parent)
-    world = world_of(Catalog(snapshot), Samples(snapshot, errors))
+    world = World(Catalog(snapshot).compound_action)
     units = {}
-    for each in yaml_files(snapshot, path, errors) if is_folder else [path]:
+    for each in (
+        [each for each in every_file(snapshot, path, errors) if is_yaml(each.name)] if is_folder else [path]
+    ):
         try:
             file = load_file(snapshot, each, named=not is_folder)
         except InputError as error:
@@ -84,7 +126,7 @@ def _units(path: Path, errors: list[InputError]) -> dict[tuple[str, int, str], S
             continue
         for position, unit in enumerate(file.units if file else ()):
             assert file is not None
-            units[each.relative_to(path).as_posix(), position, _kind(unit)] = file.document, unit, world
+            units[each.relative_to(path).as_posix(), position, _kind(unit)] = Side(file.document, unit, world)
     return units
 
 
@@ -103,9 +145,8 @@ def _moved(
 
 
 def _name(side: Side) -> str:
-    document, unit, _ = side
-    return f"{_kind(unit)} {getattr(unit, 'name', None) or document.path.stem}"
+    return f"{_kind(side.unit)} {getattr(side.unit, 'name', None) or side.document.path.stem}"
 
 
 def _lone_process(side: Side) -> str:
-    return "process" if isinstance(side[1], Process) else ""
+    return "process" if isinstance(side.unit, Process) else ""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import refactorer
 from refactorer.errors import InputError
+from refactorer.workspace.discovery import TOOL_FOLDERS
 from refactorer.workspace.snapshot import Listing, Snapshot
 
 _MOST_ENTRIES = 50
@@ -77,7 +78,8 @@ def _digest(data: bytes | None) -> str:
 
 
 def _listed(listing: Listing) -> str:
-    return _digest(ascii((listing.files, [name for name in listing.folders if name[0] != "."])).encode())
+    folders = [name for name in listing.folders if name not in TOOL_FOLDERS]
+    return _digest(ascii((listing.files, folders, listing.linked_folders)).encode())
 
 
 def _code_stamp() -> object:

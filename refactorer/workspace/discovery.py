@@ -1,5 +1,6 @@
 """Finds the YAML files under a folder."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 YAML_SUFFIXES = (".yaml", ".yml")
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
+TOOL_FOLDERS = frozenset({".git", ".refactor"})
 
 _Filters: TypeAlias = "tuple[tuple[Path, GitIgnoreSpec], ...]"  # the later ones overrule the earlier
 
@@ -29,6 +31,34 @@ def yaml_files(
     return _walk(snapshot, folder, errors, ignored, () if _is_left_out(folder, excluded, "/") else excluded)
 
 
+def every_file(snapshot: Snapshot, top: Path, errors: list[InputError]) -> Iterator[Path]:
+    """In ignored, excluded, hidden and linked folders too. Only other tools' own folders are skipped."""
+    pending, seen = [top], set()
+    linked: list[Path] = []
+    while pending or linked:
+        # A folder is met under its own name before any link's.
+        folder = pending.pop() if pending else linked.pop()
+        if (target := os.path.realpath(folder)) in seen:
+            continue
+        seen.add(target)
+        try:
+            listing = snapshot.listing(folder)
+        except InputError as error:
+            errors.append(error)
+            continue
+        if "pyvenv.cfg" not in listing.files or folder == top:
+            yield from (folder / name for name in listing.files)
+            for queue, names in ((pending, listing.folders), (linked, listing.linked_folders)):
+                queue.extend(
+                    folder / name for name in reversed(names) if name not in _SKIPPED_FOLDERS | TOOL_FOLDERS
+                )
+
+
+def is_yaml(name: str) -> bool:
+    # macOS leaves `._name` companions of metadata in archives and on foreign disks.
+    return name.lower().endswith(YAML_SUFFIXES) and not name.startswith("._")
+
+
 def _walk(
     snapshot: Snapshot, folder: Path, errors: list[InputError], ignored: _Filters, excluded: _Filters
 ) -> Iterator[Path]:
@@ -42,9 +72,9 @@ def _walk(
     if ".gitignore" in listing.files:
         ignored += _gitignore(snapshot, folder)
     for name in listing.files:
-        # macOS leaves `._name` companions of metadata in archives and on foreign disks.
-        is_yaml = name.lower().endswith(YAML_SUFFIXES) and not name.startswith("._")
-        if is_yaml and not (_is_left_out(folder / name, ignored) or _is_left_out(folder / name, excluded)):
+        if is_yaml(name) and not (
+            _is_left_out(folder / name, ignored) or _is_left_out(folder / name, excluded)
+        ):
             yield folder / name
     for name in listing.folders:
         is_skipped = name.startswith(".") or name in _SKIPPED_FOLDERS

@@ -10,6 +10,7 @@ from typing import Any
 
 from refactorer.errors import InputError, did_you_mean
 from refactorer.workspace.encoding import decode, decode_loosely
+from refactorer.workspace.risks import Risk, read_risks
 from refactorer.workspace.snapshot import Snapshot
 
 _PYPROJECT_TABLE = re.compile(r"^[ \t]*\[[ \t]*tool\.refactor[ \t]*[\].]", re.MULTILINE)
@@ -21,6 +22,7 @@ class ActionSettings:
     keep: tuple[str, ...] | None = None
     inputs: tuple[str, ...] | None = None
     writes: bool | None = None
+    hide: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Settings:
     select: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    allow: frozenset[Risk] = frozenset()
     samples_dir: str = "samples"
     compound_actions_dir: str = "compound_actions"
     baseline: str | None = None  # from the root
@@ -87,6 +90,7 @@ class SettingsFile:
             select=self._names(table, "select"),
             ignore=self._names(table, "ignore") or (),
             exclude=self._names(table, "exclude") or (),
+            allow=self._risks(table),
             samples_dir=self._inner_path(table, "samples_dir") or Settings.samples_dir,
             compound_actions_dir=self._inner_path(table, "compound_actions_dir")
             or Settings.compound_actions_dir,
@@ -102,6 +106,12 @@ class SettingsFile:
             line, column = (int(place[1]), int(place[2])) if place and place[1] else (1, 1)
             problem = _TOML_POSITION.sub("", str(error))
             raise InputError(self.path, f"not valid TOML ({problem}); correct it", line, column) from error
+
+    def _risks(self, table: dict[str, Any]) -> frozenset[Risk]:
+        try:
+            return read_risks(self._names(table, "allow") or ())
+        except ValueError as error:
+            raise self.error("allow", str(error)) from error
 
     def _offsets(self, value: Any) -> tuple[float, float]:
         if (
@@ -121,11 +131,17 @@ class SettingsFile:
             if table and all(isinstance(value, dict) for value in table.values()):
                 actions.update(self._actions(table, f"{prefix}{name}."))
                 continue
-            self._check_keys(table, ("keep", "inputs", "writes"))
-            if not isinstance(table.get("writes", False), bool):
-                raise self.error("writes", "`writes` must be true or false, without quotes")
+            self._check_keys(table, ("keep", "hide", "inputs", "writes"))
+            for key in ("writes", "hide"):
+                if not isinstance(table.get(key, False), bool):
+                    raise self.error(key, f"`{key}` must be true or false, without quotes")
+            if table.get("hide") and table.get("keep"):
+                raise self.error("hide", f"`{name}` has both `hide` and `keep`; remove one")
             actions[prefix + name] = ActionSettings(
-                self._names(table, "keep"), self._names(table, "inputs"), table.get("writes")
+                self._names(table, "keep"),
+                self._names(table, "inputs"),
+                table.get("writes"),
+                table.get("hide", False),
             )
         return actions
 

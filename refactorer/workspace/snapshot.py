@@ -14,6 +14,7 @@ MAX_FILE_BYTES = 10 * 1024 * 1024
 class Listing:
     files: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
+    linked_folders: tuple[str, ...] = ()
 
 
 @dataclass
@@ -49,7 +50,7 @@ class Snapshot:
         return self.record.reads[path]
 
     def listing(self, folder: Path) -> Listing:
-        """What the folder holds on disk. Links to folders are not followed."""
+        """What the folder holds on disk."""
         if folder not in self.record.listings:
             self.record.listings[folder] = _list_disk(folder)
         return self.record.listings[folder]
@@ -76,4 +77,7 @@ def _list_disk(folder: Path) -> Listing:
     return Listing(
         files=tuple(entry.name for entry in entries if not os.path.isdir(entry.path)),
         folders=tuple(entry.name for entry in entries if entry.is_dir(follow_symlinks=False)),
+        linked_folders=tuple(
+            entry.name for entry in entries if entry.is_symlink() and os.path.isdir(entry.path)
+        ),
     )

@@ -1,6 +1,7 @@
 """Plays a process against made-up replies. It shares only the evaluator with the product, not the verifier."""
 
 import json
+import re
 import zlib
 
 from refactorer.expr.evaluator import Scope
@@ -33,7 +34,7 @@ class Playback:
         self.slots = slots if isinstance(slots, dict) else {slot["name"]: slot for slot in slots}
 
     def events(self, scenario):
-        self.scenario, self.log = scenario, []
+        self.scenario, self.log, self.outputs = scenario, [], []
         self.names = {"data": {}, "meta_info": {"user": {"email_addr": "someone@example.com"}}}
         try:
             self._blocks(self.process["activities"])
@@ -42,6 +43,11 @@ class Playback:
         except CannotDetermine:
             self.log.append("fails")
         return self.log
+
+    def seen(self):
+        """The ids, names and secrets that the model got in the last play. Each is in one place of one reply."""
+        text = json.dumps([output for _, output in self.outputs])
+        return set(re.findall(r"(?:owner of |name of )\w+[0-9]|\w+[0-9]-\w+", text))
 
     def _blocks(self, blocks):
         for block in blocks:
@@ -69,6 +75,7 @@ class Playback:
         output = self._call(body["action_name"], _run(body.get("input_mapper", {}), self.names))
         if "output_mapper" in body:
             output = _run(body["output_mapper"], {**self.names, "response": output})
+        self.outputs.append((body["action_name"], output))
         if "output_key" in body:
             self.names["data"][body["output_key"]] = output if body.get("wait_execution", True) else None
 
@@ -76,7 +83,12 @@ class Playback:
         if action not in self.compounds:
             self.log.append(("call", action, arguments))
             luck = zlib.crc32(f"{self.scenario}{len(self.log)}{action}".encode())
-            return reply_of(action, len(self.log), has_rows=luck % 3 > 0, ok=luck % 5 > 1)
+            return reply_of(
+                action,
+                len(self.log),
+                has_rows=(None, False, True, True, True, True, True)[luck % 7],
+                ok=luck % 5 > 1,
+            )
         names = {"data": dict(arguments)}
         *steps, ending = self.compounds[action]["steps"]
         for step in steps:

@@ -7,6 +7,8 @@ WRITES = ("create_ticket", "post_message", "reserve_seat")
 SLOTS = ("topic", "count", "person", "day", "note")
 KEYS = ("user", "room", "tickets", "found", "result", "id", "item", "x-out", "rows", "owner", "value")
 
+CALLEE = "get_summary"
+
 _RAW_READS = (".id", ".name", ".owner.name", ".owner", '["x-y"]', ".rows", ".rows.$LENGTH()", "", ".absent")
 # Each output mapper, with what may be read of its value and where its list is.
 _OUTPUTS = (
@@ -62,6 +64,27 @@ _OUTPUTS = (
         (".text",),
         None,
     ),
+    ("response.rows[0]", (".id", ""), None),
+    ({"first": "response.rows[0].name", "id": "response.id"}, (".id", ".first"), None),
+    (
+        {"name": "response.name", "system_instructions": '"Show only the name and status."'},
+        (".name",),
+        None,
+    ),
+    (
+        {"rows": "response.rows", "system_instructions": '"Show only the name of each row."'},
+        (".rows.$LENGTH()",),
+        ".rows",
+    ),
+)
+# What the compound action returns, with what its callers may read.
+_RETURNS = (
+    (
+        {"found": "data.found", "system_instructions": '"Show only the name and status."'},
+        (".found.id", ".found.owner.name", ".found.name", ".found"),
+    ),
+    ({"found": "data.found", "#keep": "found.name"}, (".found.id", ".found.owner", ".found.rows.$LENGTH()")),
+    ({"text": "$STRINGIFY_JSON(data.found.owner)", "id": "data.found.id"}, (".text", ".id")),
 )
 _DESCRIPTIONS = (
     ("string", "What it is about."),
@@ -71,9 +94,18 @@ _DESCRIPTIONS = (
 )
 
 
+def _is_plain(output_mapper):
+    """Of the mappers above: it cannot fail, and has no instruction that picks fields."""
+    return not any(mark in str(output_mapper) for mark in ("rows[0]", "$LENGTH", "MAP()", "Show only"))
+
+
 def reply_of(action, variant="", has_rows=True, ok=True):
+    """With `has_rows` None, the list is null."""
     tag = f"{action}{variant}"
-    rows = [{"id": f"{tag}-row{n}", "name": f"row {n}", "secret": "s" * 40} for n in range(2 * has_rows)]
+    rows = [
+        {"id": f"{tag}-row{n}", "name": f"row {n}", "secret": f"{tag}-secret"}
+        for n in range(2 * bool(has_rows))
+    ]
     owner = {"id": f"{tag}-owner", "name": f"owner of {tag}"}
     return {
         "id": f"{tag}-id",
@@ -82,13 +114,21 @@ def reply_of(action, variant="", has_rows=True, ok=True):
         "ok": ok,
         "x-y": tag,
         "owner": owner,
-        "rows": rows,
+        "rows": None if has_rows is None else rows,
     }
 
 
-def generate(random, size=6):
-    """A process, and the samples that go with it."""
-    return _Generator(random).plugin(size)
+@dataclass
+class Plugin:
+    process: dict
+    samples: dict
+    callee: dict | None  # the compound action, if the process calls it
+    other_caller: dict | None
+    promised: str | None  # the action whose owner the description says that the user is told
+
+
+def generate(random, plain_only=False, size=6):
+    return _Generator(random, plain_only).plugin(size)
 
 
 @dataclass
@@ -106,10 +146,13 @@ def _at(key):
 
 
 class _Generator:
-    def __init__(self, random):
+    def __init__(self, random, plain_only):
         self.random = random
+        self.plain_only = plain_only
+        self.outputs = [each for each in _OUTPUTS if _is_plain(each[0]) or not plain_only]
         self.slots = {}
         self.keys = []
+        self.returned, self.readable = random.choice(_RETURNS)
 
     def chance(self, share):
         return self.random.random() < share
@@ -119,7 +162,39 @@ class _Generator:
         process = {"name": "generated", "slots": list(self.slots.values()), "activities": activities}
         if self.chance(0.3):
             process["slots"] = {slot.pop("name"): slot for slot in process["slots"]}
-        return process, {action: reply_of(action) for action in READS + WRITES if self.chance(0.6)}
+        samples = {
+            action: reply_of(action, has_rows=None if self.chance(0.1) else True)
+            for action in READS + WRITES
+            if self.chance(0.6)
+        }
+        promised = self.promise(process)
+        if CALLEE not in str(process):
+            return Plugin(process, samples, None, None, promised)
+        return Plugin(process, samples, self.callee(), self.other_caller(), promised)
+
+    def promise(self, process):
+        bodies = (block.get("action_activity", {}) for block in process["activities"])
+        raw = [
+            each["action_name"] for each in bodies if each and not {"output_mapper", "#keep"} & each.keys()
+        ]
+        if not (action := self.chance(0.3) and next((each for each in raw if each in READS[1:]), None)):
+            return None
+        process["description"] = f"Tells the user who looks after the {action.partition('_')[2]}."
+        return action
+
+    def callee(self):
+        mapper = dict(self.returned)
+        ending = {"output_mapper": mapper} | ({"#keep": mapper.pop("#keep")} if "#keep" in mapper else {})
+        step = {"action_name": "find_room", "input_args": {"near": "data.a"}, "output_key": "found"}
+        return {"steps": [{"action": step}, {"return": ending}]}
+
+    def other_caller(self):
+        reads = {"a": f"data.summary{self.random.choice(self.readable)}"}
+        steps = [
+            {"action_name": CALLEE, "output_key": "summary"},
+            {"action_name": "post_message", "input_mapper": reads, "confirmation_policy": True},
+        ]
+        return {"slots": [], "activities": [{"action_activity": each} for each in steps]}
 
     def blocks(self, known, count, depth):
         blocks = []
@@ -166,7 +241,9 @@ class _Generator:
             body["input_mapper"] = {
                 name: self.mapper(known) for name in random.sample("abcd", random.randint(1, 3))
             }
-        mapper, reads, rows = random.choice(_OUTPUTS)
+        mapper, reads, rows = random.choice(self.outputs)
+        if self.chance(0.08) and not self.plain_only:
+            body["action_name"], mapper, reads, rows = CALLEE, None, self.readable, None
         if self.chance(0.04):
             body["wait_execution"] = False
         elif mapper:
@@ -181,7 +258,7 @@ class _Generator:
             known.filled[:] = [each for each in known.filled if not each.startswith(_at(key))]
             if reads and body.get("wait_execution", True):
                 known.outputs[key] = (reads, rows)
-        if "output_mapper" not in body and self.chance(0.1):
+        if "output_mapper" not in body and body["action_name"] != CALLEE and self.chance(0.1):
             body["#keep"] = random.choice(("id", "status, owner.name", "rows[].name, id"))
         return {"action_activity": body}
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import product
 
 from ruamel.yaml import YAML
 
@@ -9,10 +10,10 @@ from refactorer.expr.functions import FUNCTIONS
 from refactorer.workspace.encoding import decode_loosely, detect
 
 from .playback import Playback
-from .plugins import generate
+from .plugins import CALLEE, generate
 from .styles import save
 
-_COMMENT = re.compile(r"(?:^|\s)(#(?! refactor: (?:keep|name))[^\r\n]*)", re.MULTILINE)
+_COMMENT = re.compile(r"(?:^|\s)(#(?! refactor: (?:keep|hide|name))[^\r\n]*)", re.MULTILINE)
 _STEP_FIELDS = {"action_name", "input_args", "output_key"}
 
 
@@ -67,18 +68,33 @@ def _check_syntax(before, after):
                 assert list(ending) == ["return"]
 
 
-def check_generated(workspace, random, *flags):
+def check_generated(workspace, random, *flags, plain_only=False):
     """One random plugin, through every promise. Gives the process and the report."""
-    process, samples = generate(random)
-    workspace.write("plugin.yaml", save(process, random))
-    for action, reply in samples.items():
+    plugin = generate(random, plain_only)
+    processes = {"plugin.yaml": plugin.process}
+    if plugin.callee:
+        workspace.write(f"compound_actions/{CALLEE}.yaml", save(plugin.callee, random))
+        workspace.write("refactor.toml", 'exclude = ["archive"]')
+        processes["archive/other.yaml"] = plugin.other_caller
+    for name, process in processes.items():
+        workspace.write(name, save(process, random))
+    for action, reply in plugin.samples.items():
         workspace.write(f"samples/{action}.json", reply)
     before, after, report = apply_and_check(workspace, *flags)
     _check_none_says(report, "Not fixed")
-    old, new = Playback(before, "plugin.yaml"), Playback(after, "plugin.yaml")
-    for scenario in range(4):
-        expected = old.events(scenario)
-        # A mapper that would have failed may now be evaluated later, or never.
-        if expected[-1:] != ["fails"]:
-            assert new.events(scenario) == expected
-    return process, report
+    for name, scenario in product(processes, range(4)):
+        old, new = Playback(before, name), Playback(after, name)
+        expected, events = old.events(scenario), new.events(scenario)
+        # A failure in the last mapper has nothing left to stop.
+        assert events == expected or [*events, "fails"] == expected
+        if "fails" not in expected:
+            assert new.seen() <= old.seen(), "the model sees a field that was hidden"
+            if name == "plugin.yaml" and not flags:
+                _check_promise(plugin.promised, old, new)
+    return plugin.process, report
+
+
+def _check_promise(action, old, new):
+    output = next((output for name, output in old.outputs if name == action), None)
+    if isinstance(output, dict) and output.get("x-y") and isinstance(output.get("owner"), dict):
+        assert output["owner"]["name"] in new.seen(), "the answer is hidden"

@@ -75,7 +75,11 @@ class _Writer:
         return lines
 
     def item(self, value):
-        keep = value.get("action_activity", {}).get("#keep") if isinstance(value, dict) else None
+        keep = (
+            value.get("action_activity", value.get("return", {})).get("#keep")
+            if isinstance(value, dict)
+            else None
+        )
         above = [f"# refactor: keep {keep}"] if keep else []
         if not isinstance(value, dict) or self.random.random() < self.flow_share / 3:
             return [*above, f"- {self.flow(value)}{self.comment('  ')}"]

@@ -1,7 +1,7 @@
 """`legacy-syntax`: spellings that the platform's reference no longer gives.
 
-`input_mapper` in a step becomes `input_args`, `RENDER:` becomes `RENDER():`, and prose, dates and
-codes get their DSL quotes. `requestor.x` becomes `meta_info.user.x` where that attribute is documented,
+`input_mapper` in a step becomes `input_args`, `RENDER:` becomes `RENDER():`, and prose, bare words,
+dates and codes get their DSL quotes. `requestor.x` becomes `meta_info.user.x` where that attribute is documented,
 and a key that is read bare gets its `data.`.
 
 ## Example
@@ -28,13 +28,14 @@ steps:
 
 ## Fix safety
 
-Unsafe for `requestor`, on which the vendor's docs disagree; for text that could be a path or a
+`unproven` for `requestor`, on which the vendor's docs disagree; for text that could be a path or a
 calculation; and for an activity's unquoted instruction, which the vendor's own examples use. The rest are
 safe.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule, Severity
 from refactorer.english.instructions.instruction import read_instruction
@@ -56,11 +57,14 @@ from refactorer.expr.rewriting import Redirect, redirect_edits
 from refactorer.expr.tree import DataPath, Text, path_expr
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.inputs import inputs_of
+from refactorer.model.process import Process
 from refactorer.model.user import USER_ATTRIBUTES
 from refactorer.source.edits import Edit, Set
 from refactorer.source.nodes import Node, Scalar
 from refactorer.tokens.savings import NO_SAVING
+from refactorer.verify.claims import Respelling
 from refactorer.verify.spellings import Spellings
+from refactorer.workspace.risks import Reason, Risk
 
 _USER = ("meta_info", "user")
 _MOST_WORDS_IN_A_PATH = 3
@@ -76,7 +80,11 @@ def check(context: Context) -> Iterator[Finding]:
     for action in context.file.compound_actions:
         for step in walk_steps(action.steps):
             yield from _input_mapper(step)
-            yield from _bare_words(context, action, step)
+            yield from _bare_words_in_step(context, action, step)
+    for process in context.file.processes:
+        for activity in process.activities():
+            mappers = filter(None, (activity.input_mapper, activity.output_mapper))
+            yield from _bare_words(mappers, frozenset(), partial(_keys_of, context, process))
 
 
 def _finding(
@@ -92,7 +100,13 @@ def _finding(
         node,
         message,
         severity,
-        Fix(title, edits, NO_SAVING, unsafe_because=risk, spellings=spellings or Spellings()),
+        Fix(
+            title,
+            edits,
+            NO_SAVING,
+            risks=[Reason(Risk.unproven, risk)] if risk else (),
+            claims=[Respelling(node, spellings)] if spellings else (),
+        ),
     )
 
 
@@ -182,17 +196,31 @@ def _input_mapper(step: Step) -> Iterator[Finding]:
             yield _finding(node, message, "Write `input_args`", [Set(node.key, "input_args")])
 
 
-def _bare_words(context: Context, action: CompoundAction, step: Step) -> Iterator[Finding]:
-    """`status: open` looks `open` up. Whether the word is text or a key can only be guessed."""
+def _keys_of(context: Context, process: Process) -> set[str]:
+    return context.flow(process).known_keys
+
+
+def _bare_words_in_step(context: Context, action: CompoundAction, step: Step) -> Iterator[Finding]:
     scope = context.steps_flow(action).scopes[step]
-    for mapper in step.mappers.values():
+
+    def keys() -> set[str]:
+        inputs = inputs_of(action, context.catalog, context.settings)
+        return {*scope.reaching, *(inputs.names if inputs else ())}
+
+    return _bare_words(step.mappers.values(), scope.names, keys)
+
+
+def _bare_words(
+    mappers: Iterable[Mapper], bound: frozenset[str], keys_of_data: Callable[[], set[str]]
+) -> Iterator[Finding]:
+    """`status: open` looks `open` up. Whether the word is text or a key can only be guessed."""
+    for mapper in mappers:
         bare = [
             each
-            for each in references(mapper, scope.names)
+            for each in references(mapper, bound)
             if each.path[0] not in PLATFORM_ROOTS and not each.maybe_local
         ]
-        inputs = inputs_of(action, context.catalog, context.settings) if bare else None
-        keys = {*scope.reaching, *(inputs.names if inputs else ())}
+        keys = keys_of_data() if bare else set()
         for leaf in dict.fromkeys(each.leaf for each in bare):
             if not isinstance(leaf, Expression) or leaf.node is None:
                 continue
@@ -229,7 +257,6 @@ def _bare_words(context: Context, action: CompoundAction, step: Step) -> Iterato
                     edits,
                     risk,
                     Spellings(words=frozenset({word})),
-                    "info",
                 )
 
 

@@ -36,7 +36,6 @@ from refactorer.model.compound import placeholder_in, walk_steps
 from refactorer.source.edits import Edit, Remove
 from refactorer.source.nodes import Mapping
 from refactorer.tokens.savings import NO_SAVING
-from refactorer.verify.differences import Aspect, intent
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -54,7 +53,7 @@ def check(context: Context) -> Iterator[Finding]:
                 edits: list[Edit] = [
                     Remove(each) for each in ([updates] if found == updates.children else found)
                 ]
-                fix = Fix("Remove the placeholder text", edits, NO_SAVING, intends=intent(Aspect.progress))
+                fix = Fix("Remove the placeholder text", edits, NO_SAVING)
                 shown = listed([f"`{placeholder_in(each)}`" for each in found])
                 yield Finding(
                     found[0], f"Users are shown the placeholder {shown} while this step runs.", fix=fix

@@ -26,4 +26,4 @@ def check(context: Context) -> Iterator[Finding]:
                 )
 
 
-RULE = Rule("async-output-read", check, can_fix=False)
+RULE = Rule("async-output-read", check, can_fix=False, finds_errors=True)

@@ -61,4 +61,4 @@ def _is_another_rules(context: Context, part: Unparsed) -> bool:
     return bool(is_glued) or part.reads_as_prose or is_unquoted_constant(part)
 
 
-RULE = Rule("invalid-expression", check, can_fix=False)
+RULE = Rule("invalid-expression", check, can_fix=False, finds_errors=True)

@@ -82,7 +82,6 @@ def _in_process(context: Context, process: Process) -> Iterator[Finding]:
 
 
 def _wrong_roots(context: Context, process: Process) -> Iterator[Finding]:
-    keys = {*process.slots, *(each.output_key for each in process.activities())}
     places = [(each.input_mapper, "") for each in process.activities()]
     places += [(slot.policy.rule, slot.name) for slot in process.slots.values() if slot.policy]
     for mapper, slot in places:
@@ -98,10 +97,6 @@ def _wrong_roots(context: Context, process: Process) -> Iterator[Finding]:
                 yield Finding(
                     node,
                     "Only an output mapper has a `response`. Read an earlier reply as `data.<output_key>`.",
-                )
-            elif not slot and root in keys and root not in PLATFORM_ROOTS:
-                yield Finding(
-                    node, f"`{root}` is read without `data.`, so it may be null. Write `data.{root}`.", "info"
                 )
 
 
@@ -184,4 +179,4 @@ def _absent_field(context: Context, read: "Read") -> Iterator[Finding]:
         yield _finding(context, read, message)
 
 
-RULE = Rule("unknown-reference", check, can_fix=False)
+RULE = Rule("unknown-reference", check, can_fix=False, finds_errors=True)

@@ -65,4 +65,4 @@ def _longest_text(value: Value) -> str:
     return compact_json(value) if isinstance(value, str) else ""
 
 
-RULE = Rule("large-response", check, can_fix=False)
+RULE = Rule("large-response", check, can_fix=False, finds_errors=True)

@@ -18,12 +18,12 @@ output_mapper:
 
 ## Fix safety
 
-Safe where the mapper made the string. Unsafe where the API sends it, since another reply's text may not
-parse. There is no fix where an expression reads the string.
+Safe where the mapper made the string. `unproven` where the API sends it, since another reply's text may not
+parse, or where a caller cannot be read. There is no fix where an expression reads the string.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule
 from refactorer.english.words import words
@@ -40,13 +40,15 @@ from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite, select
 from refactorer.expr.templates import Variable
 from refactorer.expr.tree import Call, DataPath, path_expr, ungrouped
+from refactorer.fields.sources import plain_path, shown_parts
 from refactorer.outputs.pricing import replacement_saving
-from refactorer.outputs.sites import Site, plain_path, shown_parts, sites
+from refactorer.outputs.sites import Site, sites
 from refactorer.source.edits import Set
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import Projection
+from refactorer.workspace.risks import Reason, Risk
 
 _MESSAGE = "This structure reaches the model as text, which it cannot query and which is cut off if it grows too long."
-_MIGHT_NOT_PARSE = "the sample's text is JSON, but another reply's might not be"
+_MIGHT_NOT_PARSE = Reason(Risk.unproven, "the sample's text is JSON, but another reply's might not be")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -58,11 +60,11 @@ def check(context: Context) -> Iterator[Finding]:
                 if not _is_one_value(site, keys, structure):
                     yield _finding(site, keys, part, structure)
             elif structure := _parsed(site, part):
-                yield _finding(site, keys, part, structure, _MIGHT_NOT_PARSE)
+                yield _finding(site, keys, part, structure, [_MIGHT_NOT_PARSE])
 
 
 def _finding(
-    site: Site, keys: DataPath, part: Mapper, structure: Mapper, unsafe_because: str = ""
+    site: Site, keys: DataPath, part: Mapper, structure: Mapper, risks: Sequence[Reason] = ()
 ) -> Finding:
     assert part.node is not None
     try:
@@ -75,9 +77,8 @@ def _finding(
         saving=replacement_saving(
             site, site.output_mapper, with_parts(site.output_mapper, {part: structure}), is_reshaped=True
         ),
-        unsafe_because=unsafe_because,
-        intends=intent(Aspect.hidden, Aspect.shown, of=site.name)
-        | (intent(Aspect.risk) if unsafe_because else intent()),
+        risks=[*risks, *site.doubts],
+        claims=[Projection(site.node, restructures=[keys])],
     )
     return Finding(part.node, _MESSAGE, fix=fix)
 

@@ -22,7 +22,8 @@ becomes:
 
 ## Fix safety
 
-Unsafe: a slot with a fallback is optional, so a question may go.
+`changes-dialogue`: a slot with a fallback is optional, so a question may go. Also `unread-text`, if a sentence of
+the description is not accounted for.
 """
 
 from collections.abc import Iterator
@@ -33,9 +34,10 @@ from refactorer.english.patterns import mentions
 from refactorer.expr.mappers import Expression
 from refactorer.expr.printer import print_expression
 from refactorer.policies.defaults import REMOVES_A_QUESTION, stated_default
+from refactorer.policies.doubts import doubts_about
 from refactorer.policies.slots import described_slots, moved_out
 from refactorer.source.edits import Draft
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import Rewording, Setting
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -55,15 +57,19 @@ def check(context: Context) -> Iterator[Finding]:
         if problem or default.value is None:
             yield Finding(slot.description, f"{message} Not moved: {problem}.", "info")
             continue
-        settings: dict[str, Draft] = {} if is_there else {"fallback": print_expression(default.value)}
+        fallback = print_expression(default.value)
+        settings: dict[str, Draft] = {} if is_there else {"fallback": fallback}
         edits, saving = moved_out(slot, without(description, [default.passage]), settings)
         if edits:
             fix = Fix(
-                title=f"Make {print_expression(default.value)} the fallback of `{slot.name}`",
+                title=f"Make {fallback} the fallback of `{slot.name}`",
                 edits=edits,
                 saving=saving,
-                unsafe_because=REMOVES_A_QUESTION,
-                intends=intent(Aspect.wording, Aspect.asking, of=slot.name),
+                risks=[REMOVES_A_QUESTION, *doubts_about(slot)],
+                claims=[
+                    Rewording(slot.node, [default.passage.span]),
+                    *[Setting(slot.node, "fallback", fallback)] * (not is_there),
+                ],
             )
             yield Finding(slot.description, message, fix=fix)
 

@@ -29,7 +29,8 @@ becomes:
 
 ## Fix safety
 
-Unsafe: the user may be shown the options.
+`changes-dialogue`: the user may be shown the options. Also `unread-text`, if a sentence of the description is not
+accounted for.
 """
 
 import re
@@ -46,7 +47,9 @@ from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
 from refactorer.expr.tree import path_expr
 from refactorer.model.process import Process
 from refactorer.model.slots import Slot
+from refactorer.policies.claims import rewording_claim
 from refactorer.policies.defaults import whole_option
+from refactorer.policies.doubts import doubts_about
 from refactorer.policies.extraction import Extraction, existing_rule, extract
 from refactorer.policies.slots import described_slots, moved_out
 from refactorer.policies.witnesses import constant_of, process_witnesses
@@ -54,9 +57,13 @@ from refactorer.policies.writer import conjuncts
 from refactorer.source.edits import Bare, Draft, Edit, Remove
 from refactorer.tokens.counting import count_output
 from refactorer.tokens.savings import Cost
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import Setting
+from refactorer.workspace.risks import Reason, Risk
 
-_RISK = "the user may be shown the options to pick from, and the slot's value becomes an object"
+_RISK = Reason(
+    Risk.changes_dialogue,
+    "the user may be shown the options to pick from, and the slot's value becomes an object",
+)
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -81,6 +88,11 @@ def check(context: Context) -> Iterator[Finding]:
 def _fix(context: Context, process: Process, extraction: Extraction, choice: OneOf) -> Fix:
     slot = extraction.slot
     assert slot.description is not None
+    companions = context.companions(process)
+    for other, _ in companions.found:
+        raise CannotRewrite(
+            f"its readers are kept apart, in `{other.path.name}`. Put the slots and the activities together first"
+        )
     for witness in process_witnesses(slot, context.file.mappers):
         if not any(value in choice.values for value in witness.values):
             raise CannotRewrite(f"no option is spelled like {witness.source}. Make them agree")
@@ -96,10 +108,15 @@ def _fix(context: Context, process: Process, extraction: Extraction, choice: One
         title=f"Offer the {len(options)} values of `{slot.name}` through a static resolver",
         edits=[*edits, *_policy_removal(extraction, choice), *_reader_edits(context, process, slot)],
         saving=replace(saving, after=saving.after + standing),
-        unsafe_because=_RISK,
+        risks=[_RISK, *doubts_about(slot), *companions.doubts],
         notes=[f"Outside this file, read `data.{slot.name}.value`."]
         * (process.is_fragment or not process.blocks),
-        intends=intent(Aspect.wording, Aspect.loosened, Aspect.asking, of=slot.name),
+        claims=[
+            rewording_claim(extraction),
+            Setting(slot.node, "resolver", settings["resolver"]),
+            Setting(slot.node, "validation_policy", None),
+            *([Setting(slot.node, "fallback", settings["fallback"])] if "fallback" in settings else ()),
+        ],
     )
 
 

@@ -55,6 +55,12 @@ class Reading:
     def words_of(self, clause: Clause) -> str:
         return self.text[clause.start : clause.end]
 
+    def span_of(self, clause: Clause) -> tuple[int, int]:
+        """In the description as it is written."""
+        return self.sentence.start + self.offsets.before(
+            clause.start
+        ), self.sentence.start + self.offsets.before(clause.end)
+
     def lead_of(self, clause: Clause) -> str:
         return self.text[clause.start : clause.predicate_start]
 

@@ -137,7 +137,12 @@ def _layout_pattern(layout: str, has_zone: bool) -> Pattern | None:
     if layout.upper() == "YYYY-MM-DD" and not has_zone:
         return ISO_DATE
     if re.fullmatch(r"yyyy-mm-ddThh:mm(:ss)?", layout, re.IGNORECASE):
-        return _TO_THE_SECOND if layout.lower().endswith("ss") else _TIMESTAMP
+        has_seconds = layout.lower().endswith("ss")
+        if has_zone:
+            return _TO_THE_SECOND if has_seconds else _TIMESTAMP
+        good = "2031-03-09T14:30" + ":00" * has_seconds
+        regex = f"^{_DATE}T[0-9]{{2}}:[0-9]{{2}}{':[0-9]{2}' * has_seconds}$"
+        return replace(_TIMESTAMP, regex=regex, says=f"be a date and time such as {good}", good=good)
     if has_zone:
         return None
     regex, good, is_clock = "", "", False

@@ -40,7 +40,7 @@ class Lead:
     denials: int = 0
     is_supposed: bool = False  # after "if"
     has_own_subject: bool = True  # not something else, which takes or refuses the value
-    strange_words: int = 0
+    unknown_word_count: int = 0
 
 
 def unknown_words(topic: Topic, text: str) -> list[str]:

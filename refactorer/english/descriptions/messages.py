@@ -13,6 +13,7 @@ from refactorer.english.descriptions.constraints import (
 )
 from refactorer.english.descriptions.formats import ISO_DATE
 from refactorer.english.descriptions.topic import Topic
+from refactorer.english.sentences import capitalised
 from refactorer.english.words import counted, listed, singular, words
 
 _UNITS = {"dollars": "${}", "euros": "€{}", "pounds": "£{}", "percent": "{}%", "": "{}"}
@@ -51,7 +52,7 @@ def error_message(topic: Topic, constraints: Sequence[Constraint], exceptions: S
         is_count = (
             topic.is_numeric and singular(label) != label and not label.startswith(("max", "min", "num"))
         )
-        others = "".join(f", or {value}" for value in exceptions)
+        others = "".join(f", or {'empty' if value == '' else value}" for value in exceptions)
         return f"The {'number of ' * is_count}{label} must {_joined(each)}{others}."
     sentences = [f"The list of {label} must {_joined(size)}."] * bool(size)
     if each:
@@ -125,3 +126,14 @@ def _when(bound: TimeBound) -> str:
     return (
         f"{bound.says or counted(abs(bound.amount), bound.unit)} {'from now' if bound.amount > 0 else 'ago'}"
     )
+
+
+def time_hint(bounds: Sequence[TimeBound], has_time_of_day: bool) -> str:
+    """The limits in a few words, for the model."""
+    edges = {each.side: "now" if has_time_of_day and not each.amount else _when(each) for each in bounds}
+    if len(edges) == 2:
+        return capitalised(f"{edges['min']} to {edges['max']}")
+    ((side, when),) = edges.items()
+    if when in ("today", "now"):
+        return "Not in the past" if side == "min" else "Not in the future"
+    return f"No {'earlier' if side == 'min' else 'later'} than {when}"

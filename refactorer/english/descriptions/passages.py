@@ -18,6 +18,14 @@ class Passage:
     end: int
     match: re.Match[str]
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """With the words that join it to its neighbours."""
+        breaks = [each.span() for each in _BREAK.finditer(self.match.string)]
+        start = next((first for first, last in breaks if last == self.match.start()), self.match.start())
+        end = next((last for first, last in breaks if first == self.match.end()), self.match.end())
+        return self.sentence.start + start if start else self.sentence.lead, self.sentence.start + end
+
 
 def passages(pattern: str, description: str) -> Iterator[Passage]:
     """Each run of whole clauses that the pattern matches, in a sentence that sets it no condition."""

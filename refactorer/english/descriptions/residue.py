@@ -31,11 +31,11 @@ def trimmed(
             position
             and any(spent)
             and all(
-                is_spent or _is_filler(reading, clause)
+                is_spent or is_filler(reading, clause)
                 for is_spent, clause in zip(spent, reading.clauses, strict=True)
             )
         ):
-            hints = _hints(reading.clauses)
+            hints = hints_for(reading.clauses)
             # What follows a value in brackets explains it, and the options do not.
             if drops_lists and "(" not in original and not re.search(r"[0-9] ?(?:is|=|-|:|for)", original):
                 hints = []
@@ -65,7 +65,7 @@ def _without_lone_marks(text: str) -> str:
     return re.sub(r"(?s)(\*\*(?=[^\s*]).{1,500}?(?<=\S)\*\*)|\*\*", lambda match: match[1] or "", text)
 
 
-def _hints(clauses: Sequence[Clause]) -> list[str] | None:
+def hints_for(clauses: Sequence[Clause]) -> list[str] | None:
     """What must still be said in their place. None if only their own words can say it."""
     hints = []
     for constraint in (constraint for clause in clauses for constraint in clause.constraints):
@@ -109,9 +109,9 @@ def _may_go_together(reading: Reading, index: int) -> bool:
 
 def _spare_clauses(reading: Reading, is_carried: Callable[[Clause], bool], is_opening: bool) -> list[bool]:
     clauses = reading.clauses
-    can_go = [_is_spent(each, is_carried) and _hints([each]) == [] for each in clauses]
+    can_go = [_is_spent(each, is_carried) and hints_for([each]) == [] for each in clauses]
     for index, clause in enumerate(clauses):
-        if _is_filler(reading, clause):
+        if is_filler(reading, clause):
             can_go[index] = can_go[index - 1] if index else any(can_go[1:2])
     if is_opening:
         can_go[0] = False  # it says what the slot is
@@ -122,7 +122,7 @@ def _is_spent(clause: Clause, is_carried: Callable[[Clause], bool]) -> bool:
     return clause.kind in ("rule", "refusal") and not clause.is_fused and is_carried(clause)
 
 
-def _is_filler(reading: Reading, clause: Clause) -> bool:
+def is_filler(reading: Reading, clause: Clause) -> bool:
     """It means nothing without the rule beside it."""
     said = reading.words_of(clause)
     is_idle = clause.predicate is not None and not clause.predicate.holds and len(said.split()) < 6

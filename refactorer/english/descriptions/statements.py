@@ -282,7 +282,7 @@ class _Sentence:
         if lead.force == "may" or mentions(cues.PERMITTING, tail):
             return is_complete or self.is_backed
         if lead.force == "says":
-            is_own = lead.has_own_subject and not lead.strange_words
+            is_own = lead.has_own_subject and not lead.unknown_word_count
             return (is_own and is_complete) or (self.is_backed and (predicate.stands_alone or is_list))
         # A fragment such as "After today", with nothing said of it.
         is_alone = not words(before) and all(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from refactorer.english.descriptions.spelling import respelled
-from refactorer.english.patterns import mentions, phrase
+from refactorer.english.patterns import after, mentions, phrase
 from refactorer.english.sentences import split_sentences
 from refactorer.english.words import nouns, stem
 
@@ -40,6 +40,7 @@ _ANY_SUBJECT = {
 _NUMBER_SUBJECTS = {"number", "amount", "quantity", "count", "integer", "figure", "request"}
 _DATE_WORDS = {"date", "day", "deadline", "birthday", "dob", "expiry"}
 _MOMENT_WORDS = {"time", "timestamp", "datetime"}
+TIME_WORDS = _DATE_WORDS | _MOMENT_WORDS
 PRELIMINARY = r"\(?(?:optional|required|immutable|output only)\)?(?: (?:string|integer))?"
 END_OF_HEAD = re.compile(
     r"[,(:;]|(?<!\w)[0-9]|\b(?:of|for|to|in|on|at|by|with|from|that|which|who|when|where|if|must|should|is|can|cannot|being|representing|specifying|indicating|used)\b",
@@ -101,14 +102,24 @@ class Topic:
         words |= {"list", "array", "item", "element", "id"} if self.is_list else set()
         words |= {"address"} if "email" in words else set()
         words |= {"id", "identifier"} if words & {"id", "identifier", "code"} else set()
-        return frozenset(words | (_DATE_WORDS | _MOMENT_WORDS if self.is_about_time else set()))
+        return frozenset(words | (TIME_WORDS if self.is_about_time else set()))
+
+    @cached_property
+    def is_named_for_time(self) -> bool:
+        ends_like_a_date = nouns(self.name)[-1:] in (("at",), ("on",), ("by",), ("until",), ("since",))
+        return (
+            ends_like_a_date
+            or after("when", self.opening, 0) is not None
+            or not self.own_words.isdisjoint(TIME_WORDS)
+        )
 
     @cached_property
     def is_about_time(self) -> bool:
-        ends_like_a_date = nouns(self.name)[-1:] in (("at",), ("on",), ("by",), ("until",), ("since",))
-        has_word = bool(self.meaning_words & (_DATE_WORDS | _MOMENT_WORDS | {"when"}))
+        has_word = not self.meaning_words.isdisjoint({*TIME_WORDS, "when"})
         return (
-            has_word or ends_like_a_date or mentions("yyyy|iso~-?8601|rfc~-?3339|today|tomorrow", self.text)
+            has_word
+            or self.is_named_for_time
+            or mentions("yyyy|iso~-?8601|rfc~-?3339|today|tomorrow", self.text)
         )
 
     @property

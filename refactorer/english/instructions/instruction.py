@@ -51,6 +51,7 @@ class Instruction:
     selections: list[Selection]
     rest: str  # tone and format
     doubts: list[str] = field(default_factory=list)  # the parts of `rest` that followed a list of fields
+    selecting: list[str] = field(default_factory=list)  # the sentences that are not in `rest` as they were
 
 
 def read_instruction(original: str, wrong_guesses: Container[int] = ()) -> Instruction:
@@ -93,6 +94,9 @@ def read_instruction(original: str, wrong_guesses: Container[int] = ()) -> Instr
     result.selections = [each for each in result.selections if each.items]
     if all(each.adds_only for each in result.selections):
         return Instruction([], original)
+    result.selecting = [
+        original[each.start : each.end] for each in sentences if each in gone or each in changed
+    ]
     result.rest = rejoin(original, sentences, changed, gone).strip()
     return result
 

@@ -1,6 +1,6 @@
 """The terminals of the grammar for instructions."""
 
-from refactorer.english.patterns import after, phrase
+from refactorer.english.patterns import after, mentions, phrase
 
 AUDIENCE = (
     r"(?:to )?(?:the (?:help desk|on-call|(?!(?:date|time|day|person|reason|name|id)\b)\w+)(?= (?:the|only|just|their|its|wh(?!ich)\w+|how|everything)\b)"
@@ -93,3 +93,8 @@ def opens_style(text: str, position: int) -> bool:
         )
     opening = rf"format~:|{NOTHING_ELSE}|(?:please |also |just )?(?:{_STYLE_VERB})|with(?! (?:its|their))|in(?![-\s]\w+$)|as|if|no(?!\.| of)"
     return phrase(opening).match(text, position) is not None
+
+
+def is_narrowed(words: str) -> bool:
+    """Whether a noun has a clause that says which ones are meant, as in "tasks that are open"."""
+    return mentions(r"\w+ (?:that|which|who|whose|where)", words) and not after(QUESTION, words, 0)

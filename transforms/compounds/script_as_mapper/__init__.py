@@ -32,7 +32,7 @@ steps:
 
 ## Fix safety
 
-Unsafe: a missing field stops a script but is null in a mapping, and the verifier cannot run scripts.
+`unproven`: a missing field stops a script but is null in a mapping, and the verifier cannot run scripts.
 """
 
 from collections import defaultdict
@@ -47,10 +47,11 @@ from refactorer.flow.script_steps import script_of, script_steps
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.source.edits import Edit, Remove
 from refactorer.tokens.savings import NO_SAVING
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import ScriptAsMapper
+from refactorer.workspace.risks import Reason, Risk
 
 _MESSAGE = "This script only picks fields, which a mapping does without a script's delay and size limits."
-_RISK = "a missing field stops a script, but is null in a mapping"
+_RISK = Reason(Risk.unproven, "a missing field stops a script, but is null in a mapping")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -68,14 +69,19 @@ def check(context: Context) -> Iterator[Finding]:
         except CannotRewrite as reason:
             yield Finding(step.node, f"{_MESSAGE} Not replaced: {reason}.", "info")
             continue
-        intends = intent(Aspect.hidden, Aspect.shown, Aspect.risk)
         yield Finding(
             step.node,
             _MESSAGE,
             "info",
-            Fix("Replace the script with a mapping", edits, NO_SAVING, unsafe_because=_RISK, intends=intends),
+            Fix(
+                "Replace the script with a mapping",
+                edits,
+                NO_SAVING,
+                risks=[_RISK],
+                claims=[ScriptAsMapper(step.node, mapper)],
+            ),
         )
-        if context.options.unsafe:
+        if context.allows(Risk.unproven):
             return  # the next script may read this one
 
 

@@ -3,8 +3,8 @@
 Every activity's output stays in the context window, and the model attends least to those in the middle. A
 chain is two or more adjacent actions where none after the first needs a slot that may be uncollected. The
 fix moves it to `compound_actions/<name>.yaml`, passes in each outside value, returns only what is needed,
-and rewrites every later reader. `# refactor: keep` says what the model needs of an output, and `#
-refactor: name` names the new action. Action, decision, action, and a look-up made twice, get advice only.
+and rewrites every later reader. `# refactor: keep` or `hide` says what the model needs of an output, and
+`# refactor: name` names the new action. Action, decision, action, and a look-up made twice, get advice only.
 
 ## Example
 
@@ -51,8 +51,9 @@ steps:
 
 ## Fix safety
 
-Safe, unless it would extend a confirmation to later steps or hide an output before an `always_infer`
-slot. `--unsafe` also trims the last output, and a write's, to the fields that expressions read.
+Safe, unless it would extend a confirmation to later steps (`confirms-earlier`), or hide an output before an
+`always_infer` slot (`hides-fields`). With `hides-fields` allowed, a write in the middle keeps only its id. An
+output that may hold the answer stays whole, and a mapper that might fail still stops the calls after it.
 """
 
 from collections.abc import Iterator
@@ -84,7 +85,9 @@ def _check_process(context: Context, process: Process) -> Iterator[Finding]:
             message = _message([member.activity for member in segment])
             node = segment[0].activity.node
             try:
-                yield Finding(node, message, fix=fold(context, flow, segment, used_keys))
+                fix = fold(context, flow, segment, used_keys)
+                # A confirmation between two actions is meant, so folding past it is only advice.
+                yield Finding(node, message, "info" if segment[0].activity.confirmed else "warning", fix)
             except CannotRewrite as reason:
                 yield Finding(node, f"{message} Not folded: {reason}.")
         yield from breaks

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from refactorer.engine.names import Allotment
 from refactorer.engine.rules import Context, Fix
 from refactorer.english.words import listed, words
-from refactorer.expr.mappers import Mapper, expression, to_draft
-from refactorer.expr.projection import name_for, unused
+from refactorer.expr.mappers import CITATION_KEYS, Mapper, expression, to_draft
+from refactorer.expr.projection import EACH, name_for, unused
 from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
 from refactorer.expr.tree import path_expr
 from refactorer.flow.processes import ProcessFlow
 from refactorer.source.edits import Bare, Draft, Edit, Inline, Insert, Remove
 from refactorer.source.rewrite import NewFile
-from refactorer.verify.differences import Aspect, Intent, intent
+from refactorer.verify.claims import Claim, ExtendedConfirmation, Projection
+from refactorer.workspace.risks import Reason, Risk
 
+from .instructions import widened_instructions
 from .members import Member
 from .notes import notes_on
 from .pricing import crowded_out, price
@@ -27,7 +29,7 @@ _LONGEST_STEM = 60
 def fold(context: Context, flow: ProcessFlow, members: list[Member], used_keys: set[str]) -> Fix:
     """Raises `CannotRewrite`. Adds the new activity's output key to `used_keys`."""
     steps = Steps(flow, members)
-    result = Return(steps, context.options.unsafe)
+    result = Return(steps)
     ending = {"return": {"output_mapper": to_draft(result.mapper())}}
     content: Draft = {"steps": [*map(steps.moved, members), ending]}
     declarations = _declarations(steps.arguments)
@@ -48,20 +50,39 @@ def fold(context: Context, flow: ProcessFlow, members: list[Member], used_keys: 
         saving=saving,
         new_files=[] if target.exists else [NewFile(target.path, content, header)],
         calls=[target.path],
-        unsafe_because="; ".join([*_risks(result), *crowded_out(result, saving)]),
+        risks=[*_risks(result), *crowded_out(result, saving), *context.companions(flow.process).doubts],
         notes=list(notes_on(result)),
-        intends=_intent(result),
+        claims=list(_claims(result)),
     )
 
 
-def _intent(result: Return) -> Intent:
-    trimmed = (member.activity.action_name for member in result.members if member not in result.whole)
-    intended = frozenset((Aspect.hidden, action) for action in trimmed)
-    if result.members[0].activity.confirmed:
-        intended |= intent(Aspect.confirmation)
-    if any(isinstance(step, int) for member in result.members for path in member.keep for step in path):
-        intended |= intent(Aspect.risk)
-    return intended
+def _claims(result: Return) -> Iterator[Claim]:
+    first = result.members[0].activity
+    if first.confirmed:
+        yield ExtendedConfirmation(
+            first.node, tuple(member.activity.action_name for member in result.members)
+        )
+    for member in result.members:
+        # A compound action's citations and instructions are returned key by key.
+        if member in result.whole and (member.mapper or not member.is_spread):
+            yield Projection(member.activity.node)
+            continue
+        own = (each for each in result.fields if each.member is member and each.path[-1:] != (COUNT,))
+        returned = [
+            path
+            for each in own
+            for path in [(*each.path, EACH, *rest) for rest in each.element_paths] or [each.path]
+        ]
+        selects, keeps, needs = (
+            [("output", *path) for path in paths]
+            for paths in (result.identities.get(member, ()), member.keep, returned)
+        )
+        counts = [
+            ("output", *each.path[:-1])
+            for each in result.fields
+            if each.member is member and each.path[-1:] == (COUNT,)
+        ]
+        yield Projection(member.activity.node, [()], selects, keeps, needs, counts)
 
 
 def _declarations(arguments: list[Argument]) -> list[str]:
@@ -111,21 +132,23 @@ def _reader_edits(result: Return, key: str) -> list[Edit]:
     return [edit for mapper, each in redirects.items() for edit in redirect_edits(mapper, each)]
 
 
-def _risks(result: Return) -> Iterator[str]:
-    members, flow = result.members, result.steps.flow
+def _risks(result: Return) -> Iterator[Reason]:
+    members = result.members
     if members[0].activity.confirmed:
-        yield f"the confirmation of `{members[0].activity.action_name}` would cover every step, and may list other inputs"
-    if members[0].context.options.unsafe:
-        safe = Return(result.steps, unsafe=False)
-        if trimmed := [
-            f"`{member.label}`" for member in members if _paths(safe, member) != _paths(result, member)
-        ]:
-            yield f"the model gets only what later expressions read of {listed(trimmed)}, and may need more to answer"
-    if len(result.whole) < len(members) and any(slot.always_infers for slot in flow.process.slots.values()):
-        later = flow.slots_collected_after(members[-1].activity)
-        if inferred := [f"`{slot.name}`" for slot in later if slot.always_infers]:
-            yield f"the model must infer {listed(inferred)} without asking, perhaps from an output that is now hidden"
-
-
-def _paths(result: Return, member: Member) -> list[object]:
-    return [(each.path, each.element_paths) for each in result.fields if each.member is member]
+        text = f"the confirmation of `{members[0].activity.action_name}` would cover every step, and may list other inputs"
+        yield Reason(Risk.confirms_earlier, text)
+    if names := [f"`{member.label}`" for member in result.cut_to_id]:
+        yield Reason(
+            Risk.hides_fields, f"the model gets only the id of {listed(names)}, and may need more to answer"
+        )
+    yield from widened_instructions(result)
+    if len(result.whole) < len(members):
+        yield from members[-1].surroundings.risks_of_hiding()
+    for member in (each for each in members if each.reply is None and not each.shapes):
+        for key in sorted(
+            {path[0] for path in member.keep}.intersection(CITATION_KEYS) - member.top_keys.keys()
+        ):
+            yield Reason(
+                Risk.unproven,
+                f"with no sample, it is not known whether `{key}` holds citations, which would be lost",
+            )

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from refactorer.engine.rules import Context
-from refactorer.english.words import words
 from refactorer.expr.errors import ExpressionError
 from refactorer.expr.evaluator import Scope
 from refactorer.expr.mappers import (
@@ -18,23 +17,21 @@ from refactorer.expr.mappers import (
     submappers,
 )
 from refactorer.expr.operators import run_mapper
-from refactorer.expr.projection import parse_field_paths
+from refactorer.expr.projection import EACH, parse_field_paths, values_at
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, Name
-from refactorer.expr.values import CannotDetermine, Value
+from refactorer.expr.values import CannotDetermine
+from refactorer.fields.citations import cited_keys
+from refactorer.fields.sources import keys_for, plain_path
 from refactorer.flow.graph import Read
 from refactorer.flow.processes import ProcessFlow
-from refactorer.model.compound import walk_steps
+from refactorer.model.actions import writes
 from refactorer.model.directives import Directive
 from refactorer.model.process import Activity
 from refactorer.model.replies import PRICING_TIME
 from refactorer.model.samples import Sample
-
-_READING_VERBS = frozenset({"get", "find", "fetch", "list", "lookup", "look", "search", "check"})
-_WRITING_VERBS = frozenset(
-    {"add", "approve", "assign", "book", "cancel", "close", "create", "delete", "grant", "insert", "post"}
-    | {"remove", "reserve", "reset", "revoke", "send", "set", "submit", "update", "upsert"}
-)
+from refactorer.outputs.shapes import returns_of
+from refactorer.outputs.surroundings import Surroundings, around_activity
 
 
 @dataclass(eq=False)
@@ -62,25 +59,37 @@ class Member:
         return self.context.file.directives.within(self.activity.node)
 
     @cached_property
+    def surroundings(self) -> Surroundings:
+        return around_activity(self.context, self.flow.process, self.activity)
+
+    @cached_property
+    def is_hidden(self) -> bool:
+        kinds = {each.kind for each in self.directives} & {"keep", "hide"}
+        return kinds == {"hide"} or (
+            not kinds and self.context.settings.action(self.activity.action_name).hide
+        )
+
+    @cached_property
     def keep(self) -> list[DataPath]:
+        """Within the output."""
         paths = [path for directive in self.directives for path in directive.paths]
-        setting = self.context.settings.action(self.activity.action_name).keep
+        setting = () if self.is_hidden else self.context.settings.action(self.activity.action_name).keep
         try:
-            return paths or [path for text in setting or () for path in parse_field_paths(text)]
+            paths = paths or [path for text in setting or () for path in parse_field_paths(text)]
         except ExpressionError as error:
             raise CannotRewrite(f"its `keep` setting cannot be read: {error.message}") from error
+        return [self._in_output(path) for path in paths]
+
+    def _in_output(self, path: DataPath) -> DataPath:
+        """A `keep` may start at the reply."""
+        if self.mapper is None or (self.output and values_at(self.output.merged, path)):
+            return path
+        mapped = keys_for(self.mapper, ("response", *path))
+        return path if mapped is None else mapped
 
     @cached_property
     def writes(self) -> bool:
-        setting = self.context.settings.action(self.activity.action_name).writes
-        if setting is not None:
-            return setting
-        name = words(self.activity.action_name.removeprefix("mw."))
-        # The verb may follow a system's name (`jira_get_issue`), but not end the name (`start_check`).
-        verbs = name[:2] if len(name) > 2 else name[:1]
-        is_check_in = name[:2] in (("check", "in"), ("check", "out"))
-        does_more = not _WRITING_VERBS.isdisjoint(name) or "and" in name or "or" in name
-        return is_check_in or does_more or _READING_VERBS.isdisjoint(verbs)
+        return writes(self.activity.action_name, self.context.settings)
 
     @cached_property
     def reply(self) -> Sample | None:
@@ -91,11 +100,14 @@ class Member:
         """The sample as the model sees it: after the output mapper."""
         if self.reply is None or self.mapper is None:
             return self.reply
+        replies = [self.reply.value, *[self.reply.merged] * bool(self.reply.others)]
         try:
-            value = run_mapper(self.mapper, Scope({"response": self.reply.value}, PRICING_TIME))
+            value, *others = (
+                run_mapper(self.mapper, Scope({"response": each}, PRICING_TIME)) for each in replies
+            )
         except CannotDetermine:
             return None
-        return replace(self.reply, value=value)
+        return replace(self.reply, value=value, others=others, failures=())
 
     @property
     def is_sampled(self) -> bool:
@@ -104,11 +116,7 @@ class Member:
     @cached_property
     def shapes(self) -> list[Mapper]:
         """The mappers that decide the output's keys: its own, or those of the compound action it calls."""
-        if self.mapper:
-            return [self.mapper]
-        callee = self.context.catalog.compound_action(self.activity.action_name, self.context.file.path)
-        steps = walk_steps(callee.steps) if callee else ()
-        return [step.mappers["output_mapper"] for step in steps if "output_mapper" in step.mappers]
+        return [self.mapper] if self.mapper else returns_of(self.context, self.activity.action_name)
 
     @cached_property
     def is_spread(self) -> bool:
@@ -119,8 +127,7 @@ class Member:
     def top_keys(self) -> dict[str, bool]:
         """Keys that must keep their name and depth, each with whether it holds something reserved."""
         if not self.is_spread:
-            value = self.output.value if self.output and not self.shapes else None
-            return dict.fromkeys(_reserved_in_reply(value), True)
+            return dict.fromkeys(self._reserved_in_reply(), True)
         keys: dict[str, bool] = {}
         for shape in self.shapes:
             if not isinstance(shape, Fields):
@@ -131,6 +138,17 @@ class Member:
                 keys[key] = keys.get(key, False) or key in RESERVED_KEYS or holds_reserved_key(field)
         return keys
 
+    def _reserved_in_reply(self) -> list[str]:
+        if self.shapes and not (self.mapper and plain_path(self.mapper)):
+            return []
+        if self.output is None:
+            return [key for key in CITATION_KEYS if {(key, "id"), (key, EACH, "id")}.intersection(self.keep)]
+        value = self.output.merged
+        return [
+            *cited_keys(value),
+            *(key for key in INSTRUCTION_KEYS if isinstance(value, dict) and key in value),
+        ]
+
 
 def holds_reserved_key(mapper: Mapper) -> bool:
     if isinstance(mapper, Operator) and mapper.name == "EVAL":
@@ -140,18 +158,3 @@ def holds_reserved_key(mapper: Mapper) -> bool:
     if isinstance(mapper, Fields) and not RESERVED_KEYS.isdisjoint(mapper.fields):
         return True
     return any(map(holds_reserved_key, submappers(mapper)))
-
-
-def _reserved_in_reply(reply: Value) -> list[str]:
-    if not isinstance(reply, dict):
-        return []
-    return [
-        key for key in reply if key in INSTRUCTION_KEYS or (key in CITATION_KEYS and _is_citation(reply[key]))
-    ]
-
-
-def _is_citation(value: Value) -> bool:
-    records = value if isinstance(value, list) else [value]
-    return bool(records) and all(
-        isinstance(each, dict) and isinstance(each.get("id"), str) for each in records
-    )

@@ -47,9 +47,9 @@ def _shown_paths(returned: Returned) -> list[str]:
 
 def _unsampled_keeps(member: Member) -> Iterator[str]:
     for path in member.keep:
-        if member.output and not values_at(member.output.value, path):
+        if member.output and not values_at(member.output.merged, path):
             written = print_field_path(path)
-            hint = did_you_mean(written, map(print_field_path, field_values(member.output.value)))
+            hint = did_you_mean(written, map(print_field_path, field_values(member.output.merged)))
             yield f"`keep` names `{written}`, which is not in the sample{hint}."
 
 
@@ -62,7 +62,7 @@ def _keep_suggestion(result: Return, member: Member) -> Iterator[str]:
         if not member.shapes:
             yield f"The whole reply of `{action}` still reaches the model. Trim it with `# refactor: keep id, ...` above it."
         return
-    paths, saved = suggested_keep(member.output.value, read)
+    paths, saved = suggested_keep(member.output.value, read, member.surroundings.speaks_of)
     if paths and saved >= WORTH_SUGGESTING:
         line = member.context.line_of(member.activity.node)
         yield (

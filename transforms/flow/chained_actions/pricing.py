@@ -10,6 +10,7 @@ from refactorer.model.replies import PRICING_TIME
 from refactorer.tokens.assumed import assumed_cost
 from refactorer.tokens.counting import PREVIEW_THRESHOLD, count_output
 from refactorer.tokens.savings import Cost, Saving
+from refactorer.workspace.risks import Reason, Risk
 
 from .members import Member
 from .returns import Return
@@ -40,15 +41,16 @@ def price(result: Return) -> Saving:
     return Saving(sum(before.values(), Cost()), after.capped(), "sampled" if is_sampled else "assumed")
 
 
-def crowded_out(result: Return, saving: Saving) -> Iterator[str]:
+def crowded_out(result: Return, saving: Saving) -> Iterator[Reason]:
     """Outputs that the model reads in full today may together be more than it gets in full."""
     if saving.after.low < PREVIEW_THRESHOLD:
         return
     whole = [member for member in result.members if member in result.whole]
     if seen := [f"`{member.label}`" for member in whole if _output_cost(member).high < PREVIEW_THRESHOLD]:
-        yield (
+        yield Reason(
+            Risk.hides_fields,
             f"the `return` would pass {PREVIEW_THRESHOLD:,} tokens, so the model would get only a preview of "
-            f"{listed(seen)}. Trim the outputs with `# refactor: keep`"
+            f"{listed(seen)}. Trim the outputs with `# refactor: keep`",
         )
 
 

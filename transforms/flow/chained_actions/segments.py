@@ -6,7 +6,7 @@ from refactorer.engine.rules import Finding, Severity
 from refactorer.expr.determinism import nondeterministic_function
 from refactorer.expr.mappers import (
     CITATION_KEYS,
-    Expression,
+    Mapper,
     Operator,
     Prose,
     Unparsed,
@@ -16,9 +16,12 @@ from refactorer.expr.mappers import (
 from refactorer.expr.projection import before_each, print_field_path
 from refactorer.expr.references import PLATFORM_ROOTS, Reference, references
 from refactorer.expr.rewriting import CannotRewrite, narrow
-from refactorer.expr.tree import Null
+from refactorer.fields.sources import left_out
 from refactorer.fields.suggestions import keep_problem
+from refactorer.outputs.readers import reads_from_apart
 from refactorer.source.nodes import Node
+from refactorer.verify.failures import can_fail_apart_from
+from refactorer.workspace.risks import Risk
 
 from .members import Member
 
@@ -35,6 +38,11 @@ def split_chain(chain: list[Member]) -> tuple[list[list[Member]], list[Finding]]
             reason = "it does not wait, and a step cannot do that. Collect a slot beside it if you can"
             findings.append(_stays(member, reason, "info"))
             runs.append([])
+        elif member.activity.open_question:
+            findings.append(
+                _stays(member, "it is not known whether the user confirms it. Answer that first", "info")
+            )
+            runs.append([])
         elif obstacle := _obstacle(member):
             findings.append(_stays(member, obstacle))
             runs.append([])
@@ -48,7 +56,7 @@ def split_chain(chain: list[Member]) -> tuple[list[list[Member]], list[Finding]]
 
 def _foldable_part(run: list[Member]) -> list[Member]:
     """A confirmed first activity is only offered once what follows it is folded, unless that is wanted."""
-    if len(run) > 2 and run[0].activity.confirmed and not run[0].context.options.unsafe:
+    if len(run) > 2 and run[0].activity.confirmed and not run[0].context.allows(Risk.confirms_earlier):
         return run[1:]
     return run if len(run) > 1 else []
 
@@ -67,11 +75,24 @@ def _break_before(member: Member, run: list[Member]) -> Finding | None:
     if previous.mapper and (function := nondeterministic_function(previous.mapper)):
         reason = f"its output mapper calls `${function}()`, which might give another value if it ran later"
         return _stays(previous, f"{reason}. Move the call to where its value is used")
+    if previous.mapper and can_fail_apart_from(previous.mapper, _evaluated_by(member, previous)):
+        reason = f"its output mapper might fail, which stops the plugin before `{member.activity.action_name}`; in a fold it would not"
+        return _stays(
+            previous,
+            f"{reason}. Move what might fail, such as an index or a function, to where its value is used",
+        )
     for other in run:
         if shared := member.top_keys.keys() & other.top_keys.keys():
             reason = f"it and `{other.activity.action_name}` both give the model `{min(shared)}`"
             return _stays(member, f"{reason}, and one `return` has room for one. Merge or rename them")
     return None
+
+
+def _evaluated_by(member: Member, previous: Member) -> Iterator[Mapper]:
+    """The parts of the output mapper before it that its own inputs are sure to evaluate."""
+    for read in previous.readers:
+        if previous.mapper and read.mapper is member.activity.input_mapper and not read.reference.guarded:
+            yield narrow(previous.mapper, read.path)[0]
 
 
 def _obstacle(member: Member) -> str | None:
@@ -120,7 +141,9 @@ def _own_obstacles(member: Member) -> Iterator[str]:
 def _reference_obstacles(member: Member, reference: Reference, in_output_mapper: bool) -> Iterator[str]:
     root, key = (*reference.path, None)[:2]
     place, flow = _line(member, reference.leaf.node), member.flow
-    if root == "data" and not isinstance(key, str):
+    if root not in PLATFORM_ROOTS and not reference.maybe_local:
+        yield f"`{root}` on {place} is looked up, and nothing has that name. Give it DSL quotes if it is text, or write `data.` before it"
+    elif root == "data" and not isinstance(key, str):
         yield f"{place} reads `data` whole, which a compound action cannot be given. Name the fields"
     elif (
         root == "data"
@@ -145,6 +168,8 @@ def _reader_obstacles(member: Member) -> Iterator[str]:
         yield f"its output key `{key}` is also a slot's name. Rename one of them"
     for blind in member.flow.blind_readers(member.activity):
         yield f"{_line(member, blind.node)} {blind.what}. Change that first"
+    for apart in reads_from_apart(member.context.companions(member.flow.process), member.activity):
+        yield f"{apart.place} reads its output from a slot that is kept apart. Put the slots and the activities together"
     for read in member.readers:
         place = _line(member, read.reference.leaf.node)
         if len(read.writers) > 1:
@@ -162,12 +187,16 @@ def _return_obstacles(member: Member) -> Iterator[str]:
         member.keep
         and member.output
         and not member.mapper
-        and (problem := keep_problem(member.output.value, member.keep))
+        and (problem := keep_problem(member.output.merged, member.keep))
     ):
         yield problem
-    if cited := not (member.shapes or member.keep) and sorted(member.top_keys.keys() & CITATION_KEYS):
+    if cited := not (member.is_spread or member.keep or member.is_hidden) and sorted(
+        member.top_keys.keys() & CITATION_KEYS
+    ):
         yield f"its raw reply has the citations `{cited[0]}`, which a `return` would have to give twice. Say what to keep with `# refactor: keep`"
     for path in member.keep:
-        kept = narrow(member.mapper, before_each(path))[0] if member.mapper else None
-        if isinstance(kept, Expression) and isinstance(kept.tree, Null):
-            yield f"`keep` names `{print_field_path(path)}`, which its output mapper does not give. Correct that"
+        if member.shapes and all(left_out(shape, path) for shape in member.shapes):
+            what = "output mapper" if member.mapper else "compound action's `return`"
+            yield f"`keep` names `{print_field_path(path)}`, which its {what} does not give. Correct that"
+        elif member.mapper:
+            narrow(member.mapper, before_each(path))

@@ -131,7 +131,7 @@ class Steps:
             if isinstance(writer, Activity)
             else None
         )
-        values = values_at(output.value, source[2:]) if output else []
+        values = values_at(output.merged, source[2:]) if output else []
         is_list = bool(values) and isinstance(values[0], list)
         # One whole number in a sample does not rule out a fraction in the next reply.
         kinds = {
@@ -150,7 +150,9 @@ def action_key(member: Member) -> str:
 
 
 def directive_removals(member: Member) -> list[Edit]:
-    return [directive.removal for directive in member.directives if directive.kind in ("keep", "name")]
+    return [
+        directive.removal for directive in member.directives if directive.kind in ("keep", "hide", "name")
+    ]
 
 
 def _slot_type(slot: Slot) -> str:

@@ -33,7 +33,12 @@ becomes:
 
 ## Fix safety
 
-Safe. Fields that later expressions read stay where they were.
+Safe if each sentence that stays is plainly about tone or layout, and no field was matched by a guess; otherwise
+`unread-text`. `hides-fields` before an `always_infer` slot, and `unproven` if a caller cannot be read.
+
+A field that the mapper left out is never mapped, unless a `keep` names it. Fields stay that later expressions
+read, that the plugin's description, a later slot or another instruction speaks of, or that tell of a failure in
+a saved reply. If the model then still gets more than the selection and ids, the instruction stays as it is.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -49,7 +54,8 @@ from refactorer.expr.projection import EACH, print_field_path
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.fields.resolution import Match
-from refactorer.outputs.sites import Site, shown_parts, sites
+from refactorer.fields.sources import shown_parts
+from refactorer.outputs.sites import Site, sites
 
 from .choice import NotASelection, Unsettled, choose
 from .fix import selection_fix
@@ -92,7 +98,9 @@ def _fix(site: Site, keys: DataPath, holder: Fields, text: str, picks: Mapping[s
     wrong_guesses: set[int] = set()
     while (instruction := read_instruction(text, wrong_guesses)).selections:
         try:
-            choices = choose(site, instruction, siblings, picks)
+            choices = choose(
+                site, holder.fields[str(keys[-1])].node or site.node, instruction, siblings, picks
+            )
         except NotASelection as guess:
             wrong_guesses.add(guess.origin)
             continue

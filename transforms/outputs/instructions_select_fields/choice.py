@@ -1,45 +1,33 @@
 """Settles which fields of which reply an instruction, or the `keep` beside it, asks for."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from refactorer.english.instructions.instruction import Instruction, Selection
-from refactorer.english.instructions.phrases import QUESTION, SELECTING, opens_style
+from refactorer.english.instructions.phrases import QUESTION, SELECTING, is_narrowed
 from refactorer.english.instructions.queries import content_words
 from refactorer.english.instructions.vocabulary import terms
-from refactorer.english.patterns import after, mentions, phrase
-from refactorer.english.sentences import split_sentences
+from refactorer.english.patterns import after
+from refactorer.english.sentences import quoted
 from refactorer.english.words import listed
 from refactorer.errors import did_you_mean
-from refactorer.expr.mappers import Mapper
-from refactorer.expr.projection import print_field_path
+from refactorer.expr.mappers import Mapper, is_only_instructions
+from refactorer.expr.projection import print_field_path, values_at
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
-from refactorer.fields.index import Field, Fields
-from refactorer.fields.resolution import Match, find_mention, resolve, shown_value
-from refactorer.outputs.sites import Reply, Site, plain_path, shown_parts
+from refactorer.fields.index import Fields
+from refactorer.fields.mentions import Text, last_key
+from refactorer.fields.record_keys import record_key_in
+from refactorer.fields.resolution import Match, resolve, shown_value
+from refactorer.fields.sources import keys_for, plain_path, shown_parts
+from refactorer.model.failed_replies import failure_keys
+from refactorer.outputs.sites import Reply, Site
+from refactorer.source.nodes import Node
+from refactorer.workspace.risks import Reason, Risk
 
-# Wording that stays with one of these may need a field that it does not ask to show.
-_USES_DATA = (
-    r"if|unless|when|whenever|sort\w*|order(?:ed)? (?:\w+ )?by|group\w*|link\w*|filter\w*|flag|highlight|warn|calculate|"
-    r"whether|based on|depending|mention|include|add|address|greet|show|display|tell|(?:start|begin|end|lead) with"
-)
-_FILTERS = r"(?:skip|omit|hide|ignore|exclude|leave out|drop|only|not (?:show|list|include)) (?:\w+ ){1,3}(?:that|which|whose|with|where|who)|(?:skip|ignore|exclude|leave out) \w+ \w+s"
-_EXCEPTION = r"(?:unless|except (?:if|when)|but if|if) (?:the user|they|asked)\b.*\b(?:more|others?|details?|rest|everything|all|full|otherwise)|unless"
-# Words that order the records, each with a test of the field by which they do.
-_ORDERS: tuple[tuple[str, Callable[[Field], bool]], ...] = (
-    (
-        "cheapest|dearest|(?:most|least) expensive",
-        lambda field: not {"price", "cost", "amount", "total", "rate"}.isdisjoint(field.keys[-1]),
-    ),
-    (
-        "(?:newest|oldest|latest|earliest|soonest|most recent)(?: \\w+)? (?:first|last|at the top)",
-        lambda field: field.kind == "time",
-    ),
-)
-_THE_ANSWER = r"user|reply|response|answer|message|tone|output|list|table|summary|text|results?|language|format|style|time|date|end|top|order|first|last"
-_SINGLES_OUT = r"(?:skip|ignore|exclude|omit|hide|leave out|highlight|flag|bold|mark|call out)(?: any| the| all)? (\w+(?:ed|due|ive|ing)|open|late|old|stale) (?:ones|\w+s)"
-_FORBIDS = r"^(?:do not|don't|never|no|avoid|omit|hide|skip|leave out)"
+from .remaining_text import needed_elsewhere, unmet_needs, unread_sentences
+
+_GUESS = 0.7  # from this cost on, a field is matched by more than a spelling or a plain synonym
 
 
 class NotASelection(Exception):
@@ -62,25 +50,29 @@ class Choice:
     record: DataPath  # within the reply
     paths: Sequence[DataPath]
     explanations: Sequence[str] = ()  # how each name was read
+    needed: Sequence[DataPath] = ()  # by other text, or to tell of a failure
+    doubts: Sequence[Reason] = ()
 
 
 def choose(
-    site: Site, instruction: Instruction, siblings: Mapping[str, Mapper], picks: Mapping[str, DataPath]
+    site: Site,
+    node: Node,
+    instruction: Instruction,
+    siblings: Mapping[str, Mapper],
+    picks: Mapping[str, DataPath],
 ) -> list[Choice]:
-    """Raises `CannotRewrite` with what the builder can do, or `NotASelection`."""
+    """Raises `CannotRewrite` with what the builder can do, or `NotASelection`. `node` holds the instruction."""
     replies = _replies_in_view(site, siblings)
     sampled = {
-        index: Fields(each.sample.value, each.action) for index, each in enumerate(replies) if each.sample
+        index: Fields(each.sample.merged, each.action) for index, each in enumerate(replies) if each.sample
     }
     if not replies or 0 not in sampled:
         if guess := next((each for each in instruction.selections if each.is_guess), None):
             raise NotASelection(guess)
-        raise CannotRewrite(_no_sample(replies, site.context.settings.samples_dir))
+        raise CannotRewrite(_no_sample(site, replies))
     whole = [each for each in replies if each.root in map(plain_path, siblings.values())]
     if not site.keep and (unsampled := [each for each in whole if not each.sample]):
-        raise CannotRewrite(
-            _no_sample(unsampled, site.context.settings.samples_dir)
-        )  # it may be about that one
+        raise CannotRewrite(_no_sample(site, unsampled))  # it may be about that one
     if site.keep:
         return _kept(site, replies, sampled)
     found: dict[int, list[Match]] = {index: [] for index in sampled}
@@ -113,6 +105,23 @@ def choose(
                 match = replace(
                     match, candidates=[each for each in match.candidates if each.path == picks[match.words]]
                 )
+            visible = [each for each in match.candidates if _is_visible(site, replies[index], each.path)]
+            if match.candidates and not visible:
+                problems.append(
+                    f"“{match.words}” seems to be `{print_field_path(match.candidates[0].path)}`, which the mapper leaves out"
+                )
+                continue
+            match = replace(match, candidates=visible)
+            if is_narrowed(match.words) and any(each.kind == "flag" for each in visible):
+                raise CannotRewrite(
+                    f"“{match.words}” picks records, and not a field. Filter them with `FILTER():`, by hand"
+                )
+            if any(
+                record_key_in(sampled[index].by_path[()].values[0], each.path) is not None for each in visible
+            ):
+                raise CannotRewrite(
+                    f"the reply keeps “{match.words}” under a key that is one record's id, and the next reply has another. Map it by hand"
+                )
             if match.field:
                 found[index].append(match)
             else:
@@ -120,31 +129,79 @@ def choose(
                 open_questions.append(match)
     for index, fields in sampled.items():
         if found[index] and not problems:
-            problems += _needs_of_the_rest(instruction, fields, found[index])
+            problems += unmet_needs(instruction, fields, found[index])
     if problems:
         raise Unsettled(
             f"{'; '.join(problems)}. Name the fields with `# refactor: keep ...` above it", open_questions
         )
+    unread = unread_sentences(
+        instruction, list(sampled.values()), [each for matches in found.values() for each in matches]
+    )
+    doubts = [
+        Reason(Risk.unread_text, f"{quoted(each)} stays, and may need a field that is now hidden")
+        for each in unread[:2]
+    ]
     return [
-        Choice(
-            replies[index],
-            sampled[index].record,
-            [each.candidates[0].path for each in matches],
-            [
-                f"“{each.words}” is `{path}`"
-                for each in matches
-                if each.words and each.words != (path := print_field_path(each.candidates[0].path))
-            ],
-        )
+        _choice(site, node, replies[index], sampled[index], matches, instruction, doubts)
         for index, matches in found.items()
         if matches
     ]
 
 
+def _choice(
+    site: Site,
+    node: Node,
+    reply: Reply,
+    fields: Fields,
+    matches: Sequence[Match],
+    instruction: Instruction,
+    doubts: Sequence[Reason],
+) -> Choice:
+    chosen = [each.candidates[0] for each in matches]
+    named, hinted = (
+        [each.path for each in found if _is_visible(site, reply, each.path)]
+        for found in needed_elsewhere(site, node, fields, chosen)
+    )
+    if any(record_key_in(fields.by_path[()].values[0], path) is not None for path in (*named, *hinted)):
+        raise CannotRewrite(
+            "other text needs a field under a key that is one record's id. Map the fields by hand"
+        )
+    failures = (
+        key
+        for each in (reply.sample.failures if reply.sample else ())
+        if isinstance(each, dict)
+        for key in failure_keys(each)
+    )
+    guesses = [each for each in matches if _is_a_guess(each)]
+    return Choice(
+        reply,
+        fields.record,
+        [each.path for each in chosen],
+        [
+            f"“{each.words}” is `{path}`"
+            for each in matches
+            if each.words and each.words != (path := print_field_path(each.candidates[0].path))
+        ],
+        [*named, *hinted, *((key,) for key in failures if _is_visible(site, reply, (key,)))],
+        [*doubts, *(Reason(Risk.unread_text, f"“{each.words}” was matched by a guess") for each in guesses)],
+    )
+
+
+def _is_a_guess(match: Match) -> bool:
+    is_literal = Text(match.words).is_word_for_word(last_key(match.candidates[0].path))
+    return (match.cost >= _GUESS and not is_literal) or is_narrowed(match.words)
+
+
+def _is_visible(site: Site, reply: Reply, path: DataPath) -> bool:
+    """A mapper that holds nothing but an instruction leaves nothing out."""
+    mapper = site.output_mapper
+    return is_only_instructions(mapper) or keys_for(mapper, (*reply.root, *path)) is not None
+
+
 def _opens_with_a_verb(first: Match) -> bool:
     """In "Mask account numbers and IBANs", the word that matches nothing says what to do with them."""
     is_known = after(f"{QUESTION}|{SELECTING}", first.words, 0) is not None
-    return first.cost >= 0.7 and first.words[:1].isupper() and not is_known
+    return first.cost >= _GUESS and first.words[:1].isupper() and not is_known
 
 
 def _reads_plainly(match: Match, siblings: Mapping[str, Mapper]) -> bool:
@@ -159,10 +216,10 @@ def _replies_in_view(site: Site, siblings: Mapping[str, Mapper]) -> list[Reply]:
     return sorted(site.replies, key=lambda reply: reply not in passed)
 
 
-def _no_sample(replies: Sequence[Reply], folder: str) -> str:
+def _no_sample(site: Site, replies: Sequence[Reply]) -> str:
     if not replies:
         return "no single action's reply reaches it, so there is no sample to find them in. Map them by hand"
-    return f"there is no sample to find them in. Save a reply from the Test button as `{folder}/{replies[0].action}.json`"
+    return site.context.samples.advice(replies[0].action, site.context.file.path)
 
 
 def _nearest_answers(answers: Mapping[int, list[Match]], excludes: bool) -> Iterator[tuple[int, Match]]:
@@ -193,98 +250,6 @@ def _problem(match: Match) -> str:
     return f"“{match.words}” may be {listed(options, 'or')}"
 
 
-def _needs_of_the_rest(instruction: Instruction, fields: Fields, matches: Sequence[Match]) -> Iterator[str]:
-    rest = instruction.rest
-    chosen = [match.candidates[0] for match in matches]
-    said = {
-        word
-        for match, field in zip(matches, chosen, strict=True)
-        for word in (*terms(match.words), *field.keys[-1])
-    }
-    for sentence in split_sentences(rest):
-        text = rest[sentence.start : sentence.end]
-        is_doubtful = any(
-            each[1:] in text and mentions("and the|, the|plus|each \\w+'s", each)
-            for each in instruction.doubts
-        )
-        # A fragment such as "Start time." may be one more field.
-        is_doubtful |= len(text.split()) <= 4 and not opens_style(text, 0)
-        if phrase(_EXCEPTION).match(text):
-            yield f"“{' '.join(text.split())}” leaves room for other fields"
-        for words_of_order, is_key in _ORDERS:
-            if (
-                mentions(words_of_order, text)
-                and not any(map(is_key, chosen))
-                and (key := next(filter(is_key, fields.named), None))
-            ):
-                yield _may_need(text, key)
-        is_a_ban = phrase(_FORBIDS).match(text) is not None
-        spelled = _tested_by(text, fields, chosen, said) or (
-            None if is_a_ban else _spelled_in(text, fields, chosen) or _pointed_at(text, fields, chosen, said)
-        )
-        if spelled:
-            yield _may_need(text, spelled)
-            continue
-        if not mentions(_FILTERS, text) and (not (is_doubtful or mentions(_USES_DATA, text)) or is_a_ban):
-            continue
-        words = content_words(
-            phrase(f"{_USES_DATA}|the user|time~zone|(?:as|in) an? \\w+(?: \\w+)?").sub(" ", text)
-        )
-        spans = [
-            words[start : start + length] for length in (2, 1) for start in range(len(words) - length + 1)
-        ]
-        for span in spans:
-            field = None if said.intersection(span) else find_mention(span, fields)
-            is_about_record = field is not None and field.path == fields.record[: len(field.path)]
-            if field and not is_about_record and not _is_selected(field, chosen):
-                yield _may_need(text, field)
-                break
-
-
-def _may_need(sentence: str, field: Field) -> str:
-    return f"“{' '.join(sentence.split())}” may need `{print_field_path(field.path)}`, which is not selected"
-
-
-def _is_selected(field: Field, chosen: Sequence[Field]) -> bool:
-    """It, or a part of it."""
-    return any(each.is_within(field) for each in chosen)
-
-
-def _spelled_in(text: str, fields: Fields, chosen: Sequence[Field]) -> Field | None:
-    """A field of the record that is not selected, and whose key of several words the text gives."""
-    said = f" {' '.join(terms(phrase('time~zone').sub('', text)))} "
-    named = (each for each in fields.children[fields.record] if each.keys and len(each.keys[-1]) > 1)
-    left = (each for each in named if not _is_selected(each, chosen))
-    return next((each for each in left if f" {' '.join(each.keys[-1])} " in said), None)
-
-
-def _pointed_at(text: str, fields: Fields, chosen: Sequence[Field], said: set[str]) -> Field | None:
-    """In "Summarize the description", a field that is not selected."""
-    for named in phrase(rf"the (?!(?:{_THE_ANSWER})\b)([a-z]+)").finditer(text):
-        words = content_words(named[1])
-        if words and said.isdisjoint(words) and fields.record_words(fields.record).isdisjoint(words):
-            field = find_mention(words, fields, is_loose=True)
-            if field and not _is_selected(field, chosen):
-                return field
-    return None
-
-
-def _tested_by(text: str, fields: Fields, chosen: Sequence[Field], said: set[str]) -> Field | None:
-    """What would tell the records that "Skip closed ones" means, if nothing selected does."""
-    test = phrase(_SINGLES_OUT).search(text)
-    if test is None or not said.isdisjoint(terms(test[1])):
-        return None
-    is_of_time = mentions("overdue|late|expired|expiring|upcoming|old|stale|past", test[1])
-    telling = [
-        field
-        for field in fields.named
-        if (field.kind == "time" if is_of_time else field.keys[-1][-1:] in (("status",), ("state",)))
-        or any(str(value).lower() == test[1].lower() for value in field.values)
-    ]
-    is_told = any(_is_selected(field, chosen) for field in telling)
-    return None if is_told else next(iter(telling), None)
-
-
 def _kept(site: Site, replies: Sequence[Reply], sampled: Mapping[int, Fields]) -> list[Choice]:
     found: dict[int, list[DataPath]] = {}
     for path in site.keep:
@@ -299,7 +264,9 @@ def _kept(site: Site, replies: Sequence[Reply], sampled: Mapping[int, Fields]) -
                 if source and source[: len(root)] == root and path[: len(keys)] == keys
             ]
             spellings = (path, *inner, (*fields.record, *path))
-            if known := next((each for each in spellings if each in fields.by_path), None):
+            if known := next(
+                (each for each in spellings if values_at(fields.by_path[()].values[0], each)), None
+            ):
                 found.setdefault(index, []).append(known)
                 break
         else:

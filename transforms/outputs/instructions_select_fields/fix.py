@@ -1,13 +1,12 @@
 """Writes the chosen fields where the instruction stood."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from refactorer.engine.rules import Fix
 from refactorer.english.instructions.instruction import Instruction
-from refactorer.english.words import counted, listed
+from refactorer.english.words import counted, listed, words
 from refactorer.expr.mappers import (
-    CITATION_KEYS,
+    INSTRUCTION_KEYS,
     Fields,
     Mapper,
     expression,
@@ -15,92 +14,117 @@ from refactorer.expr.mappers import (
     literal_text,
     to_draft,
 )
-from refactorer.expr.projection import EACH, before_each
+from refactorer.expr.projection import EACH, before_each, outermost, print_field_path
 from refactorer.expr.references import references
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, Text
-from refactorer.fields.trimming import LaterRead, picked, whole_list
+from refactorer.fields.identity import IDENTITY_WORDS
+from refactorer.fields.sources import keys_for, plain_path, shown_parts, sources
+from refactorer.fields.trimming import paths_in_shape, picked
 from refactorer.model.process import Activity
-from refactorer.outputs.sites import Site, plain_path, shown_parts
+from refactorer.outputs.narrowing import Narrowing
+from refactorer.outputs.sites import Site
 from refactorer.source.edits import Edit, Insert, Remove, Set
 from refactorer.tokens.assumed import assumed_cost
 from refactorer.tokens.counting import PREVIEW_THRESHOLD, count_output, count_text
 from refactorer.tokens.savings import ASSUMED_REPLY, Cost, Saving
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import Projection
 
 from .choice import Choice
 
 
 def selection_fix(
     site: Site, keys: DataPath, holder: Fields, instruction: Instruction, choices: Sequence[Choice]
-) -> Fix:
+) -> Fix | None:
     """`keys` lead to the instruction, which `holder` holds. Raises `CannotRewrite`."""
     site.refuse_if_read(keys)
     key, old = str(keys[-1]), holder.fields[str(keys[-1])]
     assert old.node is not None
-    wanted = [(*choice.reply.root, *path) for choice in choices for path in choice.paths]
-    narrowed, wanted = _narrow_raw_parts(site, wanted, choices)
-    added = _new_fields(site, keys[:-1], holder, wanted, choices)
-    rest = {key: expression(Text(" ".join(instruction.rest.split())))} if instruction.rest else {}
-    edits: list[Edit] = [Set(part.node, to_draft(new)) for part, new in narrowed.items() if part.node]
-    edits += [directive.removal for directive in site.keep_directives]
-    edits += [
-        Remove(old.node),
-        *(Insert(old.node, to_draft(new), name) for name, new in {**added, **rest}.items()),
-    ]
-    others = {name: with_parts(each, narrowed) for name, each in holder.fields.items() if name != key}
-    if not (others or added or rest):
+    selected = [(*choice.reply.root, *path) for choice in choices for path in choice.paths]
+    needed = [(*choice.reply.root, *path) for choice in choices for path in choice.needed]
+    narrowing = Narrowing(site)
+    unmapped = _narrow_raw_parts(narrowing, [*selected, *needed], choices)
+    added = _new_fields(narrowing, keys[:-1], holder, unmapped, choices)
+    fields = {**{name: with_parts(each, narrowing.new) for name, each in holder.fields.items()}, **added}
+    after = with_parts(site.output_mapper, {**narrowing.new, holder: Fields(fields)})
+    edits: list[Edit] = [Set(part.node, to_draft(new)) for part, new in narrowing.new.items() if part.node]
+    edits += [Remove(part.node) for part in narrowing.dropped.values() if part.node]
+    # The words that select may only go if the mapper now does what they said.
+    is_carried = bool(site.keep) or not _shows_more(after, selected, keys[:-1])
+    if is_carried:
+        del fields[key]
+        added |= {key: expression(Text(" ".join(instruction.rest.split())))} if instruction.rest else {}
+        edits += [Remove(old.node), *(directive.removal for directive in site.keep_directives)]
+        after = with_parts(site.output_mapper, {**narrowing.new, holder: Fields({**fields, **added})})
+    edits += (Insert(old.node, to_draft(new), name) for name, new in added.items())
+    if not edits:
+        return None
+    if not (fields or added):
         raise CannotRewrite("the mapper gives these fields already. Remove the instruction by hand")
-    after = with_parts(site.output_mapper, {**narrowed, holder: Fields({**others, **added, **rest})})
-    count = sum(len(choice.paths) for choice in choices)
+    if isinstance(after, Fields):
+        after = Fields({name: each for name, each in after.fields.items() if name not in narrowing.dropped})
+    claim = Projection(
+        site.node,
+        narrowing.trims,
+        selects=() if site.keep else selected,
+        keeps=selected if site.keep else (),
+        needs=[*needed, *narrowing.needs],
+        instruction=keys if is_carried else (),
+        selecting=instruction.selecting,
+        fragment_root=site.fragment_root,
+    )
+    doubts = dict.fromkeys(each for choice in choices for each in choice.doubts)
+    risks = [*doubts, *site.surroundings.risks_of_hiding()] if narrowing.trims else []
     return Fix(
-        title=f"Map {counted(count, 'field')} directly"
-        if count
+        title=f"Map {counted(len(selected), 'field')} directly"
+        if narrowing.trims or site.keep
         else "Drop the selection, which the mapper makes already",
         edits=edits,
         saving=_saving(site, choices, literal_text(old) or "", after),
-        notes=list(_notes(site, instruction, choices)),
-        intends=intent(Aspect.hidden, Aspect.shown, of=site.name),
+        risks=[*risks, *site.doubts],
+        notes=list(_notes(site, instruction, choices, is_carried)),
+        claims=[claim],
+    )
+
+
+def _shows_more(mapper: Mapper, selected: Sequence[DataPath], keys: DataPath) -> bool:
+    """Whether the model gets something under these keys that is neither selected nor an id."""
+    return any(
+        not (source and any(source[: len(path)] == path for path in selected))
+        and (words(str((source or at)[-1])) or ("",))[-1] not in IDENTITY_WORDS
+        for at, source in sources(mapper)
+        if at[: len(keys)] == keys and at[-1] not in INSTRUCTION_KEYS
     )
 
 
 def _narrow_raw_parts(
-    site: Site, wanted: list[DataPath], choices: Sequence[Choice]
-) -> tuple[dict[Mapper, Mapper], list[DataPath]]:
-    """A sibling that passes the record on raw is cut down to the selection. Also gives what is still unmapped."""
-    narrowed: dict[Mapper, Mapper] = {}
-    unmapped = list(wanted)
-    for keys, part in shown_parts(site.output_mapper):
+    narrowing: Narrowing, wanted: list[DataPath], choices: Sequence[Choice]
+) -> list[DataPath]:
+    """A sibling that passes the record on raw is cut down to the selection. Gives what is still unmapped."""
+    site, mapper = narrowing.site, narrowing.site.output_mapper
+    unmapped = [path for path in wanted if keys_for(mapper, path) is None]
+    for keys, part in shown_parts(mapper):
         if isinstance(part, Fields) or EACH in keys:
             continue
         source = plain_path(part)
         if source is None:
-            _refuse_if_computed_from(part, keys, wanted)
+            _refuse_if_computed_from(part, keys, unmapped)
             continue
         inside = [path[len(source) :] for path in wanted if path[: len(source)] == source]
-        unmapped = [path for path in unmapped if path[: len(source)] != source]
-        if not inside or () in inside:
-            continue
-        reads = [
-            replace(read, path=read.path[len(keys) :])
-            for read in site.later_reads
-            if read.path[: len(keys)] == keys[: len(read.path)]
-        ]
-        if keys[-1] in CITATION_KEYS:
-            each = (EACH,) if inside[0][0] == EACH else ()
-            cited = ((*each, name) for name in ("id", "friendly_id"))
-            reads += [LaterRead(path, "its citation") for path in cited if site.sampled_at((*source, *path))]
-        base = next(
-            (c.reply.root + c.record for c in choices if source[: len(c.reply.root)] == c.reply.root), ()
+        if inside and () not in inside:
+            base = next(
+                (c.reply.root + c.record for c in choices if source[: len(c.reply.root)] == c.reply.root), ()
+            )
+            narrowing.narrow(keys, part, source, inside, base[len(source) :])
+    if site.keep_directives:
+        holding = (
+            keys[0]
+            for keys, source in sources(mapper)
+            if source and any(path[: len(source)] == source for path in wanted)
         )
-        is_list = inside[0][0] == EACH
-        narrowed[part] = (
-            whole_list(source, inside, reads)
-            if is_list
-            else Fields(picked(source, inside, reads, base=base[len(source) :]))
-        )
-    return narrowed, unmapped
+        narrowing.drop_keys(set(holding))
+    return unmapped
 
 
 def _refuse_if_computed_from(part: Mapper, keys: DataPath, wanted: Sequence[DataPath]) -> None:
@@ -116,9 +140,15 @@ def _refuse_if_computed_from(part: Mapper, keys: DataPath, wanted: Sequence[Data
 
 
 def _new_fields(
-    site: Site, keys: DataPath, holder: Fields, wanted: Sequence[DataPath], choices: Sequence[Choice]
+    narrowing: Narrowing,
+    keys: DataPath,
+    holder: Fields,
+    wanted: Sequence[DataPath],
+    choices: Sequence[Choice],
 ) -> dict[str, Mapper]:
+    site = narrowing.site
     passes_through = isinstance(site.owner, Activity) and is_only_instructions(site.output_mapper)
+    narrowing.trims += [()] * is_only_instructions(site.output_mapper)
     reads = [read for read in site.later_reads if read.path[: len(keys)] == keys]
     if passes_through and keys and (outside := [read for read in site.later_reads if read not in reads]):
         raise CannotRewrite(
@@ -130,9 +160,13 @@ def _new_fields(
     for choice in choices:
         root = choice.reply.root
         paths = [path[len(root) :] for path in wanted if path[: len(root)] == root]
-        added |= picked(
-            root, paths, reads if passes_through and not keys else (), {*taken, *added}, choice.record
-        )
+        if passes_through and keys and site.citation_reads((), root, paths):
+            raise CannotRewrite(
+                "its records are citations, which cannot be nested. Move the instruction to the top of the mapper"
+            )
+        shaped = [*reads, *site.citation_reads((), root, paths)] if passes_through and not keys else []
+        added |= picked(root, paths, shaped, {*taken, *added}, choice.record)
+        narrowing.needs += ((*root, *path) for path in paths_in_shape(paths, shaped))
     return added
 
 
@@ -149,9 +183,16 @@ def _saving(site: Site, choices: Sequence[Choice], text: str, after: Mapper) -> 
     )
 
 
-def _notes(site: Site, instruction: Instruction, choices: Sequence[Choice]) -> Iterator[str]:
+def _notes(
+    site: Site, instruction: Instruction, choices: Sequence[Choice], is_carried: bool
+) -> Iterator[str]:
     if explanations := [each for choice in choices for each in choice.explanations]:
         yield f"{listed(explanations)}."
+    if needed := outermost(path for choice in choices for path in choice.needed):
+        names = listed([f"`{print_field_path(path)}`" for path in needed])
+        yield f"Also kept, for the plugin's other texts or for a failed reply: {names}."
+    if not is_carried:
+        yield "The instruction stays, since the model still gets fields that it does not name."
     if any(selection.excludes for selection in instruction.selections) and not site.keep:
         yield "“Everything” is taken as the sample's fields: add any that only other replies have."
     if site.assumption:

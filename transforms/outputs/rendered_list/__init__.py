@@ -2,7 +2,7 @@
 
 The model cannot filter or count text, and text that grows too long is cut off, where data is kept whole.
 Mustache sections and Handlebars `{{#each}}` are both read. Units and wording that the keys do not carry
-are kept as text fields. On a short list the data may cost more tokens than the text did.
+are kept as text fields, and a link is still built in the mapper. On a short list the data may cost more tokens than the text did.
 
 ## Example
 
@@ -20,7 +20,7 @@ becomes:
 output_mapper:
   rooms:
     MAP():
-      items: response.rooms
+      items: IF response.rooms == NULL THEN [] ELSE response.rooms
       converter:
         name: item.name
         seats: item.seats
@@ -28,7 +28,7 @@ output_mapper:
 
 ## Fix safety
 
-Safe. There is no fix where an expression reads the old text, or where a value is shown only on a
+Safe, or `unproven` if a caller cannot be read. There is no fix where an expression reads the old text, or where a value is shown only on a
 condition.
 """
 
@@ -39,10 +39,11 @@ from refactorer.expr.mappers import INSTRUCTION_KEYS, Operator, Template, to_dra
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
+from refactorer.fields.sources import shown_parts
 from refactorer.outputs.pricing import replacement_saving
-from refactorer.outputs.sites import Site, shown_parts, sites
+from refactorer.outputs.sites import Site, sites
 from refactorer.source.edits import Set
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import Projection
 
 from .structure import TemplateReader
 
@@ -74,8 +75,8 @@ def _fix(site: Site, keys: DataPath, render: Operator, reader: TemplateReader, t
         saving=saving,
         notes=[_GAIN] * (saving.saved <= 0)
         + [site.assumption] * bool(site.assumption and saving.basis == "sampled"),
-        # A tag prints nothing where the same path in the DSL might fail.
-        intends=intent(Aspect.hidden, Aspect.shown, of=site.name) | intent(Aspect.risk),
+        risks=site.doubts,
+        claims=[Projection(site.node, restructures=[keys])],
     )
 
 

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from refactorer.english.words import singular, words
-from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper, Operator, expression, operator
+from refactorer.expr.guards import guarded, map_over
+from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper, Operator, Template, expression, operator
 from refactorer.expr.projection import EACH, name_for, unused
 from refactorer.expr.references import PLATFORM_ROOTS
-from refactorer.expr.rewriting import CannotRewrite, select
-from refactorer.expr.templates import Part, Section, Variable
-from refactorer.expr.tree import DataPath, Name, Text, descend, path_expr
+from refactorer.expr.rewriting import CannotRewrite
+from refactorer.expr.templates import Part, Section, Variable, parse_template
+from refactorer.expr.tree import DataPath, Name, Text, path_expr
 from refactorer.expr.values import Value
-from refactorer.outputs.sites import Site, plain_path
+from refactorer.fields.sources import plain_path
+from refactorer.outputs.sites import Site
 
+from .links import Link, with_links
 from .wording import Printed, informative_wording
 
 _COMMON_FIELDS = frozenset(
@@ -59,9 +62,11 @@ class TemplateReader:
 
     def _read(self, parts: Sequence[Part], levels: list[_Level], list_name: str) -> None:
         printed: list[str | Printed] = []
-        for position, part in enumerate(parts):
+        for part in with_links(parts):
             if isinstance(part, str):
                 printed.append(part)
+            elif isinstance(part, Link):
+                printed.append(Printed(self._link(part, levels)))
             elif isinstance(part, Variable):
                 printed.append(
                     Printed(self._add(part.name, levels[: -1 if part.is_outer and levels[1:] else None]))
@@ -69,9 +74,23 @@ class TemplateReader:
             elif self._is_loop(part, levels):
                 printed.append(Printed(self._loop(part, levels), is_list=True))
             else:
-                printed += self._conditional(part, levels, [*parts[:position], *parts[position + 1 :]])
+                printed += self._conditional(part, levels, [each for each in parts if each is not part])
         for name, text in informative_wording(printed, list_name):
             levels[0].add((name, text), name, expression(Text(text)))
+
+    def _link(self, link: Link, levels: list[_Level]) -> str:
+        text, arguments = "", {}
+        for piece in link.pieces:
+            if isinstance(piece, str):
+                text += piece
+                continue
+            key = self._add(piece.name, levels[: -1 if piece.is_outer and levels[1:] else None])
+            arguments[key] = self._look_up(
+                piece.name, levels[: -1 if piece.is_outer and levels[1:] else None]
+            )[2]
+            text += "{{" + key + "}}" if piece.escaped else "{{{" + key + "}}}"
+        built = operator("RENDER", template=Template(text, parse_template(text)), args=Fields(arguments))
+        return levels[-1].add(text, "url", built)
 
     def _loop(self, section: Section, levels: list[_Level]) -> str:
         level, name, items = self._look_up(section.name, levels)
@@ -84,7 +103,7 @@ class TemplateReader:
         if not inner.fields:
             raise CannotRewrite(f"it prints no field of `{section.name}`. Map it by hand")
         if [plain_path(each) for each in inner.fields.values()] != [("item",)]:
-            level.fields[key] = operator("MAP", items=items, converter=Fields(inner.fields))
+            level.fields[key] = map_over(items, Fields(inner.fields))
         return key
 
     def _conditional(
@@ -146,9 +165,9 @@ class TemplateReader:
                 return inner, "index", expression(path_expr(("loop", "index0")))
             if steps[:1] in ((), ("this",)) or self._is_of_element(steps, levels):
                 steps = steps[1:] if steps[:1] == ("this",) else steps
-                return inner, name_for(steps), expression(descend(Name("item"), steps))
+                return inner, name_for(steps), guarded(expression(Name("item")), steps)
         if steps and (argument := self.arguments.get(str(steps[0]))):
-            return levels[0], name_for(steps), select(argument, steps[1:])
+            return levels[0], name_for(steps), guarded(argument, steps[1:])
         if (len(steps) < 2 and steps[:1] != ("response",)) or steps[0] not in (
             *PLATFORM_ROOTS,
             "item",
@@ -158,7 +177,7 @@ class TemplateReader:
         return (
             levels[0],
             name_for(steps[-2:] if len(steps) > 3 else steps[1:]) or "items",
-            expression(path_expr(steps)),
+            guarded(expression(path_expr(steps[:1])), steps[1:]),
         )
 
     def _is_of_element(self, steps: DataPath, levels: list[_Level]) -> bool:

@@ -1,8 +1,9 @@
 """`unmapped-response`: a raw reply, or a raw part of one, reaches the model.
 
 With a sample, the finding names the heaviest fields and suggests a `keep` line with its saving. With a
-`keep`, the fix writes the mapper, the small and identifying fields first. It is a warning from 200
-tokens, and advice below that or without a sample.
+`keep` or a `hide`, the fix writes the mapper, the small and identifying fields first. It is a warning from 200
+tokens, and advice below that or without a sample. If a `keep` names a field that a compound action's `return`
+leaves out, and nothing else calls that action, the field is added there.
 
 ## Example
 
@@ -21,14 +22,16 @@ becomes:
       total: response.total
       rooms:
         MAP():
-          items: response.rooms
+          items: IF response.rooms == NULL THEN [] ELSE response.rooms
           converter:
             name: item.name
 ```
 
 ## Fix safety
 
-Safe. Fields that later expressions or callers read stay where they were.
+Safe. Fields that later expressions or callers read stay where they were, and citations keep their key and `id`.
+`hides-fields` before an `always_infer` slot. `unproven` if a caller cannot be read, or if a reply with no sample
+may hold citations.
 """
 
 from collections.abc import Iterator
@@ -57,9 +60,11 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def _check_site(site: Site, is_chained: bool) -> Iterator[Finding]:
-    message = f"The model gets more of `{site.name}` than its `keep` names."
+    message = (
+        f"The model gets more of `{site.name}` than its {'`hide` allows' if site.hidden else '`keep` names'}."
+    )
     try:
-        if site.keep:
+        if site.keep or site.hidden:
             if fix := keep_fix(site):
                 yield Finding(site.node, message, fix=fix)
             return

@@ -29,9 +29,9 @@ def advice_on(site: Site, part: RawPart, is_chained: bool) -> Finding | None:
     if sample is None or not values:
         if is_chained:
             return None
-        cure = f"Say what it needs with `# refactor: keep id, ...`, or save `{site.context.settings.samples_dir}/{action}.json` for a suggestion"
+        cure = f"Say what it needs with `# refactor: keep id, ...`, or save a successful reply as `{site.context.settings.samples_dir}/{action}.json` for a suggestion"
         return Finding(node, f"{what} reaches the model. {cure}.", "info")
-    paths, saved = suggested_keep(values[0], _read(site, part))
+    paths, saved = suggested_keep(values[0], _read(site, part), site.surroundings.speaks_of)
     size = count_output(values[0])
     keep = ", ".join(print_field_path((*part.keys, *path)) for path in paths) or "id, ..."
     if sample.is_from_schema:

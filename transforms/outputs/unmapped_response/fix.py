@@ -1,62 +1,119 @@
 """Writes the mapper that a `keep` asks for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from refactorer.engine.rules import Fix
 from refactorer.english.words import counted
 from refactorer.errors import did_you_mean
-from refactorer.expr.mappers import CITATION_KEYS, RESERVED_KEYS, Fields, Mapper, to_draft
+from refactorer.expr.mappers import CITATION_KEYS, Fields, Mapper, to_draft
 from refactorer.expr.projection import EACH, field_values, print_field_path
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.fields.identity import importance
+from refactorer.fields.sources import plain_path, shown_parts
 from refactorer.fields.suggestions import keep_problem
-from refactorer.fields.trimming import LaterRead, picked, whole_list
+from refactorer.fields.trimming import NOTHING
 from refactorer.model.process import Activity
+from refactorer.outputs.narrowing import Narrowing
 from refactorer.outputs.pricing import replacement_saving
-from refactorer.outputs.sites import Site, plain_path, shown_parts
+from refactorer.outputs.sites import Site
 from refactorer.source.edits import Edit, Insert, Remove, Set
-from refactorer.verify.differences import Aspect, intent
+from refactorer.verify.claims import Projection
+from refactorer.verify.failures import can_fail_apart_from
+from refactorer.workspace.risks import Reason, Risk
 
 from .parts import RawPart
+from .widening import widen_callee
 
 
 def keep_fix(site: Site) -> Fix | None:
-    """None if the mapper already gives no more than the `keep`. Raises `CannotRewrite`."""
+    """None if the mapper already gives no more than the `keep` or `hide`. Raises `CannotRewrite`."""
     parts = _passed_parts(site)
     wanted = _by_part(site, parts)
-    if wanted is None:
+    if widening := widen_callee(site, wanted):
+        return widening
+    narrowing = _narrowed(site, parts, wanted)
+    if not (narrowing.new or narrowing.dropped):
         return None
-    for part, paths in wanted.items():
-        for sample in site.sampled_at(part.source)[:1] if () not in paths else ():
-            if problem := keep_problem(sample, paths):
-                raise CannotRewrite(problem)
-    new = {part.mapper: _trimmed(site, part, paths) for part, paths in wanted.items() if () not in paths}
-    root = site.mapper
-    unwanted = _unwanted(site, root, wanted) if isinstance(root, Fields) else {}
-    if not (new or unwanted):
-        return None
-    edits: list[Edit] = [directive.removal for directive in site.keep_directives]
-    edits += [Remove(part.node) for part in unwanted.values() if part.node]
-    edits += [_written(site, old, mapper) for old, mapper in new.items()]
-    before = site.output_mapper
-    after = new[parts[0].mapper] if site.mapper is None else with_parts(before, new)
-    if isinstance(after, Fields):
-        after = Fields({key: field for key, field in after.fields.items() if key not in unwanted})
-    has_index = any(isinstance(step, int) for path in site.keep for step in path)
+    after, edits = _rewritten(site, narrowing)
+    directives = (*site.keep_directives, *(each for found in site.step_directives.values() for each in found))
+    kept = [(*part.source, *path) for part, paths in wanted.items() for path in paths]
     return Fix(
-        title=f"Map only the {counted(len(site.keep), 'field')} that `keep` names",
-        edits=edits,
-        saving=replacement_saving(site, before, after),
+        title=f"Map only the {counted(len(site.keep), 'field')} that `keep` names"
+        if site.keep
+        else "Map only what later expressions read, as `hide` says",
+        edits=[*(each.removal for each in directives), *edits],
+        saving=replacement_saving(site, site.output_mapper, after),
+        risks=[*site.surroundings.risks_of_hiding(), *_unknown_citations(site, wanted, after), *site.doubts],
         notes=[
             *_unsampled(site, wanted),
             *dict.fromkeys(_kept_whole(site, wanted)),
             *filter(None, [site.assumption]),
         ],
-        intends=intent(Aspect.hidden, of=site.name) | (intent(Aspect.risk) if has_index else intent()),
+        claims=[
+            Projection(
+                site.node,
+                narrowing.trims,
+                keeps=kept,
+                needs=narrowing.needs,
+                fragment_root=site.fragment_root,
+            )
+        ],
     )
+
+
+def _narrowed(site: Site, parts: Sequence[RawPart], wanted: dict[RawPart, list[DataPath]]) -> Narrowing:
+    narrowing = Narrowing(site)
+    for part, paths in wanted.items():
+        if () not in paths:
+            for sample in site.sampled_at(part.source)[:1]:
+                if problem := keep_problem(sample, paths):
+                    raise CannotRewrite(problem)
+            paths = sorted(paths, key=lambda path: importance(path, site.sampled_at((*part.source, *path))))
+            narrowing.narrow(part.keys, part.mapper, part.source, paths)
+    if site.hidden == [()]:
+        narrowing.drop_keys((), drops_computed=True)
+    elif site.keep_directives:
+        narrowing.drop_keys(
+            {*(part.keys[0] for part in wanted if part.keys), *(path[0] for path in site.keep)}
+        )
+    elif isinstance(site.mapper, Fields):
+        narrowing.drop_keys([key for key in site.mapper.fields if (key,) not in site.hidden])
+    for part in parts:
+        is_hidden = any(part.keys[: len(keys)] == keys for keys in site.hidden)
+        is_gone = bool(part.keys) and part.keys[0] in narrowing.dropped
+        is_needed = any(not read.path for read in site.reads_under(part.keys)) and bool(part.keys)
+        if is_hidden and not (is_gone or is_needed or can_fail_apart_from(part.mapper)):
+            narrowing.narrow(part.keys, part.mapper, part.source, [])
+    if site.hidden and site.keep_directives and not narrowing.trims:
+        raise CannotRewrite(
+            "its mapper works the output out, or all of it is read. Map only what is read, by hand"
+        )
+    return narrowing
+
+
+def _rewritten(site: Site, narrowing: Narrowing) -> tuple[Mapper, list[Edit]]:
+    root = site.output_mapper
+    after = with_parts(root, narrowing.new)
+    if isinstance(after, Fields):
+        after = Fields({key: field for key, field in after.fields.items() if key not in narrowing.dropped})
+        if not after.fields:
+            return NOTHING, [_written(site, root, NOTHING)]
+    edits: list[Edit] = [Remove(part.node) for part in narrowing.dropped.values() if part.node]
+    return after, [*edits, *(_written(site, old, mapper) for old, mapper in narrowing.new.items())]
+
+
+def _unknown_citations(site: Site, wanted: dict[RawPart, list[DataPath]], after: Mapper) -> Iterator[Reason]:
+    for part, paths in wanted.items():
+        if not part.keys and not part.reply.sample and isinstance(after, Fields):
+            for key in sorted(
+                {path[0] for path in paths if path}.intersection(CITATION_KEYS) - after.fields.keys()
+            ):
+                yield Reason(
+                    Risk.unproven,
+                    f"with no sample, it is not known whether `{key}` holds citations, which would be lost",
+                )
 
 
 def _passed_parts(site: Site) -> list[RawPart]:
@@ -71,8 +128,8 @@ def _passed_parts(site: Site) -> list[RawPart]:
     ]
 
 
-def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPath]] | None:
-    """Each kept path, within the part that it leads into. None where a setting has been carried out already."""
+def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPath]]:
+    """Each kept path, within the part that it leads into."""
     wanted: dict[RawPart, list[DataPath]] = {}
     given = {keys for keys, _ in shown_parts(site.output_mapper)}
     for path in site.keep:
@@ -95,40 +152,7 @@ def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPat
         if fitting:
             part, lead = fitting[0]
             wanted.setdefault(part, []).append(path[len(lead) :])
-    is_done = (
-        not site.keep_directives
-        and isinstance(site.mapper, Fields)
-        and all(paths == [()] for paths in wanted.values())
-    )
-    return None if is_done else wanted
-
-
-def _trimmed(site: Site, part: RawPart, paths: list[DataPath]) -> Mapper:
-    depth = len(part.keys)
-    reads = [
-        replace(read, path=read.path[depth:])
-        for read in site.later_reads
-        if read.path[:depth] == part.keys[: len(read.path)]
-    ]
-    is_list = paths[0][0] == EACH
-    if part.keys[-1:] and part.keys[-1] in CITATION_KEYS:
-        reads.append(LaterRead((EACH, "id") if is_list else ("id",), "its citation"))
-    paths = sorted(paths, key=lambda path: importance(path, site.sampled_at((*part.source, *path))))
-    if is_list and all(path[0] == EACH for path in paths):
-        return whole_list(part.source, paths, reads)
-    return Fields(picked(part.source, paths, reads))
-
-
-def _unwanted(site: Site, root: Fields, wanted: dict[RawPart, list[DataPath]]) -> dict[str, Mapper]:
-    """A `keep` is all that the model needs, so the other keys go, unless something reads them."""
-    needed = {part.keys[0] for part in wanted} | {path[0] for path in site.keep} | RESERVED_KEYS
-    unwanted = {}
-    for key, field in root.fields.items():
-        is_read = any(read.path[:1] in ((), (key,)) for read in site.later_reads)
-        is_data = all(plain_path(part) or isinstance(part, Fields) for _, part in shown_parts(field))
-        if key not in needed and is_data and not is_read and site.keep_directives:
-            unwanted[key] = field
-    return unwanted
+    return wanted
 
 
 def _written(site: Site, old: Mapper, new: Mapper) -> Edit:

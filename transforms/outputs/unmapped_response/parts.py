@@ -6,7 +6,8 @@ from refactorer.english.words import singular, words
 from refactorer.expr.mappers import Mapper
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
-from refactorer.outputs.sites import Reply, Site, plain_path, shown_parts
+from refactorer.fields.sources import plain_path, shown_parts
+from refactorer.outputs.sites import Reply, Site
 
 _OF_A_NUMBER = frozenset(
     {"number", "count", "total", "num", "remaining", "days", "hours", "minutes", "seconds"}

@@ -27,8 +27,14 @@ becomes:
 
 ## Fix safety
 
-Safe, unless the slot has a fallback that is only known at run time. No rule is made that would refuse the
-slot's own examples, its fallback, or a value that the process tests for.
+Safe if every sentence of the description is accounted for. Any other sentence may be an exception, so the fix
+is then `unread-text`, and quotes it. It is `unproven` if the slot has an unknown key, or a fallback that is only
+known at run time.
+
+No rule is made that would refuse the slot's own examples, its fallback, or a value that the process tests for.
+A list is enforced in its exact spelling if an expression reads the slot. An optional text may be empty. A date
+counts as today if it is today anywhere in `utc_offsets`; where that lets in more than the sentence did, a short
+hint stays.
 """
 
 from collections.abc import Iterator
@@ -37,7 +43,7 @@ from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.model.process import Process
 from refactorer.model.slots import Slot
 from refactorer.policies.extraction import extract
-from refactorer.policies.slots import LONGEST_DESCRIPTION
+from refactorer.policies.slots import LONGEST_DESCRIPTION, mappers_around
 from refactorer.source.scalars import source_span
 
 from .fix import policy_fix
@@ -54,8 +60,9 @@ def _check_slot(context: Context, process: Process, slot: Slot) -> Iterator[Find
     description = slot.description
     if description is None or len(description.value) > LONGEST_DESCRIPTION:
         return
-    extraction = extract(slot, context.file.mappers, context.settings.utc_offsets)
-    if fix := policy_fix(extraction):
+    companions = context.companions(process)
+    extraction = extract(slot, mappers_around(context.file, companions), context.settings.utc_offsets)
+    if fix := policy_fix(extraction, companions.doubts):
         fault = "that nothing enforces" if extraction.new else "that its policy already enforces"
         message = (
             f"The description of `{slot.name}` states rules {fault}, and the model reads them on every turn."

@@ -1,15 +1,18 @@
 """Writes the policy and the shorter description."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
 from refactorer.engine.rules import Fix
-from refactorer.english.descriptions.messages import error_message
+from refactorer.english.descriptions.constraints import TimeBound
+from refactorer.english.descriptions.messages import error_message, time_hint
 from refactorer.english.descriptions.residue import trimmed
-from refactorer.expr.printer import print_conjunct
+from refactorer.expr.printer import print_conjunct, print_expression
 from refactorer.expr.tree import Binary, Expr, Number, Text
 from refactorer.model.slots import Slot
+from refactorer.policies.claims import policy_claim, rewording_claim
+from refactorer.policies.doubts import doubts_about
 from refactorer.policies.extraction import Extraction, existing_rule
 from refactorer.policies.witnesses import constant_of
 from refactorer.policies.writer import IS_NULL, all_of, conjuncts, tidied
@@ -17,34 +20,30 @@ from refactorer.source.edits import Draft, Edit, Insert, Set, Wrapped
 from refactorer.source.nodes import Mapping
 from refactorer.tokens.counting import count_text
 from refactorer.tokens.savings import Cost, Saving
-from refactorer.verify.differences import Aspect, intent
+from refactorer.workspace.risks import Reason, Risk
 
 from .trials import trial_note
 
+_MIGHT_REFUSE_THE_FALLBACK = Reason(
+    Risk.unproven, "the slot's fallback is only known at run time, and the rule might refuse it"
+)
 
-def policy_fix(extraction: Extraction) -> Fix | None:
+
+def policy_fix(extraction: Extraction, doubts: Sequence[Reason]) -> Fix | None:
     slot = extraction.slot
     if not extraction.enforced or slot.description is None:
         return None
     before = slot.description.value
-    hint = extraction.assumed_format.hint if extraction.assumed_format else ""
-    after = trimmed(before, extraction.readings, extraction.is_carried, hint)
+    after, hint = _shorter_description(extraction, before)
     edits: list[Edit] = [Set(slot.description, after)] if after.split() != before.split() else []
     saving = Saving(
         Cost.exactly(count_text(before)), Cost.exactly(count_text(after if edits else before)), "counted"
     )
-    intends = intent(Aspect.wording, of=slot.name)
+    claims = [policy_claim(extraction), rewording_claim(extraction, [hint])]
+    risks = [*doubts_about(slot), *doubts]
     if not extraction.new:
-        return (
-            Fix(
-                f"Drop the rules that the policy of `{slot.name}` already enforces",
-                edits,
-                saving,
-                intends=intends,
-            )
-            if edits
-            else None
-        )
+        title = f"Drop the rules that the policy of `{slot.name}` already enforces"
+        return Fix(title, edits, saving, risks=risks, claims=claims) if edits else None
 
     tests = tidied([extraction.writer.test(constraint) for constraint in extraction.new])
     fallback = constant_of(slot.fallback) if slot.fallback else None
@@ -66,16 +65,35 @@ def policy_fix(extraction: Extraction) -> Fix | None:
         title=f"Enforce the rules of `{slot.name}` with a validation policy",
         edits=edits,
         saving=saving,
-        unsafe_because="the slot's fallback is only known at run time, and the rule might refuse it"
-        * is_unknown_fallback,
+        risks=[*risks, *[_MIGHT_REFUSE_THE_FALLBACK] * is_unknown_fallback],
         notes=list(_notes(extraction, all_of(tests))),
-        intends=intends,
+        claims=claims,
     )
+
+
+def _shorter_description(extraction: Extraction, description: str) -> tuple[str, str]:
+    """With the hint that is added to it. A limit that the rule only comes close to stays, in the fewest words."""
+    hints = [extraction.assumed_format.hint] if extraction.assumed_format else []
+    options = [
+        (
+            trimmed(description, extraction.readings, extraction.is_carried_exactly, "".join(hints)),
+            "".join(hints),
+        )
+    ]
+    loose = [
+        each
+        for each in extraction.enforced
+        if isinstance(each, TimeBound) and extraction.writer.is_loose(each)
+    ]
+    if loose and set(loose) <= set(extraction.new) and len({each.side for each in loose}) == len(loose):
+        hint = ". ".join([*hints, time_hint(loose, extraction.topic.has_time_of_day)])
+        options.append((trimmed(description, extraction.readings, extraction.is_carried, hint), hint))
+    return min(options, key=lambda option: len(option[0]))
 
 
 def _policy_edits(slot: Slot, tests: list[Expr], message: str) -> Iterator[Edit]:
     assert isinstance(slot.node, Mapping)
-    first, *rest = map(print_conjunct, tests)
+    first, *rest = map(print_conjunct if len(tests) > 1 else print_expression, tests)
     policy: dict[str, Draft] = {
         "rule": Wrapped((first, *(f"AND {test}" for test in rest))),
         "error_message": message,

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 
 from refactorer.english.descriptions.clauses import Reading
 from refactorer.english.patterns import after, mentions, phrase
+from refactorer.english.sentences import quoted
 from refactorer.policies.extraction import Extraction
 
 _LOOK_UP = r"look (?:\w+ )?up|lookup|search for|calculate|convert|resolve|compare against|check (?:against|whether|that)"
 _ROUTING = r"approv\w+|escalat\w+|rout(?:e|ed|es)|notify|page the|go(?:es)? to|sen[dt] (?:it |them )?to|warn|tell the\w*"
-_LONGEST_QUOTE = 90
 
 
 def leftovers(extraction: Extraction, slot_names: Collection[str]) -> Iterator[tuple[Reading, str]]:
@@ -24,7 +24,7 @@ def leftovers(extraction: Extraction, slot_names: Collection[str]) -> Iterator[t
         if advice:
             yield (
                 reading,
-                f"Nothing enforces {_quoted(_unenforced_words(extraction, reading))} in the description of `{extraction.slot.name}`. {advice}.",
+                f"Nothing enforces {quoted(_unenforced_words(extraction, reading))} in the description of `{extraction.slot.name}`. {advice}.",
             )
 
 
@@ -73,8 +73,3 @@ def _advice(
             "It is only partly understood, so it is left alone: write it as a validation or decision policy"
         )
     return ""
-
-
-def _quoted(text: str) -> str:
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + '...'}”"

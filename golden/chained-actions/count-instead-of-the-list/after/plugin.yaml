@@ -5,7 +5,7 @@ activities:
       wait_execution: true
   - decision_policy:
       cases:
-        - condition: data.plugin_get.desks_count == 0
+        - condition: data.plugin_get.found_desks_count == 0
           activities:
             - content_activity:
                 text: "Nothing is free."

@@ -7,10 +7,10 @@ activities:
       wait_execution: true
   - decision_policy:
       cases:
-        - condition: data.plugin_get.desks.$LENGTH() > 0
+        - condition: data.plugin_get.found_desks.$LENGTH() > 0
           activities:
             - action_activity:
                 action_name: reserve_desk
                 required_slots: [day]
                 input_mapper:
-                  desk: data.plugin_get.desks[0].id
+                  desk: data.plugin_get.found_desks[0].id

@@ -6,4 +6,4 @@ activities:
       output_key: plugin_post
       wait_execution: true
   - content_activity:
-      text: "Desks: {{data.plugin_post.state}}."
+      text: "Desks: {{data.plugin_post.plugin_list.found.state}}."

@@ -12,7 +12,7 @@ activities:
         rows:
           MAP():
             items: data.plugin_list.found.desks
-            converter: '[item.id, data.plugin_list.email]'
+            converter: '[item.id, data.plugin_list.user_email]'
         note:
           RENDER():
-            template: For {{ data.plugin_list.email }}, {{data.plugin_list.found.desks.0.label}}
+            template: For {{ data.plugin_list.user_email }}, {{data.plugin_list.found.desks.0.label}}

@@ -6,4 +6,4 @@ activities:
       output_key: plugin_post
       wait_execution: true
   - content_activity:
-      text: "Opened {{data.plugin_post.number}}."
+      text: "Opened {{data.plugin_post.ticket_number}}."

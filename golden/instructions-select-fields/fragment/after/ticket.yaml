@@ -1,4 +1,3 @@
 output_mapper:
-  link: response.url
-  title: response.title
-  status: response.status
+  title: data.title
+  status: data.status

@@ -1,5 +1,4 @@
 output_mapper:
-  link: response.url
   system_instructions: |
     Show these fields:
     - title

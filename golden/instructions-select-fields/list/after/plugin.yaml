@@ -5,9 +5,9 @@ activities:
         total: response.total
         desks:
           MAP():
-            items: response.desks
+            items: IF response.desks == NULL THEN [] ELSE response.desks
             converter:
               label: item.label
               floor: item.floor
-        system_instructions: '"Format: in a table."'
+        system_instructions: For each desk, list the label and floor in a table.
       output_key: found

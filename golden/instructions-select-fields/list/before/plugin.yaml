@@ -3,5 +3,6 @@ activities:
       action_name: list_desks
       output_mapper:
         total: response.total
+        desks: response.desks
         system_instructions: For each desk, list the label and floor in a table.
       output_key: found

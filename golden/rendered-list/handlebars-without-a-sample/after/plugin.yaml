@@ -1,7 +1,7 @@
 output_mapper:
   fees:
     MAP():
-      items: data.quote.fees
+      items: IF data.quote.fees == NULL THEN [] ELSE data.quote.fees
       converter:
         name: item.name
         price: item.price

@@ -4,7 +4,7 @@
       name: response.name
       members:
         MAP():
-          items: response.members
+          items: IF response.members == NULL THEN [] ELSE response.members
           converter:
             name: item.name
 - action_activity:
@@ -12,7 +12,7 @@
     output_mapper:
       desks:
         MAP():
-          items: response.desks
+          items: IF response.desks == NULL THEN [] ELSE response.desks
           converter:
             label: item.label
       site: response.site

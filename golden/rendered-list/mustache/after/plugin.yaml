@@ -6,7 +6,7 @@ activities:
           total: response.total
           desks:
             MAP():
-              items: response.desks
+              items: IF response.desks == NULL THEN [] ELSE response.desks
               converter:
                 label: item.label
                 floor: item.floor

@@ -7,7 +7,7 @@ slots:
       error_message: The number of seats must be from 2 to 40.
   - name: needed_by
     description: >
-      The day it is needed. Use YYYY-MM-DD.
+      The day it is needed. Use YYYY-MM-DD. Today to 30 days from now.
     data_type: string
     validation_policy:
       rule: >-

@@ -6,7 +6,7 @@ steps:
       output_mapper:
         desks:
           MAP():
-            items: data.found.desks
+            items: IF data.found.desks == NULL THEN [] ELSE data.found.desks
             converter:
               id: item.id
               floor: item.floor

@@ -8,7 +8,7 @@ activities:
         title: response.title
         history:
           MAP():
-            items: response.history
+            items: IF response.history == NULL THEN [] ELSE response.history
             converter:
               event: item.event
         assignee:

@@ -14,3 +14,4 @@ steps:
   - return:
       output_mapper:
         post: data.post
+        ticket: data.ticket

@@ -10,4 +10,4 @@ steps:
   - return:
       output_mapper:
         sky: data.sky
-        desks_count: data.found.desks.$LENGTH()
+        found_desks_count: data.found.desks.$LENGTH()

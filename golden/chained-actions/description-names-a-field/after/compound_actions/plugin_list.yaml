@@ -15,5 +15,4 @@ steps:
   - return:
       output_mapper:
         found: data.found
-        email: data.user.email
-        manager: data.user.manager
+        user: data.user

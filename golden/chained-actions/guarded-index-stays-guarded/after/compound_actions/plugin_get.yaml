@@ -18,4 +18,4 @@ steps:
   - return:
       output_mapper:
         sky: data.sky
-        desks: data.found.desks
+        found_desks: data.found.desks

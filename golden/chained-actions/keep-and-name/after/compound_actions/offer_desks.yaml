@@ -18,6 +18,6 @@ steps:
         total: data.found.total
         desks:
           MAP():
-            items: data.found.desks
+            items: IF data.found.desks == NULL THEN [] ELSE data.found.desks
             converter:
               label: item.label

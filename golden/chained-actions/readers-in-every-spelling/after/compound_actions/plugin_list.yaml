@@ -12,4 +12,4 @@ steps:
   - return:
       output_mapper:
         found: data.found
-        email: data.user.email
+        user_email: data.user.email

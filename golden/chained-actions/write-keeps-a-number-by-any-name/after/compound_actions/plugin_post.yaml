@@ -6,7 +6,7 @@ steps:
   - return:
       output_mapper:
         post: data.post
-        sys_id: data.ticket.sys_id
+        ticket_sys_id: data.ticket.sys_id
         ticket_no: data.ticket.ticket_no
-        confirmation_code: data.ticket.confirmation_code
-        slug: data.ticket.slug
+        ticket_confirmation_code: data.ticket.confirmation_code
+        ticket_slug: data.ticket.slug

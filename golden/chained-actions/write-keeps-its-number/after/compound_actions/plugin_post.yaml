@@ -20,9 +20,9 @@ steps:
   - return:
       output_mapper:
         post: data.post
-        id: data.ticket.id
-        number: data.ticket.number
-        status: data.ticket.status
-        url: data.ticket.url
+        ticket_id: data.ticket.id
+        ticket_number: data.ticket.number
+        ticket_status: data.ticket.status
+        ticket_url: data.ticket.url
         assignee_id: data.ticket.assignee.id
         assignee_name: data.ticket.assignee.name

@@ -20,4 +20,5 @@ steps:
   - return:
       output_mapper:
         post: data.post
-        number: data.ticket.number
+        ticket_id: data.ticket.id
+        ticket_number: data.ticket.number

@@ -9,3 +9,4 @@ steps:
           due_date: data.found.due_date
           assignee:
             name: data.found.assignee.name
+        display_instructions_for_model: '"Only show the status and the due date."'

@@ -1,0 +1,7 @@
+activities:
+  - action_activity:
+      action_name: order_badge
+      confirmation_policy: true
+  - action_activity:
+      action_name: post_message
+      confirmation_policy: false

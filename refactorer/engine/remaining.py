@@ -1,0 +1,59 @@
+"""What the changes that a plan holds back would save, by the risks that they need."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.workspace.risks import Risk, in_order
+
+_Included = tuple[Entry, PlannedFix]
+
+
+@dataclass
+class Remaining:
+    risks: tuple[Risk, ...]  # beyond those that are allowed
+    changes: int = 0
+    low: int = 0  # tokens, beyond what the plan saves
+    high: int = 0
+
+
+def remaining_savings(plan: Plan, with_all_risks: Plan, allowed: frozenset[Risk]) -> list[Remaining]:
+    """`with_all_risks` need only cover the files that `plan` held back."""
+    groups: dict[tuple[Risk, ...], Remaining] = {}
+    modest, bold = _by_file(plan), _by_file(with_all_risks)
+    for path, fixes in bold.items():
+        risky = [(entry, risks) for entry, fix in fixes if (risks := in_order(set(fix.risks) - allowed))]
+        for _, risks in risky:
+            groups.setdefault(risks, Remaining(risks)).changes += 1
+        # A bolder fix may take the place of a safe one or make way for another, and is credited with the difference.
+        for entry, fix, sign in _differing(modest[path], fixes) if risky else ():
+            _, risks = min(risky, key=lambda each: (abs(each[0].line - entry.line), each[0] is not entry))
+            low, high = fix.saving.saved_range
+            groups[risks].low += sign * low
+            groups[risks].high += sign * high
+    return sorted(groups.values(), key=lambda each: (-each.low - each.high, each.risks))
+
+
+def _by_file(plan: Plan) -> dict[Path, list[_Included]]:
+    """A new file's fixes count with those of the file that calls it."""
+    callers = {path: change.path for change in plan.changes for path in change.needs}
+    created = {change.path for change in plan.changes if change.before is None}
+    found = defaultdict(list)
+    for entry, fix in plan.included():
+        found[callers.get(entry.path, entry.path) if entry.path in created else entry.path].append(
+            (entry, fix)
+        )
+    return found
+
+
+def _differing(
+    modest: Sequence[_Included], bold: Sequence[_Included]
+) -> Iterator[tuple[Entry, PlannedFix, int]]:
+    for own, other, sign in ((bold, modest, 1), (modest, bold, -1)):
+        shared = Counter((entry.place, fix.saving) for entry, fix in other)
+        for entry, fix in own:
+            shared[entry.place, fix.saving] -= 1
+            if shared[entry.place, fix.saving] < 0:
+                yield entry, fix, sign

@@ -1,0 +1,42 @@
+"""Cuts the raw parts of an output down to some fields, and keeps account of that for the projection claim."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper
+from refactorer.expr.tree import DataPath
+from refactorer.fields.sources import plain_path, shown_parts
+from refactorer.fields.trimming import is_a_list, paths_in_shape, trimmed
+from refactorer.outputs.sites import Site
+from refactorer.verify.failures import can_fail_apart_from
+
+
+@dataclass
+class Narrowing:
+    site: Site
+    new: dict[Mapper, Mapper] = field(default_factory=dict)  # in place of each part
+    dropped: dict[str, Mapper] = field(default_factory=dict)  # keys of the output
+    trims: list[DataPath] = field(default_factory=list)
+    needs: list[DataPath] = field(default_factory=list)  # what stays besides the wanted fields
+
+    def narrow(
+        self, keys: DataPath, part: Mapper, source: DataPath, wanted: Sequence[DataPath], base: DataPath = ()
+    ) -> None:
+        """Raises `CannotRewrite`."""
+        reads = [*self.site.reads_under(keys), *self.site.citation_reads(keys, source, wanted)]
+        self.new[part] = trimmed(source, wanted, reads, base)
+        self.trims.append(keys)
+        self.needs += ((*source, *path) for path in paths_in_shape(wanted, reads, is_a_list(wanted, reads)))
+
+    def drop_keys(self, wanted: Collection[object], drops_computed: bool = False) -> None:
+        """The other keys go, unless something reads them or they might fail, and so stop the plugin."""
+        root = self.site.mapper
+        for key, part in root.fields.items() if isinstance(root, Fields) else ():
+            parts = list(shown_parts(part))
+            is_data = drops_computed or all(plain_path(each) or isinstance(each, Fields) for _, each in parts)
+            is_reserved = not RESERVED_KEYS.isdisjoint({key, *(step for keys, _ in parts for step in keys)})
+            if is_data and not (
+                key in wanted or is_reserved or self.site.reads_under((key,)) or can_fail_apart_from(part)
+            ):
+                self.dropped[key] = part
+                self.trims.append((key,))

@@ -1,0 +1,29 @@
+"""What was not read of a slot. Any of it may bear on the words that a fix moves."""
+
+from collections.abc import Iterator
+
+from refactorer.english.descriptions.accounting import unaccounted
+from refactorer.english.descriptions.prompting import prompting_passages
+from refactorer.english.descriptions.statements import read_description
+from refactorer.english.sentences import quoted
+from refactorer.english.words import listed
+from refactorer.model.slots import Slot
+from refactorer.policies.defaults import stated_default
+from refactorer.policies.slots import topic_of
+from refactorer.workspace.risks import Reason, Risk
+
+_MOST_QUOTED = 2
+
+
+def doubts_about(slot: Slot) -> Iterator[Reason]:
+    topic, description = topic_of(slot), slot.description.value if slot.description else ""
+    asks, infers = prompting_passages(description)
+    default = stated_default(slot, description)
+    understood = [
+        each.span for each in (*asks, *infers, *([default.passage] if default and default.value else ()))
+    ]
+    if sentences := unaccounted(topic, read_description(topic), understood):
+        quotes = listed([quoted(each) for each in sentences[:_MOST_QUOTED]])
+        yield Reason(Risk.unread_text, f"{quotes} could not be read, and may make an exception")
+    for key in slot.unknown_keys:
+        yield Reason(Risk.unproven, f"the slot's key `{key.node.name}` is not known, and may say otherwise")

@@ -1,0 +1,149 @@
+"""Checks the claims of a change on the text that would be written."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from refactorer.model.catalog import Catalog, calls_in
+from refactorer.model.compound import CompoundAction
+from refactorer.model.files import PluginFile, Unit
+from refactorer.model.process import Activity, Process
+from refactorer.model.replies import reply_of
+from refactorer.model.samples import Samples
+from refactorer.source.nodes import Node
+from refactorer.verify.claims import (
+    Breach,
+    Claim,
+    ClaimKind,
+    Policy,
+    Projection,
+    Respelling,
+    Rewording,
+    ScriptAsMapper,
+    Setting,
+)
+from refactorer.verify.compare import Comparison, compare
+from refactorer.verify.flow import check_rewording, check_setting, undeclared
+from refactorer.verify.outputs import compare_outputs
+from refactorer.verify.policy import check_policy
+from refactorer.verify.projection import check_projection
+from refactorer.verify.spellings import Spellings
+from refactorer.verify.world import Side, World
+
+
+def kinds_of(claims: Sequence[Claim]) -> list[ClaimKind]:
+    """Every fix makes the flow claim."""
+    kinds: list[ClaimKind] = ["flow"]
+    if any(isinstance(each, Policy) for each in claims):
+        kinds.append("policy")
+    if any(isinstance(each, Projection) for each in claims):
+        kinds.append("projection")
+    return kinds
+
+
+def check_change(
+    versions: Sequence[tuple[PluginFile, PluginFile]],
+    claims: Sequence[Claim],
+    before: Catalog,
+    after: Catalog,
+    samples: Samples,
+) -> list[Breach]:
+    """`versions` holds each edited file, before and after. The catalog `after` has the new files too."""
+    change = _Change(claims, before, after, samples, {old.path for old, _ in versions})
+    breaches: list[Breach] = []
+    for old, new in versions:
+        if [type(unit) for unit in old.units] != [type(unit) for unit in new.units]:
+            return [Breach("flow", "the result would not be the same kind of plugin file")]
+        for units in zip(old.units, new.units, strict=True):
+            breaches += change.unit(old, new, *units)
+    return breaches
+
+
+class _Change:
+    def __init__(
+        self, claims: Sequence[Claim], before: Catalog, after: Catalog, samples: Samples, edited: set[Path]
+    ) -> None:
+        self.catalog, self.samples, self.edited = before, samples, edited
+        self.claims: dict[Node, list[Claim]] = defaultdict(list)
+        for claim in claims:
+            self.claims[claim.node].append(claim)
+        self.projections = {each.node: each for each in claims if isinstance(each, Projection)}
+        spellings = Spellings(
+            at={each.node: each.spellings for each in claims if isinstance(each, Respelling)}
+        )
+        scripts = {each.node: each.mapper for each in claims if isinstance(each, ScriptAsMapper)}
+        self.old_world, self.new_world = (
+            World(before.compound_action, spellings, scripts),
+            World(after.compound_action),
+        )
+        self.reshaped = {
+            unit.name
+            for path in edited
+            if (file := before.file(path))
+            for unit in file.compound_actions
+            if any(unit.node in node.lineage() for node in self.projections)
+        }
+
+    def unit(self, old_file: PluginFile, new_file: PluginFile, old: Unit, new: Unit) -> Iterator[Breach]:
+        result = compare(
+            Side(old_file.document, old, self.old_world), Side(new_file.document, new, self.new_world)
+        )
+        yield from self._differences(result, old_file)
+        if isinstance(old, Process) and isinstance(new, Process):
+            if (old.name, old.description) != (new.name, new.description):
+                yield Breach("flow", "the plugin's name or description changes")
+            yield from self._slots(old, new, result)
+        if isinstance(old, CompoundAction) and old.name in self.reshaped:
+            yield from self._callers(old)
+
+    def _differences(self, result: Comparison, file: PluginFile) -> Iterator[Breach]:
+        for difference in result.differences:
+            yield from undeclared(
+                difference, self.claims.get(difference.before.node, ()) if difference.before else ()
+            )
+        passed_on = self._passed_on(file)
+        for before, after in result.outputs:
+            nodes = [each.place.node for each in before]
+            if len(after) == 1 and nodes and all(node in self.projections for node in nodes):
+                yield from check_projection(
+                    (before, after),
+                    self.projections,
+                    result.terms,
+                    lambda action: reply_of(action, file.path, self.catalog, self.samples),
+                )
+            elif not (len(nodes) == len(after) == 1 and nodes[0] in passed_on):
+                for difference in compare_outputs((before, after), result.terms):
+                    yield from undeclared(difference, ())
+
+    def _passed_on(self, file: PluginFile) -> set[Node]:
+        """Activities that show the model just what a reshaped `return` gives. That is checked at the `return`."""
+        calls = (call for name in self.reshaped for _, call in calls_in(file, name))
+        return {call.node for call in calls if isinstance(call, Activity) and call.passes_reply_on}
+
+    def _slots(self, old: Process, new: Process, result: Comparison) -> Iterator[Breach]:
+        for name in (name for name in old.slots if name in new.slots):
+            before, after = old.slots[name], new.slots[name]
+            for claim in self.claims.get(before.node, ()):
+                if isinstance(claim, Policy):
+                    yield from check_policy(claim, before, after, result.terms)
+                elif isinstance(claim, Rewording):
+                    yield from check_rewording(claim, before, after)
+                elif isinstance(claim, Setting):
+                    yield from check_setting(claim, after)
+
+    def _callers(self, action: CompoundAction) -> Iterator[Breach]:
+        """What a compound action returns must still serve all that call it."""
+        for file in self.catalog.callers(action.name):
+            for unit in file.units if file.path not in self.edited else ():
+                result = compare(
+                    Side(file.document, unit, self.old_world), Side(file.document, unit, self.new_world)
+                )
+                yield from self._differences(result, file)
+        for path in self.catalog.unseen_callers(action.name)[:1]:
+            name = os.path.relpath(path, self.catalog.snapshot.root)
+            yield Breach(
+                "flow",
+                f"`{name}` might call `{action.name}`, and could not be read or understood",
+                is_certain=False,
+            )
