@@ -18,6 +18,8 @@ from refactorer.verify.terms import Term, Terms
 from refactorer.verify.trace import Branch, Event, Place
 from refactorer.verify.world import Callees, Side
 
+_MOST_NAMED = 3
+
 
 @dataclass
 class Comparison:
@@ -88,19 +90,14 @@ class _Walk:
         self.result.outputs += (group for group in alignment.output_groups() if _differ(group))
 
     def _failures(self, old: Event, new: Event, failures: Sequence[Sequence[Term]]) -> Iterator[Difference]:
-        lost = _only(failures[0], self.passed[1])
-        if lost and old.kind != "finishes":  # nothing is left for it to stop
-            message = f"if {lost} fails, the plugin no longer stops before it {describe_event(old)}"
-            yield Difference(Aspect.failure, message, old.place, new.place)
-        if gained := _only(failures[1], self.passed[0]):
-            message = f"if {gained} fails, the plugin now stops before it {describe_event(old)}"
-            yield Difference(Aspect.failure, message, old.place, new.place)
-
-
-def _only(failures: Sequence[Term], others: set[Term]) -> str:
-    return listed(
-        list(dict.fromkeys(describe(each) for each in failures if not is_among(each, others)))[:3], "or"
-    )
+        for side, change in enumerate(("no longer", "now")):
+            only = [each for each in failures[side] if not is_among(each, self.passed[1 - side])]
+            has_nothing_to_stop = side == 0 and old.kind == "finishes"
+            if only and not has_nothing_to_stop:
+                names = listed(list(dict.fromkeys(map(describe, only)))[:_MOST_NAMED], "or")
+                message = f"if {names} fails, the plugin {change} stops before it {describe_event(old)}"
+                is_certain = not all(each.is_opaque for each in only)
+                yield Difference(Aspect.failure, message, old.place, new.place, is_certain)
 
 
 def _with_failures(
@@ -124,7 +121,9 @@ def _differ(group: OutputGroup) -> bool:
 
 
 def _describe_step(event: Event) -> str:
-    return describe_event(event) + (f" with {len(event.branches)} branches" if event.branches else "")
+    return describe_event(event) + (
+        f" with {len(event.branches)} branches" if len(event.branches) > 1 else ""
+    )
 
 
 def _mismatch(old: Event | None, new: Event | None, alignment: Alignment) -> Difference:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from refactorer.verify.describe import describe, describe_event
+from refactorer.verify.describe import describe_change, describe_event
 from refactorer.verify.differences import Aspect, Difference
 from refactorer.verify.terms import Term, Terms, conjuncts
 from refactorer.verify.trace import ASKS, DECLARES, Event
@@ -11,13 +11,10 @@ from refactorer.verify.trace import ASKS, DECLARES, Event
 def compare_details(old: Event, new: Event, terms: Terms) -> Iterator[Difference]:
     is_a_slot = old.kind in (ASKS, DECLARES)
     for name, left, right in _differing(old, new, terms):
-        was, now = (
-            "not set" if each is terms.null and is_a_slot else describe(each) for each in (left, right)
-        )
-        message = f"where it {describe_event(old)}, the {name} was {was} and is now {now}"
+        null = "not set" if is_a_slot or name.startswith("key ") else "null"
         yield Difference(
             Aspect.setting if is_a_slot else Aspect.flow,
-            message + ", from another call or at another time" * (was == now),
+            f"where it {describe_event(old)}, the {name} {describe_change(left, right, null)}",
             old.place,
             new.place,
             is_certain=not _differ_only_where_opaque(left, right, {}),

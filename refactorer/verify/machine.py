@@ -1,6 +1,5 @@
 """The state that processes and compound actions share while they run."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,9 +8,9 @@ from refactorer.expr.mappers import Mapper, opaque
 from refactorer.model.compound import placeholder_in
 from refactorer.model.reader import UnknownKey
 from refactorer.source.document import Document
-from refactorer.source.intent import node_data
 from refactorer.source.nodes import Collection, Node
 from refactorer.verify.cases import are_exclusive
+from refactorer.verify.describe import describe_node
 from refactorer.verify.frames import Frame
 from refactorer.verify.symbolic import value_of
 from refactorer.verify.terms import Term, Terms
@@ -84,9 +83,7 @@ class Machine:
         """A setting that is compared as it stands."""
         if node is None:
             return self.terms.null
-        return self.terms.make(
-            "written", json.dumps(node_data(node), default=lambda bare: bare.text, ensure_ascii=False)
-        )
+        return self.terms.make("written", describe_node(node))
 
     def unknown(self, keys: Iterable[UnknownKey], state: State) -> dict[str, Term]:
         details = {}
@@ -95,7 +92,7 @@ class Machine:
             parts = node.children if is_progress and isinstance(node, Collection) else [node]
             for part in (part for part in parts if not placeholder_in(part)):
                 content = value_of(opaque(part), self.frame(state).apart())
-                details[f"key `{part.name}`"] = self.terms.make("opaque", repr(node_data(part)), content)
+                details[f"key `{part.name}`"] = self.terms.make("opaque", describe_node(part), content)
         return details
 
     def emit(

@@ -132,7 +132,7 @@ class _ProcessRun:
             confirmation = machine.emit(state, CONFIRMS, "", activity.node, shown)
             confirmation.ends_turn = True
         if not activity.waits:
-            details["waiting"] = terms.constant(False)
+            details["key `wait_execution`"] = terms.constant(False)
         first = len(state.branch.events)
         output = reply = call(machine, state, action, arguments, activity.node, details)
         if not activity.waits:

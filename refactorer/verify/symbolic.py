@@ -241,7 +241,7 @@ def _template(parts: tuple[Part, ...], frame: Frame, depth: int) -> Term:
             if text := part.removesuffix("\n") if is_last else part:
                 pieces.append(terms.constant(text))
         elif isinstance(part, Variable):
-            pieces.append(terms.make("tag", part.escaped, _tag(part.name, frame, depth)))
+            pieces.append(terms.make("tag", (part.escaped, part.is_outer), _tag(part.name, frame, depth)))
         else:
             body = _template(part.body, frame, depth + 1)
             pieces.append(terms.make("section", part.kind, _tag(part.name, frame, depth), body))

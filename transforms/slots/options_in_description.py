@@ -52,7 +52,7 @@ from refactorer.policies.defaults import whole_option
 from refactorer.policies.doubts import doubts_about
 from refactorer.policies.extraction import Extraction, existing_rule, extract
 from refactorer.policies.slots import described_slots, moved_out
-from refactorer.policies.witnesses import constant_of, process_witnesses
+from refactorer.policies.witnesses import constant_of
 from refactorer.policies.writer import conjuncts
 from refactorer.source.edits import Bare, Draft, Edit, Remove
 from refactorer.tokens.counting import count_output
@@ -93,9 +93,6 @@ def _fix(context: Context, process: Process, extraction: Extraction, choice: One
         raise CannotRewrite(
             f"its readers are kept apart, in `{other.path.name}`. Put the slots and the activities together first"
         )
-    for witness in process_witnesses(slot, context.file.mappers):
-        if not any(value in choice.values for value in witness.values):
-            raise CannotRewrite(f"no option is spelled like {witness.source}. Make them agree")
     options = [
         {"display_value": str(value), "value": value if isinstance(value, str) else Bare(str(value))}
         for value in choice.values

@@ -1,5 +1,5 @@
 slots:
-  - {name: size, data_type: string, description: "The shirt size. Must be small, medium or large, in any case."}
+  - {name: size, data_type: string, description: "The shirt size. Must be small, medium or large."}
   - {name: team, data_type: string, description: "The team, such as Sales or Legal."}
 activities:
   - decision_policy:
