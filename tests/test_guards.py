@@ -178,7 +178,7 @@ def test_a_trim_keeps_what_a_slot_in_another_file_reads(workspace):
 
 def test_a_slot_gets_no_options_while_its_readers_are_in_another_file(workspace):
     workspace.write(
-        "slots.yaml", "- {name: days, description: The days. Must be short or long., data_type: string}"
+        "slots.yaml", "- {name: days, description: The size. Must be short or long., data_type: string}"
     )
     assert risks(workspace, "options-in-description") == [["changes-dialogue"]]
     workspace.write("p.yaml", ACTIVITIES)

@@ -249,6 +249,7 @@ TRIALS = [
         slot("How many seats. Must be between 2 and 40.", "integer"),
         {
             "refuses the lower limit": writes(">= 2", "> 2"),
+            "tells the user other limits": adds("rule", error_message="Give 5 to 9."),
             "lets in one too many": writes("<= 40", "<= 41"),
             "joins the limits with OR": writes(" AND ", " OR "),
             "refuses a value between the limits": writes("<= 40", "<= 40 AND value != 13"),
@@ -262,18 +263,23 @@ TRIALS = [
     Trial(
         "rules-in-description",
         slot("The ticket. Must start with INC."),
-        {"asks for another prefix": writes("INC", "REQ")},
+        {"asks for another prefix": writes("INC", "REQ"), "takes the prefix anywhere": writes("^INC", "INC")},
     ),
     Trial(
         "rules-in-description",
         slot('"The size. Must be one of: small, medium, large."'),
-        {"refuses a listed value": writes('"medium", ', "")},
+        {
+            "refuses a listed value": writes('"medium", ', ""),
+            "lets in one more value": writes('"large"', '"large", "huge"'),
+        },
     ),
     Trial(
         "rules-in-description",
         slot("The day, in YYYY-MM-DD format. Cannot be in the past."),
         {
             "refuses today": writes("- 12 * 3600", "+ 36 * 3600"),
+            "refuses December": writes("1[0-2]", "1[0-1]"),
+            "refuses the 31st": writes("3[01]", "30"),
             "lets in last week": writes("- 12 * 3600", "- 200 * 3600"),
         },
     ),
@@ -316,6 +322,7 @@ TRIALS = [
             "loses a field": drops("price"),
             "shows one more field": adds("name", pin="item.pin"),
             "maps a list that is not there": writes("found.rooms", "found.desks"),
+            "swaps two fields": adds("price", name="item.price", price="item.name"),
             "shows only the first record": writes("ELSE data.found.rooms", "ELSE [data.found.rooms[0]]"),
         },
     ),

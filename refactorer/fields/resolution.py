@@ -65,7 +65,7 @@ _OTHER_THINGS = (
     "alt",
     "default",
 )
-_ANY_RECORD = ENVELOPES | {"one", "each", "match", "thing", "returned", "found"}
+ANY_RECORD = ENVELOPES | {"one", "each", "match", "thing", "returned", "found"}
 _NAMED_LISTS = frozenset(
     {
         "label",
@@ -232,7 +232,7 @@ def _spelled_out(text: str, focus: Focus) -> Match | None:
 def _focus(scope: str, fields: Fields) -> Focus | None:
     head, *rest = re.split(r"(?i) (?:in|of|on|from|that|returned|found)\b", f" {scope}")
     words = content_words(head)
-    if rest and set(words) <= _ANY_RECORD and not set(content_words(rest[0])) <= _ANY_RECORD:
+    if rest and set(words) <= ANY_RECORD and not set(content_words(rest[0])) <= ANY_RECORD:
         words = content_words(rest[0])  # "every entry in the history"
     record = Focus(fields, fields.record, is_stated=bool(words))
     if not words:
@@ -253,7 +253,7 @@ def _focus(scope: str, fields: Fields) -> Focus | None:
                 and stems(field.keys[-1])[0] in names
             ]
         )
-        if names is not said and (words[-1] in record.words | _ANY_RECORD) and EACH in fields.record:
+        if names is not said and (words[-1] in record.words | ANY_RECORD) and EACH in fields.record:
             return record
         if found:
             best = min(

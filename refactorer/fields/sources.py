@@ -31,6 +31,15 @@ def shown_parts(mapper: Mapper, keys: DataPath = ()) -> Iterator[tuple[DataPath,
             yield from shown_parts(branch, (*keys, EACH) if mapper.name == "MAP" else keys)
 
 
+def field_mappers(mapper: Mapper, keys: DataPath = ()) -> Iterator[tuple[DataPath, Mapper]]:
+    """The innermost fields that are written out as keys."""
+    if isinstance(mapper, Fields):
+        for key, part in mapper.fields.items():
+            yield from field_mappers(part, (*keys, key))
+    else:
+        yield keys, mapper
+
+
 def plain_path(mapper: Mapper | None) -> DataPath | None:
     found = as_path(ungrouped(mapper.tree)) if isinstance(mapper, Expression) else None
     return found[0] if found else None

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context
-from refactorer.expr.mappers import Fields, Unparsed, walk_mapper
+from refactorer.expr.mappers import Unparsed, walk_mapper
 from refactorer.expr.references import references
 from refactorer.expr.rewriting import CannotRewrite
-from refactorer.expr.tree import DataPath
 from refactorer.fields.trimming import LaterRead
-from refactorer.flow.script_steps import script_of
 from refactorer.model.companions import Companions, companions_of
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.files import PluginFile
@@ -17,7 +15,7 @@ from refactorer.model.process import Activity, Process
 from refactorer.source.nodes import Node
 
 if TYPE_CHECKING:
-    from refactorer.flow.graph import DataGraph, Read
+    from refactorer.flow.graph import DataGraph
 
 _Naming = Callable[[Node | None], str]
 
@@ -100,23 +98,6 @@ def _reads(flow: "DataGraph", writer: Activity | Step, place: _Naming) -> list[L
     for blind in flow.blind_readers(writer):
         raise CannotRewrite(f"{place(blind.node)} {blind.what}. Change that first")
     return [
-        LaterRead(
-            (*read.path, *inner), place(read.reference.leaf.node), read.reference.count_span is not None
-        )
+        LaterRead(read.path, place(read.reference.leaf.node), read.reference.count_span is not None)
         for read in flow.readers(writer)
-        for inner in _through_script(read)
     ]
-
-
-def _through_script(read: "Read") -> list[DataPath]:
-    """A script that is handed a record needs only the fields that it reads."""
-    leaf = read.reference.leaf
-    script = script_of(read.owner) if isinstance(read.owner, Step) else None
-    is_handed_over = (
-        isinstance(read.mapper, Fields)
-        and leaf in read.mapper.fields.values()
-        and read.reference.is_whole_leaf
-    )
-    if script is None or not is_handed_over or leaf.node is None or leaf.node.name in script.assigned:
-        return [()]
-    return [each.path[1:] for each in script.reads if each.path[0] == leaf.node.name]

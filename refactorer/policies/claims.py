@@ -1,8 +1,9 @@
 """What a fix that moves rules out of a description claims."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from refactorer.english.descriptions.constraints import Bound, Constraint, TimeBound
+from refactorer.english.descriptions.constraints import Bound, Constraint, Pattern, TimeBound
 from refactorer.english.descriptions.residue import hints_for, is_filler
 from refactorer.expr.values import Value
 from refactorer.policies.extraction import Extraction
@@ -42,7 +43,17 @@ def _enforced(extraction: Extraction) -> Iterator[tuple[Span, Constraint]]:
 def _statement(extraction: Extraction, span: Span, constraint: Constraint) -> Statement:
     inside, outside = extraction.writer.probes(constraint)
     outside = [_past_exceptions(value, constraint, extraction.exceptions) for value in outside]
+    if isinstance(constraint, Pattern) and constraint.good and not constraint.forbidden:
+        for text in _near(constraint.good):
+            values = inside if re.search(constraint.regex, text) else outside
+            values.append([text] if extraction.topic.is_list else text)
     return Statement(span, inside, outside, isinstance(constraint, TimeBound))
+
+
+def _near(example: str) -> list[str]:
+    """Texts that try a pattern's anchors, and the ends of the ranges in a date."""
+    days = (example.replace("03-09", day) for day in ("01-01", "10-19", "11-20", "12-30", "12-31", "13-01"))
+    return [each for each in (f"~{example}", f"{example}~", *days) if each != example]
 
 
 def _past_exceptions(value: Value, constraint: Constraint, exceptions: Sequence[Value]) -> Value:

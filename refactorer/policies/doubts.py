@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from refactorer.english.descriptions.accounting import unaccounted
 from refactorer.english.descriptions.prompting import prompting_passages
 from refactorer.english.descriptions.statements import read_description
-from refactorer.english.sentences import quoted
-from refactorer.english.words import listed
+from refactorer.english.sentences import masked, quoted, split_sentences
+from refactorer.english.words import listed, nouns
+from refactorer.model.process import Process
 from refactorer.model.slots import Slot
 from refactorer.policies.defaults import stated_default
 from refactorer.policies.slots import topic_of
@@ -27,3 +28,20 @@ def doubts_about(slot: Slot) -> Iterator[Reason]:
         yield Reason(Risk.unread_text, f"{quotes} could not be read, and may make an exception")
     for key in slot.unknown_keys:
         yield Reason(Risk.unproven, f"the slot's key `{key.node.name}` is not known, and may say otherwise")
+
+
+def doubts_from_other_texts(slot: Slot, process: Process) -> Iterator[Reason]:
+    """The plugin's description, past the sentence that says what it does, or a value in quotes may speak of the slot."""
+    others = (
+        each.description.value for each in process.slots.values() if each is not slot and each.description
+    )
+    for number, text in enumerate((process.description or "", *others)):
+        is_about_it = set(nouns(slot.name)) <= set(nouns(text))
+        for position, sentence in enumerate(split_sentences(text) if is_about_it else ()):
+            said = text[sentence.start : sentence.end]
+            if set(nouns(slot.name)) <= set(nouns(said)) and (
+                masked(said) != said or (position and not number)
+            ):
+                yield Reason(
+                    Risk.unread_text, f"{quoted(said)} speaks of `{slot.name}` too, and may make an exception"
+                )

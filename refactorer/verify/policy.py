@@ -9,7 +9,7 @@ from refactorer.english.quantities import read_quantity
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.mappers import Expression
 from refactorer.expr.printer import print_expression
-from refactorer.expr.tree import Binary, Expr, Name, Number, ungrouped, walk
+from refactorer.expr.tree import Binary, Expr, ListOf, Name, Number, Text, ungrouped, walk
 from refactorer.expr.values import CannotDetermine, Value
 from refactorer.model.slots import Slot
 from refactorer.tokens.counting import compact_json
@@ -26,6 +26,8 @@ def check_policy(claim: Policy, old: Slot, new: Slot, terms: Terms) -> Iterator[
     for problem in (
         *trial.old_policy(),
         *trial.limits(),
+        *trial.listed_values(),
+        *trial.message(),
         *trial.examples(),
         *trial.readers(terms),
         *trial.lost_words(),
@@ -87,6 +89,22 @@ class _Trial:
             and all(self.keeps_out([test], value) for value in statement.keeps_out)
         )
 
+    def listed_values(self) -> Iterator[str]:
+        stated = {str(value).lower() for each in self.claim.statements for value in _elements(each.lets_in)}
+        lists = (part for test in self.added for part in walk(test) if isinstance(part, ListOf))
+        for text in (part.value for each in lists for part in walk(each) if isinstance(part, Text)):
+            if text.lower() not in stated:
+                yield f"lists {_shown(text)}, which the description does not"
+
+    def message(self) -> Iterator[str]:
+        """The user is told the limits that are tested."""
+        if any(each.is_about_time for each in self.claim.statements):
+            return  # those are tested in seconds
+        told = _numbers(_message(self.new).removeprefix(_message(self.old)))
+        for limit in sorted({each for test in self.added for each in _limits(test)}):
+            if told and told.isdisjoint({limit - 1, limit, limit + 1}):
+                yield f"does not tell the user of its limit {limit}"
+
     def examples(self) -> Iterator[str]:
         groups = list(self.claim.examples)
         fallback = self.new.fallback
@@ -146,6 +164,16 @@ def _operands(expr: Expr, operator: str) -> list[Expr]:
 def _without_exceptions(test: Expr) -> list[Expr]:
     """The tests in `value == 0 OR (...)`."""
     return _operands(_operands(test, "OR")[-1], "AND")
+
+
+def _elements(values: Sequence[Value]) -> list[Value]:
+    return [each for value in values for each in (value if isinstance(value, list) else [value])]
+
+
+def _limits(test: Expr) -> list[float]:
+    """Of the value or of its length. Zero may go without saying, as in "not empty"."""
+    bounds = (each for each in walk(test) if isinstance(each, Binary) and each.operator[0] in "<>")
+    return [each.right.value for each in bounds if isinstance(each.right, Number) and each.right.value > 1]
 
 
 def _message(slot: Slot) -> str:

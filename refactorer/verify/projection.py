@@ -61,7 +61,7 @@ def _unwanted(olds: Sequence["_OldOutput"], new: Sequence[Leaf], terms: Terms) -
             yield f"the model now sees {describe(leaf.value)}, which was hidden"
         elif not allowed.gives(leaf.value):
             yield f"the model still gets {describe(leaf.value)}, which the fix does not name"
-        elif not (may_add_text or _is_named_for(leaf, olds)):
+        elif not _is_named_for(leaf, olds) and (not may_add_text or _has_anothers_name(leaf, new)):
             yield f"{describe(leaf.value)} stands under {leaf.label}, which does not name it"
 
 
@@ -75,6 +75,12 @@ def _is_named_for(leaf: Leaf, olds: Sequence["_OldOutput"]) -> bool:
     had = (other.keys for old in olds for other in old.leaves if other.value is leaf.value)
     names = [steps[-1] if steps else "", *(_last_key(keys) for keys in had)]
     return any(_letters(name) in _letters("".join(map(str, leaf.keys))) for name in names)
+
+
+def _has_anothers_name(leaf: Leaf, new: Sequence[Leaf]) -> bool:
+    """A template may call a value anything, but not by the name of one beside it."""
+    beside = (other for other in new if other.keys[:-1] == leaf.keys[:-1])
+    return any(path_of(other.value)[1][-1:] == leaf.keys[-1:] for other in beside)
 
 
 def _last_key(keys: DataPath) -> str:

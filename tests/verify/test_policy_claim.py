@@ -172,7 +172,11 @@ def test_a_number_that_left_and_is_not_in_the_rule_is_a_doubt(tmp_path, words, l
             'value IN ["one", "two", "ONE"]',
             ['lets in "ONE", which the process does not take for "one"'],
         ),
-        ('data.count == "Six"', 'value IN ["one", "two", "Six", "six"]', []),
+        (
+            'data.count == "one"',
+            'value IN ["one", "two", "six"]',
+            ['lists "six", which the description does not'],
+        ),
     ],
 )
 def test_what_the_process_tests_for_gets_in_and_no_other_spelling_does(tmp_path, condition, rule, expected):
@@ -185,3 +189,12 @@ def test_what_the_process_tests_for_gets_in_and_no_other_spelling_does(tmp_path,
         rest=f"activities:\n- decision_policy:\n    cases:\n    - condition: {condition}\n      activities: []",
     )
     assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "is_right"),
+    [("At most 20.", True), ("Under 21.", True), ("Over 19.", True), ("At most 9.", False)],
+)
+def test_the_message_tells_the_limit_that_is_tested(tmp_path, message, is_right):
+    found = breaches(tmp_path, f"«¦{{rule: value <= 20, error_message: {message}}}»")
+    assert found == ["does not tell the user of its limit 20"] * (not is_right)

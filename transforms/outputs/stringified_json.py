@@ -29,6 +29,7 @@ from refactorer.engine.rules import Context, Finding, Fix, Rule
 from refactorer.english.words import words
 from refactorer.expr.mappers import (
     INSTRUCTION_KEYS,
+    RESERVED_KEYS,
     Expression,
     Mapper,
     Operator,
@@ -36,6 +37,7 @@ from refactorer.expr.mappers import (
     expression,
     to_draft,
 )
+from refactorer.expr.projection import field_values
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite, select
 from refactorer.expr.templates import Variable
@@ -77,10 +79,18 @@ def _finding(
         saving=replacement_saving(
             site, site.output_mapper, with_parts(site.output_mapper, {part: structure}), is_reshaped=True
         ),
-        risks=[*risks, *site.doubts],
+        risks=[*risks, *_reserved_keys(site, structure), *site.doubts],
         claims=[Projection(site.node, restructures=[keys])],
     )
     return Finding(part.node, _MESSAGE, fix=fix)
+
+
+def _reserved_keys(site: Site, structure: Mapper) -> Iterator[Reason]:
+    """In a text they meant nothing. Whether they do below the top of an output is not documented."""
+    path = plain_path(structure)
+    found = (each for value in (site.sampled_at(path) if path else ()) for each in field_values(value))
+    for key in sorted(RESERVED_KEYS.intersection(step for each in found for step in each)):
+        yield Reason(Risk.unproven, f"the structure has a key `{key}`, on which the platform may now act")
 
 
 def _unwrapped(site: Site, part: Mapper) -> Mapper | None:

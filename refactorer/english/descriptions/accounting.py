@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from refactorer.english.descriptions.clauses import Clause, Reading
 from refactorer.english.descriptions.constraints import OneOf
 from refactorer.english.descriptions.leads import own_words_in
+from refactorer.english.descriptions.list_doubts import holds_a_choice
 from refactorer.english.descriptions.residue import is_filler
 from refactorer.english.descriptions.topic import PRELIMINARY, TIME_WORDS, Topic
 from refactorer.english.patterns import after, phrase
@@ -50,8 +51,9 @@ def _is_accounted_for(topic: Topic, reading: Reading, index: int) -> bool:
     if reading.is_opening(index) or clause.kind == "refusal":
         return True
     if clause.kind == "rule":
-        is_a_list = any(isinstance(each, OneOf) for each in clause.constraints)
-        return (is_a_list or not clause.is_fused) and not _speaks_of_several(topic, reading, clause)
+        lists = [each for each in clause.constraints if isinstance(each, OneOf)]
+        is_whole = all(holds_a_choice(topic, each) for each in lists) if lists else not clause.is_fused
+        return is_whole and not _speaks_of_several(topic, reading, clause)
     is_a_unit = topic.is_numeric and reading.previous is None and after("in", said, 0) is not None
     return (
         is_filler(reading, clause)

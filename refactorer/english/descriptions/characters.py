@@ -11,7 +11,7 @@ from refactorer.english.patterns import after, mentions, phrase, skip
 from refactorer.english.words import listed
 
 # Plain "letters" lets in any that is not ASCII, so that no name in another alphabet is refused.
-_OTHER_ALPHABETS = "À-ɏͰ-ϿЀ-ӿ"
+_OTHER_ALPHABETS = "À-ῼぁ-힣"  # Latin with accents to Greek, with the scripts of Asia between; kana to Hangul
 _UPPER, _LOWER = r"(?:upper[-\s]?case|capital)", r"(?:lower[-\s]?case|small)"
 # Words for a class of characters, the class, and its name for the user.
 _CLASSES = (

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from refactorer.english.descriptions import cues
 from refactorer.english.descriptions.constraints import OneOf, Pattern, Predicate, Unenforced
-from refactorer.english.descriptions.list_doubts import is_whole, names_the_values
+from refactorer.english.descriptions.list_doubts import CLOSED_BY_NATURE, is_whole, names_the_values
 from refactorer.english.descriptions.lists import ValueList, read_list
 from refactorer.english.descriptions.topic import Topic
 from refactorer.english.patterns import after, mentions, phrase
@@ -26,9 +26,6 @@ _INTRODUCTION = (
 _BEFORE_A_LIST = rf"(?:[:(\[{{=]|\s[-–—]|be|is|are|from|among|out of|gives us|does|only|either|in|with|{cues.ADMITTING}|ha(?:s|ve)|use|order|book|get|do|writes|issues?|pick|choose|select|elect|enter)~$"
 _GLOSSED = r"(?:^|\s)[-*•]\s+[`'\"]?([\w.-]+)[`'\"]?\s*(?:[:=(]|[-–—]\s|(?<=[A-Z]\s)\s*for\b|(?<=`)|(?<=`\s)|(?P<alone>(?=\n|$)))"
 _CODED = r"`?(-?[0-9]{1,3})`?~(?:is|=|-|:|for|means)~[a-z][a-z -]{0,30}?(?=~(?:[,;)]|$))[,;]?"
-_CLOSED_BY_NATURE = frozenset(
-    {"status", "state", "priority", "severity", "urgency", "direction", "visibility", "size"}
-)
 
 
 @dataclass(frozen=True)
@@ -116,6 +113,7 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     choice = _choice(topic, found) if found else None
     if found is None or choice is None or not is_whole(topic, text, position, found, bool(introduced)):
         return
+    choice = replace(choice, is_bare=not (introduced or found.is_quoted or topic.is_numeric))
     is_counted = phrase(r"(?:only|exactly) (?:\w+ )?(?:two|three|four|five|[2-9]) \w+~:~$").search(before)
     closed = after(
         r"only|,?~(?:and )?nothing else(?: (?:flies|works|exists|counts|goes|will do))?", text, found.end
@@ -206,7 +204,7 @@ def _is_whole_set_of_codes(topic: Topic, text: str, position: int, found: ValueL
 
 def _is_closed_by_nature(topic: Topic) -> bool:
     is_place = mentions("address|country|province|us|city", topic.text)
-    return not _CLOSED_BY_NATURE.isdisjoint(nouns(topic.name)[-1:]) and not is_place
+    return not CLOSED_BY_NATURE.isdisjoint(nouns(topic.name)[-1:]) and not is_place
 
 
 def _choice(topic: Topic, found: ValueList) -> OneOf | None:

@@ -34,6 +34,7 @@ class OneOf:
     values: tuple[str | int | float | bool, ...]
     ignores_case: bool = False
     hint: str = field(default="", compare=False)
+    is_bare: bool = field(default=False, compare=False)  # plain words, with nothing that calls them values
 
 
 @dataclass(frozen=True)

@@ -46,10 +46,8 @@ ASKING_AGAIN = (
 REFUSED = rf"(?<!not\s)(?<!not\sbe\s)(?:{REFUSING})|{_NOT_TAKEN}|{ASKING_AGAIN}|a (?:\w+ )?no|no good|non-starter|off limits|(?:is|are) (?:out|wrong)(?! of)"
 # Sent about a value that was taken: it is the case that is turned down.
 NOTICE_OF_REFUSAL = r"(?:reject(?:ion)?|decline|denial|refusal) (?:letter|notice|e-?mail|template)|(?:reject|decline|deny|refuse) the (?:applica(?:nt|tion)|candidate|loan|deal|vendor|lead)"
-THE_REST = (
-    r"otherwise|else|others?|another|outside|out of|beyond|wrong|invalid|incorrect|not|different|rest|too|broken|non-\w+|false"
-    r"|more|less|fewer|over|under|above|below|sooner|later|earlier|older|closer|nearer|bad|off|further|longer|shorter|higher|lower|bigger|smaller|larger|heavier"
-)
+COMPARATIVES = "more|less|fewer|over|under|above|below|sooner|later|earlier|older|closer|nearer|further|longer|shorter|higher|lower|bigger|smaller|larger|heavier"
+THE_REST = rf"otherwise|else|others?|another|outside|out of|beyond|wrong|invalid|incorrect|not|different|rest|too|broken|non-\w+|false|bad|off|{COMPARATIVES}"
 CLOSING = (
     r"(?:not \w+ an?|no) third option|no (?:exceptions?|others?|fourth|fifth|third|free text|custom|write-ins?|substitut\w+)|nowhere else|not allowed~: any other|nothing (?:else|outside|beyond|in between|more|past)"
     r"|is (?:it$|all$|(?:the|your) (?:whole |full |complete )?(?:list|lot))|closed list|(?:these|those) are the only|only (?:these|those)(?: \w+)? (?:are|is) (?:valid|allowed|accepted|possible)|nothing off the scale|it is locked"

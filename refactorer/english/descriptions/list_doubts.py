@@ -4,20 +4,34 @@ import re
 
 from refactorer.english.descriptions import cues
 from refactorer.english.descriptions.characters import character_set
+from refactorer.english.descriptions.constraints import OneOf
 from refactorer.english.descriptions.lists import BULLET, ValueList
-from refactorer.english.descriptions.topic import Topic
+from refactorer.english.descriptions.topic import END_OF_HEAD, Topic
 from refactorer.english.patterns import after, mentions, phrase
 from refactorer.english.words import last_noun, nouns
 
 _OPEN_BY_NATURE = cues.vocabulary(
     "time date at timestamp id name url link email address city title description note comment text query summary ip number"
 )
+CLOSED_BY_NATURE = cues.vocabulary("status state priority severity urgency direction visibility size")
 _TYPE_NAMES = frozenset({"string", "number", "integer", "boolean", "object", "array", "null"})
 _FILES = cues.vocabulary("file attachment image photo document upload receipt audio video url link")
 _WORDS_FOR_VALUES = cues.vocabulary(
     "value option choice picklist entry input answer response setting type kind state status mode level category method code string one"
     " selection name label unit size tier version parameter currency language region field key"
 )
+_PARTS_OF_A_RECORD = cues.vocabulary("name label key code string")
+_DIRECTIONS = f"{cues.COMPARATIVES}|greater|newer|younger|better|beyond"
+
+
+def holds_a_choice(topic: Topic, choice: OneOf) -> bool:
+    """Whether the list is surely of the slot's own values. "The ticket. Must be open or closed" is of a ticket."""
+    heads = {last_noun(each) for each in (topic.name, END_OF_HEAD.split(topic.opening, maxsplit=1)[0])}
+    if choice.is_bare:
+        kinds = (_WORDS_FOR_VALUES | CLOSED_BY_NATURE) - _PARTS_OF_A_RECORD
+        is_yes_or_no = {str(each).lower() for each in choice.values} == {"yes", "no"}
+        return is_yes_or_no or (not kinds.isdisjoint(heads) and not _is_open(topic))
+    return not (_is_open(topic) and heads <= _OPEN_BY_NATURE | _FILES)
 
 
 def names_the_values(topic: Topic, heading: str) -> bool:
@@ -37,9 +51,16 @@ def is_whole(topic: Topic, text: str, position: int, found: ValueList, is_introd
         return False
     if _is_a_part(topic, text, position, found) or _is_of_something_else(topic, before, behind, found):
         return False
+    if not found.is_quoted and found.joint == "or" and _ends_with_a_direction(found):
+        return False
     if not is_introduced and _is_a_remark(topic, before, behind, found):
         return False
     return found.is_quoted or not _reads_as_prose(topic, text, position, found, is_introduced)
+
+
+def _ends_with_a_direction(found: ValueList) -> bool:
+    """ "L5 or above" is a limit, where "above or below" is a choice."""
+    return [phrase(_DIRECTIONS).fullmatch(each) is not None for each in found.values[-2:]] == [False, True]
 
 
 def _is_a_part(topic: Topic, text: str, position: int, found: ValueList) -> bool:

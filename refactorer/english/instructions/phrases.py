@@ -1,6 +1,7 @@
 """The terminals of the grammar for instructions."""
 
 from refactorer.english.patterns import after, mentions, phrase
+from refactorer.english.words import singular
 
 AUDIENCE = (
     r"(?:to )?(?:the (?:help desk|on-call|(?!(?:date|time|day|person|reason|name|id)\b)\w+)(?= (?:the|only|just|their|its|wh(?!ich)\w+|how|everything)\b)"
@@ -98,3 +99,9 @@ def opens_style(text: str, position: int) -> bool:
 def is_narrowed(words: str) -> bool:
     """Whether a noun has a clause that says which ones are meant, as in "tasks that are open"."""
     return mentions(r"\w+ (?:that|which|who|whose|where)", words) and not after(QUESTION, words, 0)
+
+
+def is_about_all_records(words: str) -> bool:
+    """Whether it asks for one thing of several, as "the number of invoices" and "the total of the lines" do."""
+    parts = phrase(r"(\w+) (?:of|for|across) (?:\w+ )*?(\w+)$").search(words)
+    return parts is not None and singular(parts[1]) == parts[1] and singular(parts[2]) != parts[2]

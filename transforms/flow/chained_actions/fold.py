@@ -16,6 +16,7 @@ from refactorer.source.rewrite import NewFile
 from refactorer.verify.claims import Claim, ExtendedConfirmation, Projection
 from refactorer.workspace.risks import Reason, Risk
 
+from .descriptions import unplaced_promises
 from .instructions import widened_instructions
 from .members import Member
 from .notes import notes_on
@@ -142,6 +143,8 @@ def _risks(result: Return) -> Iterator[Reason]:
             Risk.hides_fields, f"the model gets only the id of {listed(names)}, and may need more to answer"
         )
     yield from widened_instructions(result)
+    hidden = [each for each in members if not (each in result.whole or each.keep or each.is_hidden)]
+    yield from unplaced_promises(members[-1], hidden)
     if len(result.whole) < len(members):
         yield from members[-1].surroundings.risks_of_hiding()
     for member in (each for each in members if each.reply is None and not each.shapes):

@@ -19,10 +19,10 @@ from refactorer.expr.mappers import (
 from refactorer.expr.operators import run_mapper
 from refactorer.expr.projection import EACH, parse_field_paths, values_at
 from refactorer.expr.rewriting import CannotRewrite
-from refactorer.expr.tree import DataPath, Name
+from refactorer.expr.tree import DataPath, Name, member_prefix
 from refactorer.expr.values import CannotDetermine
 from refactorer.fields.citations import cited_keys
-from refactorer.fields.sources import keys_for, plain_path
+from refactorer.fields.sources import field_mappers, keys_for, plain_path
 from refactorer.flow.graph import Read
 from refactorer.flow.processes import ProcessFlow
 from refactorer.model.actions import writes
@@ -117,6 +117,26 @@ class Member:
     def shapes(self) -> list[Mapper]:
         """The mappers that decide the output's keys: its own, or those of the compound action it calls."""
         return [self.mapper] if self.mapper else returns_of(self.context, self.activity.action_name)
+
+    @cached_property
+    def mapped_for_the_model(self) -> list[DataPath]:
+        """Fields that a mapper names one by one, and that no expression reads. Raw parts are not among them."""
+        reads = [member_prefix(read.path) for read in self.readers]
+        return list(
+            dict.fromkeys(
+                keys
+                for shape in self.shapes
+                for keys, part in field_mappers(shape)
+                if keys
+                and not any(keys[: len(path)] == path[: len(keys)] for path in reads)
+                and not self._is_raw(keys, part)
+            )
+        )
+
+    def _is_raw(self, keys: DataPath, part: Mapper) -> bool:
+        values = values_at(self.output.merged, keys) if self.output else []
+        path = plain_path(part)
+        return path == ("response",) or bool(path and any(isinstance(each, dict | list) for each in values))
 
     @cached_property
     def is_spread(self) -> bool:

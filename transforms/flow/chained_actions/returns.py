@@ -1,6 +1,5 @@
 """Decides what a fold's `return` holds."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -11,6 +10,7 @@ from refactorer.expr.rewriting import select
 from refactorer.expr.tree import Call, DataPath, Name, member_prefix
 from refactorer.fields.citations import identity_of
 from refactorer.fields.identity import id_fields, identifying_fields
+from refactorer.fields.sources import field_mappers
 from refactorer.fields.trimming import NOTHING
 from refactorer.flow.graph import Read
 from refactorer.model.failed_replies import failure_keys
@@ -18,7 +18,7 @@ from refactorer.model.process import Activity, Decision
 from refactorer.verify.failures import can_fail_apart_from
 from refactorer.workspace.risks import Risk
 
-from .descriptions import is_mentioned
+from .descriptions import is_mentioned, may_be_chosen_from
 from .members import Member
 from .steps import Steps, action_key
 
@@ -105,10 +105,12 @@ class Return:
     def _shown(self, member: Member) -> list[DataPath]:
         if member.keep or member.is_hidden:
             return member.keep
-        if not member.readers or member.top_keys or member is self.members[-1] or is_mentioned(member):
+        is_an_answer = not member.readers or member.top_keys or member is self.members[-1]
+        if is_an_answer or is_mentioned(member) or may_be_chosen_from(member):
             return [_WHOLE]
-        if not member.writes:
-            return []
+        return [*member.mapped_for_the_model, *(self._identity(member) if member.writes else ())]
+
+    def _identity(self, member: Member) -> list[DataPath]:
         paths = identifying_fields(member.output.merged) if member.output else []
         if not paths:
             return [_WHOLE]
@@ -127,7 +129,7 @@ class Return:
         """What might fail in the last output mapper still does, and so still stops what follows."""
         last = self.members[-1]
         output = self.steps.outputs[last]
-        for keys, part in _leaves(output) if last.mapper else ():
+        for keys, part in field_mappers(output) if last.mapper else ():
             returned = [each.mapper(output) for each in self.fields if each.member is last]
             if can_fail_apart_from(part, returned):
                 self.fields.append(Returned(last, keys, is_read=True))
@@ -195,14 +197,6 @@ def _pinned(member: Member, key: str, groups: dict[DataPath, list[DataPath]]) ->
     found = values_at(member.output.merged, (key,)) if member.output else []
     identity = [path[1:] for path in identity_of(found[0] if found else None, is_list=True)]
     return Returned(member, (key,), list(dict.fromkeys([*identity, *groups[key,]])), key)
-
-
-def _leaves(mapper: Mapper, keys: DataPath = ()) -> Iterator[tuple[DataPath, Mapper]]:
-    if isinstance(mapper, Fields):
-        for key, part in mapper.fields.items():
-            yield from _leaves(part, (*keys, key))
-    else:
-        yield keys, mapper
 
 
 def _counted_path(read: Read) -> DataPath:

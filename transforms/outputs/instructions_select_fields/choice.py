@@ -16,7 +16,6 @@ from refactorer.expr.projection import print_field_path, values_at
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.fields.index import Fields
-from refactorer.fields.mentions import Text, last_key
 from refactorer.fields.record_keys import record_key_in
 from refactorer.fields.resolution import Match, resolve, shown_value
 from refactorer.fields.sources import keys_for, plain_path, shown_parts
@@ -25,9 +24,8 @@ from refactorer.outputs.sites import Reply, Site
 from refactorer.source.nodes import Node
 from refactorer.workspace.risks import Reason, Risk
 
+from .doubts import doubts_about, is_a_loose_match
 from .remaining_text import needed_elsewhere, unmet_needs, unread_sentences
-
-_GUESS = 0.7  # from this cost on, a field is matched by more than a spelling or a plain synonym
 
 
 class NotASelection(Exception):
@@ -172,7 +170,6 @@ def _choice(
         if isinstance(each, dict)
         for key in failure_keys(each)
     )
-    guesses = [each for each in matches if _is_a_guess(each)]
     return Choice(
         reply,
         fields.record,
@@ -183,13 +180,8 @@ def _choice(
             if each.words and each.words != (path := print_field_path(each.candidates[0].path))
         ],
         [*named, *hinted, *((key,) for key in failures if _is_visible(site, reply, (key,)))],
-        [*doubts, *(Reason(Risk.unread_text, f"“{each.words}” was matched by a guess") for each in guesses)],
+        [*doubts, *doubts_about(instruction.selections, fields, matches)],
     )
-
-
-def _is_a_guess(match: Match) -> bool:
-    is_literal = Text(match.words).is_word_for_word(last_key(match.candidates[0].path))
-    return (match.cost >= _GUESS and not is_literal) or is_narrowed(match.words)
 
 
 def _is_visible(site: Site, reply: Reply, path: DataPath) -> bool:
@@ -201,7 +193,7 @@ def _is_visible(site: Site, reply: Reply, path: DataPath) -> bool:
 def _opens_with_a_verb(first: Match) -> bool:
     """In "Mask account numbers and IBANs", the word that matches nothing says what to do with them."""
     is_known = after(f"{QUESTION}|{SELECTING}", first.words, 0) is not None
-    return first.cost >= _GUESS and first.words[:1].isupper() and not is_known
+    return is_a_loose_match(first) and first.words[:1].isupper() and not is_known
 
 
 def _reads_plainly(match: Match, siblings: Mapping[str, Mapper]) -> bool:

@@ -61,6 +61,8 @@ class TemplateReader:
         return Fields(top.fields)
 
     def _read(self, parts: Sequence[Part], levels: list[_Level], list_name: str) -> None:
+        if any(isinstance(part, Variable) and part.name == "else" for part in parts):
+            raise CannotRewrite("it has an `{{else}}`, which no mapping can carry. Map it by hand")
         printed: list[str | Printed] = []
         for part in with_links(parts):
             if isinstance(part, str):

@@ -66,7 +66,8 @@ def _check_site(site: Site, is_chained: bool) -> Iterator[Finding]:
     try:
         if site.keep or site.hidden:
             if fix := keep_fix(site):
-                yield Finding(site.node, message, fix=fix)
+                lacks = f"The `keep` of `{site.name}` names a field that its compound action leaves out."
+                yield Finding(site.node, lacks if fix.edits_elsewhere else message, fix=fix)
             return
     except CannotRewrite as reason:
         yield Finding(site.node, f"{message} Not trimmed: {reason}.")

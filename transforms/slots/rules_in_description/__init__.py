@@ -42,6 +42,7 @@ from collections.abc import Iterator
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.model.process import Process
 from refactorer.model.slots import Slot
+from refactorer.policies.doubts import doubts_from_other_texts
 from refactorer.policies.extraction import extract
 from refactorer.policies.slots import LONGEST_DESCRIPTION, mappers_around
 from refactorer.source.scalars import source_span
@@ -62,7 +63,9 @@ def _check_slot(context: Context, process: Process, slot: Slot) -> Iterator[Find
         return
     companions = context.companions(process)
     extraction = extract(slot, mappers_around(context.file, companions), context.settings.utc_offsets)
-    if fix := policy_fix(extraction, companions.doubts):
+    if extraction.enforced and (
+        fix := policy_fix(extraction, [*companions.doubts, *doubts_from_other_texts(slot, process)])
+    ):
         fault = "that nothing enforces" if extraction.new else "that its policy already enforces"
         message = (
             f"The description of `{slot.name}` states rules {fault}, and the model reads them on every turn."
