@@ -19,7 +19,8 @@ output_mapper:
 ## Fix safety
 
 Safe where the mapper made the string. `unproven` where the API sends it, since another reply's text may not
-parse, or where a caller cannot be read. There is no fix where an expression reads the string.
+parse, where the structure has a key that the platform reserves, or where a caller cannot be read. There is no
+fix where an expression reads the string.
 """
 
 import json

@@ -52,8 +52,10 @@ steps:
 ## Fix safety
 
 Safe, unless it would extend a confirmation to later steps (`confirms-earlier`), or hide an output before an
-`always_infer` slot (`hides-fields`). With `hides-fields` allowed, a write in the middle keeps only its id. An
-output that may hold the answer stays whole, and a mapper that might fail still stops the calls after it.
+`always_infer` slot (`hides-fields`). It is `unread-text` if the plugin's description promises something that
+matches no field, or if an instruction would stand beside other outputs. With `hides-fields` allowed, a write in
+the middle keeps only its id. An output that may hold the answer stays whole, and a mapper that might fail still
+stops the calls after it.
 """
 
 from collections.abc import Iterator

@@ -28,8 +28,9 @@ becomes:
 ## Fix safety
 
 Safe if every sentence of the description is accounted for. Any other sentence may be an exception, so the fix
-is then `unread-text`, and quotes it. It is `unproven` if the slot has an unknown key, or a fallback that is only
-known at run time.
+is then `unread-text`, and quotes it. The same holds if another text of the plugin speaks of the slot, and for a
+list that may be about something else: in "The ticket. Must be open or closed", those are not the slot's values.
+It is `unproven` if the slot has an unknown key, or a fallback that is only known at run time.
 
 No rule is made that would refuse the slot's own examples, its fallback, or a value that the process tests for.
 A list is enforced in its exact spelling if an expression reads the slot. An optional text may be empty. A date
