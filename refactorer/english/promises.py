@@ -6,6 +6,8 @@ from refactorer.english.patterns import phrase
 from refactorer.english.sentences import split_sentences
 
 _TELLS = r"(?:tell|show|give|report|return|display|share|provide|inform|explain|say|answer|present)s?|lets? (?:\w+ ){1,2}know"
+_JOINT = r"[,;:]|\band\b"
+_OPENS_WITH_A_VERB = r"(?:(?:it|then|also|\w+ly) )*(?!(?:its|this|plus)\b)\w+[^\Ws]s \w+"
 
 
 def promised_phrases(description: str) -> list[str]:
@@ -13,3 +15,11 @@ def promised_phrases(description: str) -> list[str]:
     sentences = (description[each.start : each.end] for each in split_sentences(description))
     told = (text[verb.end() :] for text in sentences if (verb := phrase(_TELLS).search(text)))
     return [each.strip() for text in told for each in re.split(r"[,;]|\band\b", text) if each.strip()]
+
+
+def other_claims(description: str) -> list[str]:
+    """What else it says that the plugin does. Of "Books a flight and warns about delays": "warns about delays"."""
+    sentences = (description[each.start : each.end] for each in split_sentences(description))
+    untold = (text[: verb.start()] if (verb := phrase(_TELLS).search(text)) else text for text in sentences)
+    clauses = [each.strip() for text in untold for each in re.split(_JOINT, text) if each.strip()]
+    return [each for each in clauses[1:] if phrase(_OPENS_WITH_A_VERB).match(each)]

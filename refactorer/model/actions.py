@@ -1,6 +1,6 @@
 """What an action's name says of it."""
 
-from refactorer.english.words import words
+from refactorer.english.words import nouns, words
 from refactorer.workspace.settings import Settings
 
 _READING_VERBS = frozenset(
@@ -21,6 +21,11 @@ def writes(action: str, settings: Settings) -> bool:
     is_check_in = name[:2] in (("check", "in"), ("check", "out"))
     does_more = not _WRITING_VERBS.isdisjoint(name) or "and" in name or "or" in name
     return is_check_in or does_more or _READING_VERBS.isdisjoint(verbs)
+
+
+def is_a_deed(clause: str) -> bool:
+    """Whether it has a verb by which actions that write are named."""
+    return not _WRITING_VERBS.isdisjoint(nouns(clause)[:2])
 
 
 def subject_of(action: str) -> str:

@@ -1,16 +1,20 @@
 """What was not read of a slot. Any of it may bear on the words that a fix moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refactorer.english.descriptions.accounting import unaccounted
+from refactorer.english.descriptions.constraints import OneOf, Pattern
 from refactorer.english.descriptions.prompting import prompting_passages
 from refactorer.english.descriptions.statements import read_description
 from refactorer.english.sentences import masked, quoted, split_sentences
 from refactorer.english.words import listed, nouns
+from refactorer.expr.mappers import Mapper
 from refactorer.model.process import Process
 from refactorer.model.slots import Slot
 from refactorer.policies.defaults import stated_default
+from refactorer.policies.extraction import Extraction
 from refactorer.policies.slots import topic_of
+from refactorer.policies.witnesses import is_split
 from refactorer.workspace.risks import Reason, Risk
 
 _MOST_QUOTED = 2
@@ -28,6 +32,16 @@ def doubts_about(slot: Slot) -> Iterator[Reason]:
         yield Reason(Risk.unread_text, f"{quotes} could not be read, and may make an exception")
     for key in slot.unknown_keys:
         yield Reason(Risk.unproven, f"the slot's key `{key.node.name}` is not known, and may say otherwise")
+
+
+def doubts_from_readers(extraction: Extraction, mappers: Sequence[Mapper]) -> Iterator[Reason]:
+    slot = extraction.slot
+    is_of_one_item = any(isinstance(each, OneOf | Pattern) for each in extraction.new)
+    if is_of_one_item and not extraction.topic.holds_several_in_text and is_split(slot, mappers):
+        yield Reason(
+            Risk.unread_text,
+            f"an expression splits `{slot.name}`, so the rule may be about each of its parts",
+        )
 
 
 def doubts_from_other_texts(slot: Slot, process: Process) -> Iterator[Reason]:

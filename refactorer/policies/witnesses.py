@@ -147,6 +147,19 @@ def is_read_as_spelled(slot: Slot, mappers: Sequence[Mapper]) -> bool:
     return False
 
 
+def is_split(slot: Slot, mappers: Sequence[Mapper]) -> bool:
+    """Whether an expression cuts the value into parts, which shows that it may hold several items."""
+    parts = (part for mapper in mappers for part in walk_mapper(mapper))
+    return any(
+        isinstance(each, Call)
+        and each.function == "SPLIT"
+        and any(_is_slot(slot, text) for text in each.arguments[:1])
+        for part in parts
+        if isinstance(part, Expression) and slot.name in part.text
+        for each in walk(part.tree)
+    )
+
+
 def constant_of(mapper: Mapper) -> tuple[Value] | None:
     return _constant(mapper.tree) if isinstance(mapper, Expression) else None
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from refactorer.english.descriptions.clauses import Clause, Reading
-from refactorer.english.descriptions.constraints import OneOf
+from refactorer.english.descriptions.constraints import Bound, OneOf, Pattern
 from refactorer.english.descriptions.leads import own_words_in
 from refactorer.english.descriptions.list_doubts import holds_a_choice
 from refactorer.english.descriptions.residue import is_filler
@@ -53,7 +53,8 @@ def _is_accounted_for(topic: Topic, reading: Reading, index: int) -> bool:
     if clause.kind == "rule":
         lists = [each for each in clause.constraints if isinstance(each, OneOf)]
         is_whole = all(holds_a_choice(topic, each) for each in lists) if lists else not clause.is_fused
-        return is_whole and not _speaks_of_several(topic, reading, clause)
+        is_guess = any(isinstance(each, Bound | OneOf) and each.is_guess for each in clause.constraints)
+        return is_whole and not is_guess and not _speaks_of_several(topic, reading, clause)
     is_a_unit = topic.is_numeric and reading.previous is None and after("in", said, 0) is not None
     return (
         is_filler(reading, clause)
@@ -67,8 +68,13 @@ def _speaks_of_several(topic: Topic, reading: Reading, clause: Clause) -> bool:
     lead = reading.lead_of(clause)
     plurals = {singular(word) for word in words(lead) if singular(word) != word}
     is_one_text = topic.kind == "text" and not topic.is_list
-    return is_one_text and any(
-        word in plurals and word not in words(topic.name) for word in own_words_in(lead)
+    is_of_one_item = any(
+        isinstance(each, OneOf) or (isinstance(each, Pattern) and not each.forbidden)
+        for each in clause.constraints
+    )
+    return is_one_text and (
+        (is_of_one_item and topic.is_plural)
+        or any(word in plurals and word not in words(topic.name) for word in own_words_in(lead))
     )
 
 

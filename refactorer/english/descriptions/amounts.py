@@ -128,7 +128,7 @@ class Measurer:
                 and topic.own_words & {"duration", "length", "long", "timeout", "ttl"}
                 and not mentions(others, topic.text)
             ):
-                return replace(bound, unit=f"{unit}s", hint=f"In {unit}s")
+                return replace(bound, unit=f"{unit}s", hint=f"In {unit}s", is_guess=True)
             return None
         is_counted = topic.meaning_words & {
             "number",

@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 
 from refactorer.english.descriptions import cues
 from refactorer.english.descriptions.constraints import OneOf, Pattern, Predicate, Unenforced
-from refactorer.english.descriptions.list_doubts import CLOSED_BY_NATURE, is_whole, names_the_values
+from refactorer.english.descriptions.list_doubts import (
+    CLOSED_BY_NATURE,
+    is_whole,
+    may_end_in_one_name,
+    names_the_values,
+)
 from refactorer.english.descriptions.lists import ValueList, read_list
 from refactorer.english.descriptions.topic import Topic
 from refactorer.english.patterns import after, mentions, phrase
@@ -113,7 +118,12 @@ def choice_predicates(topic: Topic, text: str, position: int) -> Iterator[Predic
     choice = _choice(topic, found) if found else None
     if found is None or choice is None or not is_whole(topic, text, position, found, bool(introduced)):
         return
-    choice = replace(choice, is_bare=not (introduced or found.is_quoted or topic.is_numeric))
+    is_in_words = not (found.is_quoted or topic.is_numeric)
+    choice = replace(
+        choice,
+        is_bare=is_in_words and not introduced,
+        is_guess=is_in_words and may_end_in_one_name(text, found),
+    )
     is_counted = phrase(r"(?:only|exactly) (?:\w+ )?(?:two|three|four|five|[2-9]) \w+~:~$").search(before)
     closed = after(
         r"only|,?~(?:and )?nothing else(?: (?:flies|works|exists|counts|goes|will do))?", text, found.end

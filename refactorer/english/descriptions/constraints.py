@@ -19,6 +19,7 @@ class Bound:
     strict: bool = False
     unit: str = field(default="", compare=False)
     hint: str = field(default="", compare=False)  # carries a unit that the rest does not give
+    is_guess: bool = field(default=False, compare=False)  # nothing says that the value is in that unit
 
     def negated(self) -> "Bound":
         return replace(self, side=opposite(self.side), strict=not self.strict)
@@ -35,6 +36,7 @@ class OneOf:
     ignores_case: bool = False
     hint: str = field(default="", compare=False)
     is_bare: bool = field(default=False, compare=False)  # plain words, with nothing that calls them values
+    is_guess: bool = field(default=False, compare=False)  # the last two may be one value
 
 
 @dataclass(frozen=True)

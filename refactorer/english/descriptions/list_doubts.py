@@ -34,6 +34,14 @@ def holds_a_choice(topic: Topic, choice: OneOf) -> bool:
     return not (_is_open(topic) and heads <= _OPEN_BY_NATURE | _FILES)
 
 
+def may_end_in_one_name(text: str, found: ValueList) -> bool:
+    """In "Sales, Legal, Research and Development", the last two may be one value."""
+    joined = " and ".join(found.values[-2:])
+    return (
+        joined[0].isupper() and not joined.replace(" and ", "").isupper() and joined in " ".join(text.split())
+    )
+
+
 def names_the_values(topic: Topic, heading: str) -> bool:
     """Under "Accepted protocols" or "Possible suffixes" stand parts of a value."""
     if _FILES.intersection(nouns(topic.name)[-1:]) and mentions("types?|formats?|extensions?", heading):

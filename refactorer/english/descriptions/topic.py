@@ -8,7 +8,7 @@ from typing import Literal
 from refactorer.english.descriptions.spelling import respelled
 from refactorer.english.patterns import after, mentions, phrase
 from refactorer.english.sentences import split_sentences
-from refactorer.english.words import nouns, stem
+from refactorer.english.words import nouns, singular, stem, words
 
 Kind = Literal["text", "integer", "number", "boolean", "object"]
 
@@ -96,13 +96,19 @@ class Topic:
         return frozenset(nouns(self.name) + nouns(END_OF_HEAD.split(self.opening, maxsplit=1)[0]))
 
     @cached_property
+    def is_plural(self) -> bool:
+        """Whether its name, or the opening's first noun phrase, ends in a plural."""
+        heads = (words(each)[-1:] for each in (self.name, END_OF_HEAD.split(self.opening, maxsplit=1)[0]))
+        return any(singular(word) != word for head in heads for word in head)
+
+    @cached_property
     def subject_words(self) -> frozenset[str]:
-        words = {*_ANY_SUBJECT, *self.own_words}
-        words |= _NUMBER_SUBJECTS if self.is_numeric else {"text", "string"}
-        words |= {"list", "array", "item", "element", "id"} if self.is_list else set()
-        words |= {"address"} if "email" in words else set()
-        words |= {"id", "identifier"} if words & {"id", "identifier", "code"} else set()
-        return frozenset(words | (TIME_WORDS if self.is_about_time else set()))
+        found = {*_ANY_SUBJECT, *self.own_words}
+        found |= _NUMBER_SUBJECTS if self.is_numeric else {"text", "string"}
+        found |= {"list", "array", "item", "element", "id"} if self.is_list else set()
+        found |= {"address"} if "email" in found else set()
+        found |= {"id", "identifier"} if found & {"id", "identifier", "code"} else set()
+        return frozenset(found | (TIME_WORDS if self.is_about_time else set()))
 
     @cached_property
     def is_named_for_time(self) -> bool:

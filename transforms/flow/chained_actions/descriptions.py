@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
-from refactorer.english.promises import promised_phrases
+from refactorer.english.promises import other_claims, promised_phrases
 from refactorer.english.sentences import quoted
 from refactorer.english.words import singular, words
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath, member_prefix
 from refactorer.fields.mentions import last_key
 from refactorer.fields.sources import sources
-from refactorer.model.actions import subject_of
+from refactorer.model.actions import is_a_deed, subject_of
 from refactorer.outputs.surroundings import Surroundings, read_text
 from refactorer.workspace.risks import Reason, Risk
 
@@ -56,6 +56,12 @@ def unplaced_promises(last: Member, hidden: Collection[Member]) -> Iterator[Reas
     if not hidden:
         return
     phrases = [each for text in last.surroundings.descriptions for each in promised_phrases(text)]
+    actions = {word for each in last.flow.process.activities() for word in words(each.action_name)}
+    # A verb that names no action may be a way of telling: "and warns about delays".
+    claims = (each for text in last.surroundings.descriptions for each in other_claims(text))
+    phrases += (
+        each for each in claims if not is_a_deed(each) and not any(map(read_text(each).hints_at, actions))
+    )
     left_out = {member.activity for member in hidden}
     visible = [
         Member(last.context, last.flow, each)

@@ -34,12 +34,13 @@ becomes:
 ## Fix safety
 
 Safe if each sentence that stays is plainly about tone or layout, no field was matched by a guess, and no word
-may narrow the records ("each unpaid invoice"); otherwise `unread-text`. `hides-fields` before an `always_infer`
+of the instruction, the plugin's description or a later slot may narrow the records ("each unpaid invoice");
+otherwise `unread-text`. `hides-fields` before an `always_infer`
 slot, and `unproven` if a caller cannot be read.
 
 A field that the mapper left out is never mapped, unless a `keep` names it. Fields stay that later expressions
-read, that the plugin's description, a later slot or another instruction speaks of, or that tell of a failure in
-a saved reply. If the model then still gets more than the selection and ids, the instruction stays as it is.
+read, that the plugin's description, a later slot or another instruction speaks of, or that tell of a failure or
+another outcome in a saved reply. If the model then still gets more than the selection and ids, the instruction stays as it is.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence

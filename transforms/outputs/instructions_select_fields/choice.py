@@ -24,7 +24,7 @@ from refactorer.outputs.sites import Reply, Site
 from refactorer.source.nodes import Node
 from refactorer.workspace.risks import Reason, Risk
 
-from .doubts import doubts_about, is_a_loose_match
+from .doubts import doubts_about, doubts_from_other_texts, is_a_loose_match
 from .remaining_text import needed_elsewhere, unmet_needs, unread_sentences
 
 
@@ -164,24 +164,37 @@ def _choice(
         raise CannotRewrite(
             "other text needs a field under a key that is one record's id. Map the fields by hand"
         )
-    failures = (
-        key
-        for each in (reply.sample.failures if reply.sample else ())
-        if isinstance(each, dict)
-        for key in failure_keys(each)
-    )
+    paths = [each.path for each in chosen]
     return Choice(
         reply,
         fields.record,
-        [each.path for each in chosen],
+        paths,
         [
             f"“{each.words}” is `{path}`"
             for each in matches
             if each.words and each.words != (path := print_field_path(each.candidates[0].path))
         ],
-        [*named, *hinted, *((key,) for key in failures if _is_visible(site, reply, (key,)))],
-        [*doubts, *doubts_about(instruction.selections, fields, matches)],
+        [
+            *named,
+            *hinted,
+            *((key,) for key in _keys_of_other_outcomes(reply, paths) if _is_visible(site, reply, (key,))),
+        ],
+        [
+            *doubts,
+            *doubts_about(instruction.selections, fields, matches),
+            *doubts_from_other_texts(site, fields, [*paths, *named, *hinted]),
+        ],
     )
+
+
+def _keys_of_other_outcomes(reply: Reply, paths: Sequence[DataPath]) -> Iterator[str]:
+    """A failure, or a reply with nothing of what is selected, must still say what happened."""
+    sample = reply.sample
+    for each in sample.failures if sample else ():
+        yield from failure_keys(each) if isinstance(each, dict) else ()
+    for each in (sample.value, *sample.others) if sample else ():
+        if isinstance(each, dict) and not any(path[0] in each for path in paths if path):
+            yield from each
 
 
 def _is_visible(site: Site, reply: Reply, path: DataPath) -> bool:

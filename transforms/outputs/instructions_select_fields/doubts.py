@@ -1,15 +1,20 @@
-"""Words of a selection that the mapped fields may not carry. They go with the rest of its sentence."""
+"""Words of a selection, or of the texts around it, that the mapped fields may not carry."""
 
 from collections.abc import Iterator, Sequence
 
+from refactorer.english.choosing import is_a_plain_choice, narrowed_nouns
 from refactorer.english.instructions.instruction import Selection
 from refactorer.english.instructions.phrases import is_about_all_records, is_narrowed
 from refactorer.english.instructions.queries import content_words
-from refactorer.english.instructions.vocabulary import stems
+from refactorer.english.instructions.vocabulary import stems, terms
 from refactorer.expr.projection import EACH
+from refactorer.expr.tree import DataPath
 from refactorer.fields.index import Fields
-from refactorer.fields.mentions import Text, last_key
+from refactorer.fields.mentions import Text, last_key, own_ids
 from refactorer.fields.resolution import ANY_RECORD, Match
+from refactorer.model.process import Activity
+from refactorer.outputs.sites import Site
+from refactorer.source.nodes import Scalar
 from refactorer.workspace.risks import Reason, Risk
 
 _GUESS = 0.7  # from this cost on, a field is matched by more than a spelling or a plain synonym
@@ -33,6 +38,42 @@ def doubts_about(
         words = stems(content_words(scope))
         if len(words) > 1 and not known.issuperset(words):
             yield Reason(Risk.unread_text, f"“{scope}” may mean only some records, and the mapper gives all")
+
+
+def doubts_from_other_texts(site: Site, fields: Fields, kept: Sequence[DataPath]) -> Iterator[Reason]:
+    """The model may pick among a list's records by a field that it is not to show."""
+    for record in dict.fromkeys(path[: path.index(EACH) + 1] for path in kept if EACH in path):
+        names = set(stems((*fields.action_nouns[-1:], *terms(last_key(record[:-1]))))) - set(
+            stems(tuple(ANY_RECORD))
+        )
+        known = {
+            *names,
+            *stems(terms(" ".join([*fields.action_nouns, *(str(step) for path in kept for step in path)]))),
+        }
+        arguments = site.owner.input_mapper if isinstance(site.owner, Activity) else None
+        passed = (
+            node.value
+            for node in (arguments.node.walk() if arguments and arguments.node else ())
+            if isinstance(node, Scalar)
+        )
+        filtered = known | set(stems(terms(" ".join(passed))))
+        for words in (
+            each for text in site.surroundings.descriptions for each in narrowed_nouns(text, names, filtered)
+        ):
+            yield Reason(
+                Risk.unread_text,
+                f"the description speaks of “{words}”, which a hidden field may tell from the rest",
+            )
+        has_an_id = bool(own_ids(kept, record, known))
+        for slot in (each for each in site.surroundings.later_slots if not each.has_resolver):
+            text = slot.description.value if slot.description else ""
+            if not names.isdisjoint(Text(f"{slot.name} {text}").words) and not (
+                has_an_id and is_a_plain_choice(text, known)
+            ):
+                yield Reason(
+                    Risk.unread_text,
+                    f"`{slot.name}` may be chosen from this list, by a field that is now hidden",
+                )
 
 
 def _is_a_guess(match: Match) -> bool:

@@ -190,7 +190,7 @@ def _notes(
         yield f"{listed(explanations)}."
     if needed := outermost(path for choice in choices for path in choice.needed):
         names = listed([f"`{print_field_path(path)}`" for path in needed])
-        yield f"Also kept, for the plugin's other texts or for a failed reply: {names}."
+        yield f"Also kept, for the plugin's other texts or for a reply of another kind: {names}."
     if not is_carried:
         yield "The instruction stays, since the model still gets fields that it does not name."
     if any(selection.excludes for selection in instruction.selections) and not site.keep:

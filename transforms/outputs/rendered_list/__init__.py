@@ -28,8 +28,8 @@ output_mapper:
 
 ## Fix safety
 
-Safe, or `unproven` if a caller cannot be read. There is no fix where an expression reads the old text, or where a value is shown only on a
-condition.
+Safe, or `unproven` if a caller cannot be read, or `unread-text` if an instruction names the text. There is no
+fix where an expression reads the old text, or where a value is shown only on a condition.
 """
 
 from collections.abc import Iterator
@@ -39,16 +39,21 @@ from refactorer.expr.mappers import INSTRUCTION_KEYS, Operator, Template, to_dra
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
+from refactorer.fields.mentions import last_key
 from refactorer.fields.sources import shown_parts
+from refactorer.model.process import Activity
 from refactorer.outputs.pricing import replacement_saving
 from refactorer.outputs.sites import Site, sites
+from refactorer.outputs.surroundings import Surroundings
 from refactorer.source.edits import Set
 from refactorer.verify.claims import Projection
+from refactorer.workspace.risks import Reason, Risk
 
 from .structure import TemplateReader
 
 _MESSAGE = "This template prints a list as text, which the model cannot query and which is cut off if it grows too long."
 _GAIN = "JSON costs more than this text did, but the model can filter and count it, and a long list is kept whole."
+_MAY_BE_PRINTED = Reason(Risk.unread_text, "an instruction speaks of this text, and may ask for it as it is")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -75,9 +80,14 @@ def _fix(site: Site, keys: DataPath, render: Operator, reader: TemplateReader, t
         saving=saving,
         notes=[_GAIN] * (saving.saved <= 0)
         + [site.assumption] * bool(site.assumption and saving.basis == "sampled"),
-        risks=site.doubts,
+        risks=[*site.doubts, *[_MAY_BE_PRINTED] * _is_named_by_an_instruction(site, keys)],
         claims=[Projection(site.node, restructures=[keys])],
     )
+
+
+def _is_named_by_an_instruction(site: Site, keys: DataPath) -> bool:
+    name = last_key(keys) or (site.owner.output_key if isinstance(site.owner, Activity) else None) or ""
+    return any(text.names(name) for text in Surroundings(instructions=site.surroundings.instructions).texts())
 
 
 RULE = Rule("rendered-list", check)

@@ -11,6 +11,7 @@ _EMPTY_WORDS = frozenset(
 )
 _UNIT_BEFORE = re.compile(r"[$€£¥]\s?$")
 _UNIT_AFTER = re.compile(r"\s?[%€]")
+_LAYOUT = re.compile(r"[$€£¥]\s?\0|\0\s?[%€]|[-–—]+(?!\0)|(?<=\0)[-–—]|[\w\s\0,.;:|/()\[\]*•·'\"“”‘’`#]")
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,19 @@ def informative_wording(parts: Sequence[str | Printed], list_name: str) -> Itera
     for line in _lines(parts):
         own = {word for part in line if isinstance(part, Printed) for word in nouns(part.key)}
         said = {word for part in line if isinstance(part, str) for word in nouns(part)}
-        if said - (_EMPTY_WORDS | own if own else known):
+        if said - (_EMPTY_WORDS | own if own else known) or _has_a_symbol(line):
             text = "".join(part if isinstance(part, str) else f"<{part.key}>" for part in line)
-            sentences.append(" ".join(text.split()).strip("-*•: "))
+            sentences.append(" ".join(text.split()).removeprefix("- ").strip("*•: "))
         else:
             yield from _units(line)
     if sentences:
         yield f"{list_name}_wording" if list_name else "wording", " / ".join(sentences)
+
+
+def _has_a_symbol(line: Sequence[str | Printed]) -> bool:
+    """Whether it has more than layout and units around its values: `+` and `-` may say what is added and removed."""
+    text = "".join(part if isinstance(part, str) else "\0" for part in line)
+    return "\0" in text and bool(_LAYOUT.sub("", text))
 
 
 def _lines(parts: Sequence[str | Printed]) -> list[list[str | Printed]]:

@@ -30,6 +30,8 @@ becomes:
 Safe if every sentence of the description is accounted for. Any other sentence may be an exception, so the fix
 is then `unread-text`, and quotes it. The same holds if another text of the plugin speaks of the slot, and for a
 list that may be about something else: in "The ticket. Must be open or closed", those are not the slot's values.
+So it is where a unit is guessed, where "Research and Development" may be one value or two, and where a text may
+hold several items that each have the format.
 It is `unproven` if the slot has an unknown key, or a fallback that is only known at run time.
 
 No rule is made that would refuse the slot's own examples, its fallback, or a value that the process tests for.
@@ -39,11 +41,12 @@ hint stays.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.model.process import Process
 from refactorer.model.slots import Slot
-from refactorer.policies.doubts import doubts_from_other_texts
+from refactorer.policies.doubts import doubts_from_other_texts, doubts_from_readers
 from refactorer.policies.extraction import extract
 from refactorer.policies.slots import LONGEST_DESCRIPTION, mappers_around
 from refactorer.source.scalars import source_span
@@ -63,10 +66,12 @@ def _check_slot(context: Context, process: Process, slot: Slot) -> Iterator[Find
     if description is None or len(description.value) > LONGEST_DESCRIPTION:
         return
     companions = context.companions(process)
-    extraction = extract(slot, mappers_around(context.file, companions), context.settings.utc_offsets)
-    if extraction.enforced and (
-        fix := policy_fix(extraction, [*companions.doubts, *doubts_from_other_texts(slot, process)])
-    ):
+    mappers = mappers_around(context.file, companions)
+    extraction = extract(slot, mappers, context.settings.utc_offsets)
+    doubts = chain(
+        companions.doubts, doubts_from_other_texts(slot, process), doubts_from_readers(extraction, mappers)
+    )
+    if extraction.enforced and (fix := policy_fix(extraction, list(doubts))):
         fault = "that nothing enforces" if extraction.new else "that its policy already enforces"
         message = (
             f"The description of `{slot.name}` states rules {fault}, and the model reads them on every turn."
