@@ -11,7 +11,6 @@ from harness import TIERS, read_rows, run_rule, share, squeezed
 from refactorer.expr.evaluator import Scope
 from refactorer.expr.operators import run_mapper
 from refactorer.expr.values import CannotDetermine
-from refactorer.workspace.settings import Settings
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC).timestamp()
 
@@ -26,7 +25,7 @@ def lets_in(rule, value):
 
 def rewritten(row, allowed):
     slot = {key: row[key] for key in ("name", "description", "data_type", "validation_policy") if key in row}
-    settings = Settings(utc_offsets=(0, 0))
+    settings = "utc_offsets = [0]"
     _, process = run_rule("rules-in-description", {"slots": [slot]}, settings=settings, allowed=allowed)
     (slot,) = process.slots.values()
     return slot.description.value, slot.policy.rule if slot.policy else None

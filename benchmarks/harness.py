@@ -5,11 +5,10 @@ import tempfile
 from pathlib import Path
 
 from refactorer.engine.planner import make_plan
-from refactorer.engine.rules import Options, installed_rules
+from refactorer.engine.rules import Options
 from refactorer.model.files import read_file
 from refactorer.source.document import Document
 from refactorer.workspace.risks import Risk
-from refactorer.workspace.settings import Settings
 from refactorer.workspace.snapshot import Snapshot
 
 # Each set is scored twice: with safe fixes only, and with those too whose wording was not all read.
@@ -20,7 +19,7 @@ def read_rows(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
 
 
-def run_rule(rule, plugin, samples=None, settings=None, allowed=()):
+def run_rule(rule, plugin, samples=None, settings="", allowed=()):
     """The plan, and the process as the plan leaves it."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
@@ -29,13 +28,8 @@ def run_rule(rule, plugin, samples=None, settings=None, allowed=()):
             (root / "samples" / f"{name}.json").write_text(json.dumps(reply))
         path = root / "plugin.yaml"
         path.write_text(json.dumps(plugin, indent=2))
-        plan = make_plan(
-            Snapshot(root),
-            settings or Settings(),
-            [path],
-            [installed_rules()[rule]],
-            Options(frozenset(allowed)),
-        )
+        (root / "refactor.toml").write_text(settings)
+        plan = make_plan(Snapshot(root), [path], Options(frozenset(allowed), select=[rule]))
         if plan.errors:
             raise plan.errors[0]
         for entry in plan.entries:

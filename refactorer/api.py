@@ -8,10 +8,9 @@ from pathlib import Path
 from refactorer.engine.plan import Entry, Plan
 from refactorer.engine.planner import make_plan
 from refactorer.engine.rules import Options
-from refactorer.engine.selection import chosen_rules
 from refactorer.errors import InputError
 from refactorer.report import patch, steps
-from refactorer.storage.applying import apply_plan
+from refactorer.storage.writer import write_plan
 from refactorer.verify.workspaces import compare_workspaces
 from refactorer.workspace.risks import ALL_RISKS, Risk, read_risks
 from refactorer.workspace.settings import open_workspace
@@ -124,17 +123,13 @@ def _run(
         [ignore] if isinstance(ignore, str) else ignore,
     )
     try:
-        snapshot, settings = open_workspace(paths, Path.cwd())
+        snapshot = open_workspace(paths, Path.cwd())
         # Forking a host program is not ours to do.
         result = make_plan(
-            snapshot,
-            settings,
-            paths,
-            chosen_rules(settings, select, ignore),
-            Options(allowed | settings.allow, uses_all_cores=False),
+            snapshot, paths, Options(allowed, uses_all_cores=False, select=select, ignore=ignore)
         )
         if writes:
-            apply_plan(result, lambda written: steps.render(written, snapshot))
+            write_plan(result, lambda written: steps.render(written, snapshot))
     except InputError as error:
         result = Plan(Path.cwd(), errors=[error])
     files = (File(path=each.path, before=each.before, after=each.after or b"") for each in result.changes)

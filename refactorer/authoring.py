@@ -70,7 +70,7 @@ def rule(name: str) -> Callable[[Callable[[Plugin], Iterable[Problem]]], object]
                 ]
                 place = f" at {frames[0].filename}:{frames[0].lineno}" if frames else ""
                 raise InputError(
-                    context.file.path, f"the rule `{name}` failed{place} ({error!r}); mend it, or ignore it"
+                    context.file.path, f"the rule `{name}` failed{place} ({error!r}); fix it, or ignore it"
                 ) from error
 
         return rules.Rule(name, findings)

@@ -35,3 +35,11 @@ def workspace(tmp_path):
 def examples(workspace):
     shutil.copytree(PROJECT / "examples", workspace.root, dirs_exist_ok=True)
     return workspace
+
+
+@pytest.fixture
+def case(request, workspace):
+    shutil.copytree(PROJECT / "tests/cases" / request.param, workspace.root, dirs_exist_ok=True)
+    for path in list(workspace.root.rglob("gitignore")):
+        path.rename(path.with_name(".gitignore"))
+    return workspace

@@ -78,7 +78,6 @@ def test_the_page_stands_alone_and_holds_no_sample_value(workspace):
             f"samples/{name}.json",
             {"name": "PRIVATE", "home": {"city": "PRIVATE"}, "work": {"city": "PRIVATE"}},
         )
-    assert "PRIVATE" in workspace.run("plan").stdout
     workspace.run("budget", "--html", "page.html")
     page = workspace.text("page.html")
     assert "PRIVATE" not in page

@@ -7,7 +7,7 @@ from support.goldens import PROJECT
 
 from refactorer.engine.rules import installed_rules
 from refactorer.report.assumptions import ASSUMPTIONS
-from refactorer.workspace.settings import open_workspace
+from refactorer.workspace.settings import open_workspace, root_settings
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]
 
@@ -52,5 +52,5 @@ def test_the_example_of_the_format_is_valid(workspace):
 
 def test_the_example_of_the_settings_is_valid(workspace):
     workspace.write("refactor.toml", example("settings.md", "toml"))
-    _, settings = open_workspace([workspace.root], workspace.root)
+    settings = root_settings(open_workspace([workspace.root], workspace.root))
     assert settings.action("find_device").keep == ("id", "model.name")

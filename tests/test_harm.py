@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -24,15 +23,7 @@ COVERED = set()
 
 def cases(*names):
     COVERED.update(names)
-    return pytest.mark.parametrize("case", names, indirect=True)
-
-
-@pytest.fixture
-def case(request, workspace):
-    shutil.copytree(HARM / request.param, workspace.root, dirs_exist_ok=True)
-    for path in list(workspace.root.rglob("gitignore")):
-        path.rename(path.with_name(".gitignore"))
-    return workspace
+    return pytest.mark.parametrize("case", [f"harm/{name}" for name in names], indirect=True)
 
 
 def of_rule(rule, findings):

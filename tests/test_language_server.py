@@ -1,4 +1,5 @@
 import sys
+import textwrap
 
 import pytest
 import pytest_lsp
@@ -76,7 +77,7 @@ async def test_samples_settings_and_neighbours_are_picked_up(editor, workspace):
     assert "samples/get_order.json" in (await editor.type("p.yaml", AMBIGUOUS))[0].message
     workspace.write("samples/get_order.json", ORDER)
     editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([]))
-    assert "Leeds" in (await editor.published("p.yaml")).diagnostics[0].message
+    assert "`billing.city` (string)" in (await editor.published("p.yaml")).diagnostics[0].message
     workspace.write("refactor.toml", 'select = ["unknown-reference"]')
     assert await editor.type("p.yaml", CHAIN) == []
     workspace.write("get_user.yaml", "- return: {output_mapper: {name: data.name}}")
@@ -177,7 +178,7 @@ async def test_hover(editor, workspace):
         "p.yaml", CHAIN.replace("data.seats", "data.seats.$TEXT()") + "# refactor: ignore[slot-type]\n"
     )
     for marked, words in [
-        ("data.user.si|te", ["`get_user`, on line 6", '"north"']),
+        ("data.user.si|te", ["`get_user`, on line 6", "In the sample: string."]),
         ("data.se|ats", ["slot of type `integer`"]),
         ("$TE|XT", ["$TEXT("]),
         ("slot-t|ype", ["collected as `string`"]),
@@ -187,6 +188,25 @@ async def test_hover(editor, workspace):
             types.HoverParams(**editor.at("p.yaml", marked))
         )
         assert all(each in hover.contents.value for each in words), hover
+
+
+async def test_no_message_holds_a_value_or_a_records_id(editor, workspace):
+    workspace.write("samples/get_user.json", {"site": "zqx", "UZQX042": {"site": "zqx"}})
+    said = await editor.type("p.yaml", CHAIN + textwrap.indent(AMBIGUOUS.replace("order", "user"), "  "))
+    for marked in ("data.us|er.site", "data.user.si|te"):
+        said.append(
+            await editor.client.text_document_hover_async(types.HoverParams(**editor.at("p.yaml", marked)))
+        )
+    said += await editor.client.text_document_completion_async(
+        types.CompletionParams(**editor.at("p.yaml", "data.user.|site"))
+    )
+    said += await editor.actions("p.yaml")
+    renamed = await editor.client.text_document_rename_async(
+        types.RenameParams(**editor.at("p.yaml", "get_u|ser"), new_name="find_user")
+    )
+    assert "samples/find_user.json" in editor.after(renamed)
+    assert "with `site` (string)." in repr(said)
+    assert "zqx" not in repr([said, renamed]).lower()
 
 
 async def test_definition_and_references(editor, workspace):

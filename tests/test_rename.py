@@ -1,4 +1,8 @@
+import subprocess
+
 import pytest
+from support.texts import CHAIN
+from support.workspace import Workspace
 
 PROCESS = """\
 name: book_desk
@@ -184,3 +188,19 @@ def test_a_slot_is_renamed_in_a_button_that_fills_it(workspace):
     workspace.write("a.yaml", {"steps": [{"notify": {"output_key": "sent", "actions": [button]}}]})
     assert workspace.run("rename", "site", "office", "--write").exit_code == 0
     assert workspace.load("a.yaml")["steps"][0]["notify"]["actions"][0]["input_args"] == {"office": "'Leeds'"}
+
+
+@pytest.mark.parametrize("folder", [".", "a team"])
+def test_a_patch_moves_a_sample_without_printing_it(workspace, folder):
+    subprocess.run(["git", "init", "-q"], cwd=workspace.root, check=True)
+    inner = Workspace(workspace.root / folder)
+    inner.write("p.yaml", CHAIN)
+    for name in ("get_user.json", "get_user/a b.json"):
+        inner.write(f"samples/{name}", {"token": "made-up-token"})
+    patch = inner.run("rename", "get_user", "find_user", "--format", "diff").stdout_bytes
+    assert b"made-up-token" not in patch
+    inner.run("rename", "get_user", "find_user", "--write")
+    expected = inner.files()
+    inner.run("undo")
+    subprocess.run(["git", "apply"], cwd=inner.root, input=patch, check=True)
+    assert inner.files() == expected

@@ -64,3 +64,12 @@ def test_fenced_blocks_of_a_named_markdown_file(workspace):
     assert [each["line"] for each in workspace.findings("guide.md", "--select", "legacy-syntax")] == [6, 15]
     workspace.run("apply", "guide.md")
     assert workspace.text("guide.md") == text.replace("input_mapper: {", "input_args: {")
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_no_other_encoding_is_guessed(codec, workspace):
+    data = f"# café\n{CHAIN}".encode(codec)
+    workspace.write("p.yaml", data)
+    result = workspace.run("apply")
+    assert (result.exit_code, workspace.files()) == (2, {"p.yaml": data})
+    assert result.stderr.endswith("save the file as UTF-8\n")

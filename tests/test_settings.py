@@ -1,6 +1,7 @@
 """Settings, discovery, ignores, the baseline and the cache."""
 
 import pytest
+from support.cases import cases
 from support.texts import CHAIN, SLOT
 
 from refactorer.cli import planning
@@ -74,28 +75,6 @@ def test_an_ignore_silences_its_node_and_is_reported_once_it_is_not_needed(works
     assert workspace.findings("--ignore", "rules-in-description") == []
 
 
-def test_a_baseline_hides_old_findings_wherever_they_move(workspace):
-    workspace.write("p.yaml", SLOT)
-    assert workspace.run("check", "--write-baseline").exit_code == 0
-    assert workspace.run("check").exit_code == 0
-    workspace.write("p.yaml", SLOT.replace("seats\n", "desks\n") + SLOT)
-    (new,) = workspace.report("check")["findings"]
-    assert "`desks`" in new["message"]
-
-
-def test_a_baseline_of_the_first_format_opens(workspace):
-    workspace.write("p.yaml", SLOT)
-    known = {"path": "p.yaml", "rule": "rules-in-description", "subject": "seats", "count": 1}
-    workspace.write("known.json", {"version": 1, "findings": [known]})
-    assert workspace.run("check", "--baseline", "known.json").exit_code == 0
-
-
-@pytest.mark.parametrize("content", ["{", {"version": 99}, []])
-def test_a_damaged_baseline_is_an_error(content, workspace):
-    workspace.write("refactor-baseline.json", content)
-    assert workspace.run("check").stderr.startswith("refactor-baseline.json:1:1: ")
-
-
 def test_the_cache_answers_an_unchanged_run(examples, monkeypatch):
     first = examples.run("check")
     monkeypatch.setattr(planning, "carry_out", None)
@@ -109,6 +88,7 @@ def test_the_cache_answers_an_unchanged_run(examples, monkeypatch):
         ("p.yaml", CHAIN.replace("40", "41")),
         ("samples/get_user.json", {"site": "a"}),
         ("refactor.toml", 'ignore = ["chained-actions"]'),
+        ("pyproject.toml", '[tool.refactor]\nexclude = ["p.yaml"]'),
         (".gitignore", "p.yaml"),
         ("compound_actions/p_list.yaml", "- action: {action_name: other, output_key: a}"),
     ],
@@ -120,10 +100,69 @@ def test_the_cache_notices(name, content, workspace):
     assert first != workspace.run("plan").stdout == workspace.run("plan", "--no-cache").stdout
 
 
-@pytest.mark.parametrize("narrowing", [["b.yaml"], ["--select", "missing-return"]])
-def test_a_baseline_keeps_what_a_narrower_run_did_not_check(narrowing, workspace):
-    for name in ("a.yaml", "b.yaml"):
+@cases("files/nested-settings-ignored")
+def test_a_subfolders_exclude_holds_from_above(case):
+    assert paths(case.report("apply")["files"]) == ["plugins/a.yaml", "top.yaml"]
+
+
+@pytest.mark.parametrize("folder", [".", "team"])
+def test_settings_in_a_subfolder_govern_it_from_wherever_the_command_is_run(workspace, folder):
+    workspace.write("refactor.toml", 'ignore = ["chained-actions"]\nexclude = ["p.yaml"]')
+    workspace.write(
+        "team/pyproject.toml",
+        """
+        [tool.refactor]
+        ignore = ["rules-in-description"]
+        allow = ["confirms-earlier"]
+        samples_dir = "replies"
+        compound_actions_dir = "steps"
+        """,
+    )
+    workspace.write(
+        "team/a/p.yaml",
+        CHAIN.replace("      output_key: user", "      confirmation_policy: true\n      output_key: user"),
+    )
+    workspace.write("team/replies/get_user.json", {"site": "a", "name": "b", "note": "word " * 50})
+    workspace.write("team/replies/list_rooms.json", {"total": 1})
+    report = workspace.report("plan", folder)
+    assert [(each["rule"], each["fix"]["tokens"]["basis"]) for each in report["findings"]] == [
+        ("chained-actions", "sampled")
+    ]
+    assert paths(report["files"]) == ["team/a/p.yaml", "team/a/steps/p_list.yaml"]
+
+
+def test_a_subfolders_allow_does_not_reach_its_neighbours(workspace):
+    workspace.write("team/refactor.toml", 'allow = ["unread-text"]')
+    for name in ("team/p.yaml", "z/p.yaml"):
+        workspace.write(name, SLOT.replace("40.", "40. Ask the office first."))
+    assert paths(workspace.report("apply", "team/p.yaml", "z/p.yaml")["files"]) == ["team/p.yaml"]
+
+
+@pytest.mark.parametrize("text", ["exlude = []", 'ignore = ["nothing"]'])
+@pytest.mark.parametrize("named", [[], ["p.yaml", "team/p.yaml"]])
+def test_bad_settings_in_a_subfolder_stop_only_its_files(workspace, text, named):
+    workspace.write("team/refactor.toml", text)
+    for name in ("p.yaml", "team/p.yaml"):
         workspace.write(name, SLOT)
-    workspace.run("check", "--write-baseline")
-    workspace.run("check", "--write-baseline", *narrowing)
-    assert workspace.run("check").exit_code == 0
+    report = workspace.report("apply", *named)
+    assert (paths(report["files"]), paths(report["errors"])) == (["p.yaml"], ["team/refactor.toml"])
+
+
+def test_a_rename_reaches_the_settings_of_each_folder(workspace):
+    for folder in ("a", "b"):
+        workspace.write(f"{folder}/refactor.toml", "[actions.get_user]\nwrites = false\n")
+        workspace.write(f"{folder}/p.yaml", CHAIN)
+    workspace.run("rename", "get_user", "find_user", "--write")
+    assert all("find_user" in workspace.text(f"{folder}/refactor.toml") for folder in ("a", "b"))
+
+
+@pytest.mark.parametrize(("has_its_own", "expected"), [(False, ["unproven"]), (True, [])])
+def test_a_caller_in_the_repository_around_a_subfolder_is_not_missed(workspace, has_its_own, expected):
+    callee = "- action: {action_name: get_team, output_key: team}\n- return: {output_mapper: {team: $STRINGIFY_JSON(data.team)}}"
+    workspace.write("refactor.toml", "")
+    workspace.write("team/refactor.toml", "")
+    for folder in ("team", *["other"] * has_its_own):
+        workspace.write(f"{folder}/find_team.yaml", callee)
+    workspace.write("other/p.yaml", "- action_activity: {action_name: find_team}")
+    (finding,) = workspace.findings("team", "--select", "stringified-json")
+    assert finding["fix"]["risks"] == expected

@@ -1,9 +1,7 @@
 """Nothing is lost when a write fails, races or is undone."""
 
-import base64
 import contextlib
 import errno
-import hashlib
 import itertools
 import os
 import subprocess
@@ -13,7 +11,8 @@ import pytest
 from support.texts import CHAIN, SLOT
 from support.workspace import Workspace
 
-from refactorer.storage import applying
+from refactorer.cli import planning
+from refactorer.storage import writer
 
 NEW = "compound_actions/p_list.yaml"
 WRITES = ("fsync", "replace", "link")
@@ -86,12 +85,12 @@ def test_a_kill_at_any_write_leaves_no_call_to_a_missing_file_and_a_second_run_f
 
 
 def test_a_file_that_changed_since_it_was_read_is_not_overwritten(workspace, monkeypatch):
-    def edit_then_write(plan, write=applying.write_plan):
+    def edit_then_write(*arguments):
         workspace.write("p.yaml", CHAIN + "# mine\n")
-        write(plan)
+        return writer.write_plan(*arguments)
 
     workspace.write("p.yaml", CHAIN)
-    monkeypatch.setattr(applying, "write_plan", edit_then_write)
+    monkeypatch.setattr(planning, "write_plan", edit_then_write)
     result = workspace.run("apply")
     assert "changed while refactor ran" in result.stderr
     assert workspace.files() == {"p.yaml": (CHAIN + "# mine\n").encode()}
@@ -185,46 +184,3 @@ def test_no_path_is_taken_from_a_name_in_a_file(text, workspace, tmp_path):
         workspace.root,
         workspace.root / "compound_actions",
     }
-
-
-def test_undo_restores_the_last_apply(examples):
-    before = examples.files()
-    examples.run("apply")
-    examples.run("apply")  # changes nothing, so it is not what gets undone
-    assert examples.files() != before
-    assert examples.run("undo").exit_code == 0
-    assert examples.files() == before
-    assert examples.run("undo").stdout == "Nothing to undo.\n"
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [(NEW, "# mine"), ("p.yaml", "# mine"), ("other.yaml", "- action_activity: {action_name: p_list}")],
-)
-def test_undo_refuses_after_an_edit(name, text, tmp_path):
-    workspace = fresh(tmp_path)
-    workspace.run("apply")
-    workspace.write(name, text)
-    edited = workspace.files()
-    result = workspace.run("undo")
-    assert (result.exit_code, workspace.files()) == (2, edited)
-    assert result.stderr.startswith(name)
-
-
-@pytest.mark.parametrize(("path", "status", "text"), [("p.yaml", 0, "old"), ("../p.yaml", 2, "new")])
-def test_an_undo_record_of_the_first_format_opens_but_cannot_lead_out(path, status, text, workspace):
-    workspace.write(path, "new")
-    entry = {
-        "path": path,
-        "before": base64.b64encode(b"old").decode(),
-        "after": hashlib.sha256(b"new").hexdigest(),
-    }
-    workspace.write(".refactor/undo.json", {"version": 1, "files": [entry]})
-    assert (workspace.run("undo").exit_code, workspace.text(path)) == (status, text)
-
-
-def test_undoing_a_rename_keeps_the_checklist_of_an_apply(examples):
-    examples.run("apply")
-    assert examples.run("rename", "days", "day_count", "--write").exit_code == 0
-    examples.run("undo")
-    assert (examples.root / ".refactor/steps.md").exists()

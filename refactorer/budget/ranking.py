@@ -11,7 +11,6 @@ from refactorer.model.catalog import Catalog
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile, Unit
 from refactorer.model.samples import Samples
-from refactorer.workspace.settings import Settings
 from refactorer.workspace.snapshot import Snapshot
 
 
@@ -29,12 +28,12 @@ class Budget:
         return self.today.held_at_the_end.middle - self.after.held_at_the_end.middle
 
 
-def scales_for(snapshot: Snapshot, settings: Settings) -> Scales:
-    return Scales(Catalog(snapshot), Samples(snapshot, [], settings.samples_dir))
+def scales_for(snapshot: Snapshot) -> Scales:
+    return Scales(Catalog(snapshot), Samples(snapshot, []))
 
 
-def budgets(snapshot: Snapshot, settings: Settings, paths: Sequence[Path], plan: Plan) -> list[Budget]:
-    today, after = scales_for(snapshot, settings), scales_for(snapshot, settings)
+def budgets(snapshot: Snapshot, paths: Sequence[Path], plan: Plan) -> list[Budget]:
+    today, after = scales_for(snapshot), scales_for(snapshot)
     after.catalog.take_in({change.path: change.after for change in plan.changes if change.after})
     broken = {error.path for error in plan.errors}
     listed = set(paths)

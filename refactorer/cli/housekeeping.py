@@ -1,7 +1,10 @@
 """Carries out `undo`, `init` and `explain`."""
 
+import contextlib
+import os
 import re
 import sys
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,26 +12,34 @@ import typer
 
 from refactorer.cli.run import absolute
 from refactorer.cli.streams import emit, error_text
+from refactorer.english.words import counted
 from refactorer.errors import InputError
 from refactorer.model.actions import writes
 from refactorer.model.process import OPEN_QUESTION
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
+from refactorer.storage.disk import failure_text, put
+from refactorer.storage.permissions import access_for_text_of
 from refactorer.workspace.settings import Settings, open_workspace
 
 
 def undo(names: list[str]) -> int:
     from refactorer.storage.undo import undo
 
-    snapshot, _ = open_workspace(absolute(names), Path.cwd())
+    snapshot = open_workspace(absolute(names), Path.cwd())
     result = undo(snapshot.root)
     terminal = Terminal.of(sys.stdout)
     lines = [
         terminal.paint(f"{'removed' if each.before is None else 'restored'} {shown(each.path)}")
         for each in result.files
     ]
-    emit(sys.stdout, "".join(f"{line}\n" for line in lines) or "Nothing to undo.\n" * (not result.errors))
-    emit(sys.stderr, error_text(result.errors))
+    if result.files and result.writes_left:
+        lines.append(f"Run it again to undo the write before that ({result.writes_left} left).")
+    elif not (result.files or result.errors):
+        lines.append("The last write was undone already." if result.writes_left else "Nothing to undo.")
+    written = f"{counted(len(result.files), 'file')} restored" if result.files else ""
+    emit(sys.stdout, "".join(f"{line}\n" for line in lines), written)
+    emit(sys.stderr, error_text(result.errors), written)
     return 2 * bool(result.errors)
 
 
@@ -45,23 +56,27 @@ def init(folder: Path, actions: str) -> int:
         "samples/README.md": _template("samples.md")
         + "".join(f"- `{name}.json`\n" for name in dict.fromkeys(names)),
     }
-    if (folder / "plugin.yaml").exists():
+    if os.path.lexists(folder / "plugin.yaml"):
         raise InputError(folder / "plugin.yaml", "exists already, and is left as it is; name another folder")
-    for name, text in contents.items():
-        path = folder / name
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if not path.exists():
-                with path.open("xb") as file:
-                    file.write(text.encode())
-                emit(sys.stdout, f"created {shown(path)}\n")
-        except OSError as error:
-            raise InputError(path, f"cannot be written ({error.strerror}); check the folder") from error
-    emit(
-        sys.stdout,
-        "\nCopy your plugin's fields into plugin.yaml, answer each TODO, save a reply for each action, then run `refactor plan`.\n",
-    )
+    created = _create({folder / name: text for name, text in contents.items()})
+    lines = [f"created {shown(path)}\n" for path in created]
+    advice = "Copy your plugin's fields into plugin.yaml, answer each TODO, save a reply for each action, then run `refactor plan`."
+    emit(sys.stdout, f"{''.join(lines)}\n{advice}\n", f"{counted(len(created), 'file')} created")
     return 0
+
+
+def _create(contents: Mapping[Path, str]) -> list[Path]:
+    """All of those that are missing, or none. The first is written last, so that a killed run can be repeated."""
+    missing = [path for path in contents if not os.path.lexists(path)]
+    with contextlib.ExitStack() as rollback:
+        for path in reversed(missing):
+            try:
+                put(path, contents[path].encode(), None, access_for_text_of([]))
+            except OSError as error:
+                raise InputError(path, f"no file was created, since {failure_text(error)}") from error
+            rollback.callback(path.unlink)
+        rollback.pop_all()
+    return missing
 
 
 def _template(name: str) -> str:

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +13,7 @@ import typer
 
 from refactorer import __version__
 from refactorer.cli.request import FailOn, Format, GraphFormat, NameKind, RenameFormat, ReportFormat, Request
+from refactorer.cli.streams import OutputError, discard, fail
 from refactorer.errors import InputError
 from refactorer.workspace.risks import Risk
 
@@ -168,7 +171,7 @@ def undo(
         list[str] | None, typer.Argument(metavar="[PATHS]...", help="Those that `apply` was given.")
     ] = None,
 ) -> None:
-    """Restore the files of the last `apply` or `rename`."""
+    """Restore the files of the last `apply` or `rename`. Run it again to go further back, up to ten."""
     from refactorer.cli.housekeeping import undo
 
     _finish(lambda: undo(paths or []))
@@ -288,9 +291,7 @@ def _run(request: Request) -> None:
 def _finish(command: Callable[[], int]) -> None:
     try:
         raise typer.Exit(command())
-    except InputError as error:
-        from refactorer.cli.streams import fail
-
+    except (InputError, OutputError) as error:
         raise typer.Exit(fail(error)) from error
 
 
@@ -302,4 +303,11 @@ def collect_less_often() -> None:
 def main() -> None:
     collect_less_often()
     atexit.register(gc.freeze)
-    app(prog_name="refactor")
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    if sys.stdout is None:
+        sys.exit(fail(OutputError("it is closed")))
+    try:
+        app(prog_name="refactor")
+    except OSError as error:  # from typer's own output, or a scratch file
+        discard(sys.stdout)
+        sys.exit(fail(OutputError(error.strerror or str(error))))

@@ -1,7 +1,6 @@
 """Makes a plan, writes it if asked, and puts it in the format asked for."""
 
 import contextlib
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,15 +9,15 @@ from pathlib import Path
 
 import typer
 
+from refactorer.cli.baselines import Baselines
 from refactorer.cli.request import Format, Request
 from refactorer.cli.streams import emit, encoded, error_text
 from refactorer.engine.plan import Entry, Plan
 from refactorer.engine.planner import Progress, make_plan
 from refactorer.engine.remaining import Remaining, remaining_savings
-from refactorer.engine.rules import SEVERITIES, Options, Rule
-from refactorer.engine.selection import UnknownRule, chosen_rules
+from refactorer.engine.rules import SEVERITIES, Options
+from refactorer.engine.selection import UnknownRule
 from refactorer.engine.session import Session
-from refactorer.english.words import counted
 from refactorer.errors import InputError
 from refactorer.expr.errors import ExpressionError
 from refactorer.expr.parser import parse_expression
@@ -26,34 +25,39 @@ from refactorer.expr.tree import DataPath, as_path
 from refactorer.report import github, json_report, markdown, patch, sarif, steps, text
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
+from refactorer.report.wording import written_line
 from refactorer.source.document import Document
-from refactorer.storage.applying import apply_plan
-from refactorer.storage.baseline import drop_known, write_baseline
-from refactorer.storage.disk import check_inside
+from refactorer.storage.writer import write_plan
 from refactorer.workspace.cache import Printed
 from refactorer.workspace.risks import ALL_RISKS, Risk, read_risks
-from refactorer.workspace.settings import Settings
+from refactorer.workspace.settings import settings_for
 from refactorer.workspace.snapshot import Snapshot
 
-_DEFAULT_BASELINE = "refactor-baseline.json"
 _FILES_WORTH_A_BAR = 100
 _HOLD_THEIR_ERRORS = (Format.json, Format.sarif)
 
 
-def carry_out(
-    request: Request, snapshot: Snapshot, settings: Settings, paths: list[Path], failure: InputError | None
-) -> Printed:
-    job = Planning(request, snapshot, settings)
-    plan = Plan(snapshot.root, errors=[failure]) if failure else job.plan(paths)
+def carry_out(request: Request, snapshot: Snapshot, paths: list[Path], failure: InputError | None) -> Printed:
+    job = Planning(request, snapshot)
+    baselines = Baselines(request, snapshot)
     if request.write_baseline:
-        return job.record_baseline(plan, paths)
-    known = job.apply_baseline(plan)
+        if failure:
+            raise failure
+        baselines.check(baselines.main)
+        return baselines.record(job.plan(paths), paths, job.options)
+    plan = Plan(snapshot.root, errors=[failure]) if failure else job.plan(paths)
+    known = (
+        baselines.drop_known(plan)
+        if request.command == "check" and (plan.files_read or not plan.errors)
+        else 0
+    )
     is_filter = request.command == "apply" and request.reads_standard_input and request.format == Format.text
     # These read the files as they are, so they come before the write.
     alone = job.fixes_alone(plan) if request.format == Format.sarif else []
-    checklist = None
+    checklist, written = None, ""
     if request.command == "apply" and not request.reads_standard_input:
-        checklist = apply_plan(plan, lambda written: steps.render(written, snapshot))
+        checklist = write_plan(plan, lambda done: steps.render(done, snapshot))
+        written = written_line(plan)
     report = job.report(plan, Terminal.of(sys.stderr if is_filter else sys.stdout), alone, checklist, known)
     errors = "" if request.format in _HOLD_THEIR_ERRORS else error_text(plan.errors)
     failing = SEVERITIES[SEVERITIES.index(request.fail_on.value) :]
@@ -65,52 +69,44 @@ def carry_out(
     if is_filter:
         result = plan.changes[0].after if plan.changes else snapshot.read(paths[0])
         return Printed(result or b"", encoded(sys.stderr, report) + encoded(sys.stderr, errors), status)
-    return Printed(encoded(sys.stdout, report), encoded(sys.stderr, errors), status)
+    return Printed(encoded(sys.stdout, report), encoded(sys.stderr, errors), status, written)
 
 
 class Planning:
-    def __init__(self, request: Request, snapshot: Snapshot, settings: Settings) -> None:
+    def __init__(self, request: Request, snapshot: Snapshot) -> None:
         self.request = request
         self.snapshot = snapshot
-        self.settings = settings
-        self.rules: Sequence[Rule] = ()
         self.options = Options(
-            _allowed(request) | settings.allow, _fragment_root(request.root), request.reads_standard_input
+            _allowed(request),
+            _fragment_root(request.root),
+            request.reads_standard_input,
+            select=_names(request.select) if request.select else None,
+            ignore=_names(request.ignore),
         )
 
     def plan(self, paths: Sequence[Path]) -> Plan:
-        request = self.request
+        is_interactive = self.request.interactive
         try:
-            self.rules = chosen_rules(
-                self.settings, _names(request.select) if request.select else None, _names(request.ignore)
-            )
+            with _progress_bar(is_wanted=not is_interactive) as progress:
+                return make_plan(
+                    self.snapshot, paths, self.options, _ask if is_interactive else None, progress
+                )
         except UnknownRule as error:
-            raise typer.BadParameter(
-                str(error), param_hint="--select" if error.name in _names(request.select) else "--ignore"
-            ) from error
-        except InputError as error:
-            return Plan(self.snapshot.root, errors=[error])
-        with _progress_bar(is_wanted=not request.interactive) as progress:
-            return make_plan(
-                self.snapshot,
-                self.settings,
-                paths,
-                self.rules,
-                self.options,
-                _ask if request.interactive else None,
-                progress,
-            )
+            flag = "--ignore" if error.name in self.options.ignore else "--select"
+            raise typer.BadParameter(str(error), param_hint=flag) from error
 
     def remaining(self, plan: Plan) -> list[Remaining]:
         """Plans a second time, with every risk, and only the files in which one mattered."""
         if self.request.command != "plan" or not plan.held_back:
             return []
         options = replace(self.options, allowed=ALL_RISKS)
-        bold = make_plan(self.snapshot, self.settings, plan.held_back, self.rules, options)
-        return remaining_savings(plan, bold, self.options.allowed)
+        bold = make_plan(self.snapshot, plan.held_back, options)
+        return remaining_savings(
+            plan, bold, lambda path: self.options.allowed | settings_for(self.snapshot, path).allow
+        )
 
     def fixes_alone(self, plan: Plan) -> list[Entry]:
-        session = Session(self.snapshot, self.settings, self.rules, self.options)
+        session = Session(self.snapshot, self.options)
         found = []
         by_path = defaultdict(list)
         for entry, fix in plan.included():
@@ -120,7 +116,7 @@ class Planning:
             original = Document.from_bytes(change.path, change.before or b"").text
             found += [entry for entry, fix in first if fix.text == original and not fix.elsewhere]
             later = {entry.rule for entry, fix in first if fix.text != original or fix.elsewhere}
-            found += session.fixes_alone(change.path, [rule for rule in self.rules if rule.name in later])
+            found += session.fixes_alone(change.path, later)
         return found
 
     def report(
@@ -132,7 +128,7 @@ class Planning:
             case Format.diff, _:
                 return patch.render(plan)
             case Format.sarif, _:
-                return sarif.render(plan, self.rules, alone)
+                return sarif.render(plan, alone)
             case Format.github, _:
                 return github.render(plan).encode()
             case Format.markdown, _:
@@ -142,46 +138,8 @@ class Planning:
             case _, "plan":
                 return text.render_plan(plan, terminal, self.request.apply_command(), self.remaining(plan))
             case _, "apply":
-                return text.render_applied(plan, terminal, checklist)
+                return text.render_applied(plan, terminal, checklist, not self.request.reads_standard_input)
         return text.render_findings(plan, terminal, known)
-
-    def _baseline(self) -> Path | None:
-        if self.request.baseline:
-            return Path(os.path.abspath(self.request.baseline))
-        path = self.snapshot.root / (self.settings.baseline or _DEFAULT_BASELINE)
-        return (
-            path
-            if self.settings.baseline or self.request.write_baseline or self.snapshot.read(path) is not None
-            else None
-        )
-
-    def apply_baseline(self, plan: Plan) -> int:
-        try:
-            path = self._baseline() if self.request.command == "check" else None
-            return drop_known(path, plan, self.snapshot) if path else 0
-        except InputError as error:
-            plan.errors.append(error)
-            return 0
-
-    def record_baseline(self, plan: Plan, paths: Sequence[Path]) -> Printed:
-        path = self._baseline()
-        assert path is not None
-        rules = {rule.name for rule in self.rules}
-        failed = {error.path for error in plan.errors}
-
-        def was_checked(file: Path, rule: str) -> bool:
-            return rule in rules and file not in failed and any(map(file.is_relative_to, paths))
-
-        try:
-            if not self.request.baseline:
-                check_inside(path, plan.root)
-            write_baseline(path, plan, was_checked)
-        except InputError as error:
-            return Printed(b"", encoded(sys.stderr, error_text([error])), 2)
-        message = f"Recorded {counted(len(plan.entries), 'finding')} in {shown(path)}. `refactor check` now reports only new ones.\n"
-        return Printed(
-            encoded(sys.stdout, message), encoded(sys.stderr, error_text(plan.errors)), 2 * bool(plan.errors)
-        )
 
 
 def _names(values: list[str]) -> list[str]:

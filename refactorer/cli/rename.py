@@ -17,7 +17,9 @@ from refactorer.rename.renaming import Kind, Refusal, Renaming, plan_renaming
 from refactorer.report import json_report, patch
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
+from refactorer.report.wording import undo_command, written_line
 from refactorer.storage.writer import write_plan
+from refactorer.workspace.encoding import decode_loosely
 from refactorer.workspace.settings import open_workspace
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -25,28 +27,28 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 def rename(old: str, new: str, names: list[str], kind: str | None, write: bool, output: RenameFormat) -> int:
     paths = absolute(names)
-    snapshot, settings = open_workspace(paths, Path.cwd())
+    snapshot = open_workspace(paths, Path.cwd())
     errors: list[InputError] = []
     files: list[PluginFile] = []
-    for path, named in find_files(snapshot, settings, paths, errors):
+    for path, named in find_files(snapshot, paths, errors):
         try:
             files += filter(None, [load_file(snapshot, path, named)])
         except InputError as error:
             # A broken file stands in the way only if it might use the name.
-            if named or old.split(".")[-1].encode() in (
-                snapshot.record.reads.get(path) or old.encode()
-            ).replace(b"\0", b""):
+            if named or old.split(".")[-1] in decode_loosely(snapshot.record.reads.get(path) or old.encode()):
                 raise error
     try:
         renaming = plan_renaming(
-            snapshot, settings, [file for file in files if file.units], old, new, Kind(kind) if kind else None
+            snapshot, [file for file in files if file.units], old, new, Kind(kind) if kind else None
         )
     except Refusal as refusal:
         raise typer.BadParameter(str(refusal), param_hint="OLD NEW") from refusal
     plan = renaming.plan
     plan.errors += errors
-    if write and not plan.errors:
+    write = write and not plan.errors
+    if write:
         write_plan(plan, as_one=True)
+    written = written_line(plan) if write else ""
     if output == RenameFormat.json:
         mentions = [
             {"path": shown(each.path), "line": each.line, "column": each.column, "text": each.text}
@@ -59,10 +61,13 @@ def rename(old: str, new: str, names: list[str], kind: str | None, write: bool, 
                 indent=2,
             )
             + "\n",
+            written,
         )
     else:
-        emit(sys.stdout, patch.render(plan) if output == RenameFormat.diff else _text(renaming, write))
-        emit(sys.stderr, error_text(plan.errors))
+        emit(
+            sys.stdout, patch.render(plan) if output == RenameFormat.diff else _text(renaming, write), written
+        )
+        emit(sys.stderr, error_text(plan.errors), written)
     return 2 * bool(plan.errors)
 
 
@@ -80,7 +85,9 @@ def _text(renaming: Renaming, is_written: bool) -> str:
         if renaming.is_verified
         else "Not fully checked: check scripts, and anything listed above."
     )
-    ending = "`refactor undo` restores them." if is_written else "Nothing was written: add `--write`."
+    ending = (
+        f"`{undo_command(plan.root)}` restores them." if is_written else "Nothing was written: add `--write`."
+    )
     return (
         "\n".join(
             [*lines, "", terminal.paint(f"{counted(len(plan.changes), 'file')}. {check} {ending}", "bold")]

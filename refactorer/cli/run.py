@@ -11,7 +11,7 @@ from refactorer.cli.streams import emit
 from refactorer.errors import InputError
 from refactorer.report.terminal import Terminal
 from refactorer.workspace.cache import Cache
-from refactorer.workspace.settings import Settings, open_workspace
+from refactorer.workspace.settings import open_workspace
 from refactorer.workspace.snapshot import MAX_FILE_BYTES, Snapshot
 
 _STANDARD_INPUT_NAME = "stdin"
@@ -30,10 +30,12 @@ def run(request: Request) -> int:
     paths = absolute([_STANDARD_INPUT_NAME] if request.reads_standard_input else request.paths)
     failure = None
     try:
-        snapshot, settings = open_workspace(paths, Path.cwd())
+        snapshot = open_workspace(paths, Path.cwd())
     except InputError as error:
-        snapshot, settings, failure = Snapshot(Path.cwd()), Settings(), error
+        snapshot, failure = Snapshot(Path.cwd()), error
     if request.reads_standard_input:
+        if sys.stdin is None:
+            raise InputError(paths[0], "standard input is closed; name a file")
         snapshot = snapshot.overlaid({paths[0]: sys.stdin.buffer.read(MAX_FILE_BYTES + 1)})
     writes = request.command == "apply" or request.write_baseline
     cache = None
@@ -46,9 +48,9 @@ def run(request: Request) -> int:
     if printed is None:
         from refactorer.cli.planning import carry_out
 
-        printed = carry_out(request, snapshot, settings, paths, failure)
+        printed = carry_out(request, snapshot, paths, failure)
         if cache:
             cache.remember(snapshot, printed)
-    emit(sys.stdout, printed.output)
-    emit(sys.stderr, printed.errors)
+    emit(sys.stdout, printed.output, printed.written)
+    emit(sys.stderr, printed.errors, printed.written)
     return printed.status

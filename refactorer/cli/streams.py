@@ -1,6 +1,7 @@
 """Writing to the console."""
 
 import codecs
+import contextlib
 import io
 import os
 import sys
@@ -22,12 +23,33 @@ def encoded(stream: TextIO, output: bytes | str | Iterator[str]) -> bytes:
     return buffer.getvalue()
 
 
-def emit(stream: TextIO, output: str | bytes) -> None:
+class OutputError(Exception):
+    """A stream takes no more. The message says whether files were changed."""
+
+    def __init__(self, reason: str, written: str = "") -> None:
+        super().__init__(
+            f"refactor: the output cannot be written ({reason}); {written or 'no file was changed'}"
+        )
+
+
+def emit(stream: TextIO, output: str | bytes, written: str = "") -> None:
+    """`written` says what has been changed on disk. Raises `OutputError`."""
+    data, has_begun = encoded(stream, output), False
     try:
-        stream.buffer.write(encoded(stream, output))
-        stream.buffer.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has all that it wants.
+        for part in filter(None, (data[:1], data[1:])):
+            stream.buffer.write(part)
+            stream.buffer.flush()
+            has_begun = True
+    except OSError as error:
+        discard(stream)
+        # A reader that leaves after it has begun, such as `head`, has all that it wants.
+        if not (has_begun and isinstance(error, BrokenPipeError)):
+            raise OutputError(error.strerror or "it is closed", written) from error
+
+
+def discard(stream: TextIO) -> None:
+    """What it still holds would fail again when Python exits."""
+    with contextlib.suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -36,6 +58,7 @@ def error_text(errors: Iterable[InputError]) -> str:
     return "".join(terminal.paint(error_line(error), "red") + "\n" for error in errors)
 
 
-def fail(error: InputError) -> int:
-    emit(sys.stderr, error_text([error]))
+def fail(error: InputError | OutputError) -> int:
+    with contextlib.suppress(OutputError):
+        emit(sys.stderr, error_text([error]) if isinstance(error, InputError) else f"{error}\n")
     return 2

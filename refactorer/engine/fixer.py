@@ -10,6 +10,8 @@ from refactorer.engine.plan import Entry, FileEdit, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
 from refactorer.model.files import PluginFile
+from refactorer.model.node_names import name_at
+from refactorer.model.privacy import masked
 from refactorer.source.document import Document
 from refactorer.source.edits import EditError
 from refactorer.source.nodes import Node
@@ -162,10 +164,13 @@ class Fixer:
         self.others.update((file.path, file) for file in result.others)
         self.context = result.context
 
-    def _position(self, offset: int) -> tuple[int, int]:
+    def _original_offset(self, offset: int) -> int:
         for earlier in reversed(self._history):
             offset = earlier.before(offset)
-        return self.original.position(offset)
+        return offset
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        return self.original.position(self._original_offset(offset))
 
     def _line_of(self, node: Node) -> int:
         return self._position(node.lead)[0]
@@ -179,7 +184,23 @@ class Fixer:
         )
         first = self._position(start)
         last = max(first, self._position(end))
-        return Entry(rule.name, self.original.path, *first, finding.severity, finding.message, fix, *last)
+        name = name_at(self.original, self._original_offset(node.lead), len(list(node.lineage())) - 1)
+        return Entry(
+            rule.name,
+            self.original.path,
+            *first,
+            finding.severity,
+            self._public(finding.message),
+            fix,
+            *last,
+            name,
+        )
+
+    def _public(self, text: str) -> str:
+        """Every text of a finding or a fix passes here. A key that the plugin itself spells out is no secret."""
+        return masked(
+            text, lambda key: key not in self.original.text and self.context.samples.is_a_record_key(key)
+        )
 
     def _offer(self, rule: Rule, candidate: Candidate) -> Entry:
         return self._entry(rule, candidate.finding, self._planned(candidate, included=False))
@@ -192,10 +213,10 @@ class Fixer:
         self._packed_text = self._packed_text or Packed(self.context.file.document.text)
         elsewhere = [FileEdit(file.path, file.document.text, patch.splices) for file, patch in others]
         return PlannedFix(
-            title=fix.title,
+            title=self._public(fix.title),
             saving=fix.saving,
-            reasons=candidate.reasons,
-            notes=fix.notes,
+            reasons=[replace(each, text=self._public(each.text)) for each in candidate.reasons],
+            notes=[self._public(each) for each in fix.notes],
             included=included,
             checked=candidate.checked,
             verified=not candidate.doubts,

@@ -9,6 +9,7 @@ from pathlib import Path
 from refactorer.model.catalog import Catalog
 from refactorer.source.edits import Draft
 from refactorer.source.intent import Data, draft_data, node_data
+from refactorer.workspace.settings import settings_for
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,8 @@ class NameRequests:
 class NameRegister:
     """The names that are settled. Files add to it in path order."""
 
-    def __init__(self, catalog: Catalog, folder_name: str) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.folder_name = folder_name
         self._used: set[str] = set()
         self._by_content: dict[Path, dict[bytes, list[tuple[str, _NameRequest]]]] = {}
         self._stems: dict[Path, set[str]] = {}
@@ -104,7 +104,7 @@ class NameAllotter:
         self, caller: Path, preferred: str, content: Draft, inputs: Sequence[str], is_fixed: bool = False
     ) -> Allotment | None:
         """A name like `preferred`, or that of an identical file. None if `preferred` `is_fixed` and taken."""
-        folder = caller.parent / self.register.folder_name
+        folder = caller.parent / settings_for(self.register.catalog.snapshot, caller).compound_actions_dir
         return self.grant(
             _NameRequest(folder, preferred, is_fixed, _digest(draft_data(content)), tuple(inputs))
         )

@@ -71,6 +71,7 @@ class Entry:
     fix: PlannedFix | None
     end_line: int
     end_column: int
+    node: str  # a name for its place that outlasts edits elsewhere
 
     @property
     def place(self) -> tuple[str, Path, int, int]:
@@ -84,6 +85,7 @@ class FileChange:
     after: bytes | None  # None for one that is removed
     needs: Sequence[Path] = ()  # files that it calls: the new ones must be written first
     written_with: Sequence[Path] = ()  # other files that one of its fixes edits
+    moved_from: Path | None = None  # of a new file; another change removes that one
 
     @property
     def status(self) -> str:

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from refactorer.engine.fixer import Chooser
 from refactorer.engine.plan import FileChange, Plan
-from refactorer.engine.rules import Options, Rule
+from refactorer.engine.rules import Options
+from refactorer.engine.selection import chosen_rules
 from refactorer.engine.session import Outcome, Session
 from refactorer.engine.workers import Job, plan_each
 from refactorer.errors import InputError
 from refactorer.workspace.discovery import yaml_files
 from refactorer.workspace.encoding import decode_loosely
-from refactorer.workspace.settings import Settings
+from refactorer.workspace.settings import root_settings
 from refactorer.workspace.snapshot import Snapshot
 
 _OF_A_PROCESS = re.compile(r"\b(?:activities|slots|action_activity|required_slots|data_type)[\"']?[ \t]*:")
@@ -24,17 +25,19 @@ Progress = Callable[[int, int], None]  # files done, and files in all
 
 def make_plan(
     snapshot: Snapshot,
-    settings: Settings,
     paths: Sequence[Path],
-    rules: Sequence[Rule],
     options: Options,
     chooser: Chooser | None = None,
     progress: Progress | None = None,
 ) -> Plan:
-    """`paths` are absolute. A file that cannot be handled adds an error, and the rest go on."""
+    """`paths` are absolute. A file that cannot be handled adds an error, and the rest go on. Raises `UnknownRule`."""
     plan = Plan(snapshot.root)
-    jobs = find_files(snapshot, settings, paths, plan.errors)
-    session = Session(snapshot, settings, rules, options, [path for path, named in jobs if named])
+    try:
+        chosen_rules(root_settings(snapshot), options.select, options.ignore)
+    except InputError as error:
+        return Plan(snapshot.root, errors=[error])
+    jobs = find_files(snapshot, paths, plan.errors)
+    session = Session(snapshot, options, [path for path, named in jobs if named])
     is_process = {path: _may_be_a_process(snapshot, path) for path, _ in jobs}
     shared: list[Job] = []
     done = 0
@@ -73,12 +76,10 @@ def make_plan(
     return plan
 
 
-def find_files(
-    snapshot: Snapshot, settings: Settings, paths: Sequence[Path], errors: list[InputError]
-) -> list[Job]:
+def find_files(snapshot: Snapshot, paths: Sequence[Path], errors: list[InputError]) -> list[Job]:
     named = {path for path in paths if not os.path.isdir(path)}
     folders = (path for path in paths if path not in named)
-    found = {file for folder in folders for file in yaml_files(snapshot, folder, errors, settings.exclude)}
+    found = {file for folder in folders for file in yaml_files(snapshot, folder, errors)}
     # A file that is reached twice is read once, and under its own name rather than a link's.
     by_target = {
         os.path.realpath(path): path

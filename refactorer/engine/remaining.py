@@ -1,7 +1,7 @@
 """What the changes that a plan holds back would save, by the risks that they need."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,11 +19,14 @@ class Remaining:
     high: int = 0
 
 
-def remaining_savings(plan: Plan, with_all_risks: Plan, allowed: frozenset[Risk]) -> list[Remaining]:
+def remaining_savings(
+    plan: Plan, with_all_risks: Plan, allowed_in: Callable[[Path], frozenset[Risk]]
+) -> list[Remaining]:
     """`with_all_risks` need only cover the files that `plan` held back."""
     groups: dict[tuple[Risk, ...], Remaining] = {}
     modest, bold = _by_file(plan), _by_file(with_all_risks)
     for path, fixes in bold.items():
+        allowed = allowed_in(path)
         risky = [(entry, risks) for entry, fix in fixes if (risks := in_order(set(fix.risks) - allowed))]
         for _, risks in risky:
             groups.setdefault(risks, Remaining(risks)).changes += 1

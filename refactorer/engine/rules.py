@@ -60,10 +60,14 @@ class Finding:
 
 @dataclass(frozen=True)
 class Options:
+    """What the command line asks for, over and above each file's settings."""
+
     allowed: frozenset[Risk] = frozenset()
     fragment_root: DataPath | None = None  # where a bare `output_mapper` finds its sample
     has_one_file: bool = False  # standard input: no other file can be written
     uses_all_cores: bool = True
+    select: Sequence[str] | None = None
+    ignore: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,7 @@ class Context:
     _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict, init=False)
 
     def allows(self, *risks: Risk) -> bool:
-        missing = set(risks) - self.options.allowed
+        missing = set(risks) - self.options.allowed - self.settings.allow
         self.refused.update(missing)
         return not missing
 
@@ -121,6 +125,7 @@ class Rule:
     checks_new_files: bool = True
     can_fix: bool = True  # one that cannot runs once, on the text that the others leave
     finds_errors: bool = False  # no fix may add to its errors
+    finds_only_errors: bool = False
 
     @property
     def page(self) -> str:
@@ -146,7 +151,7 @@ def _load(point: EntryPoint) -> tuple[Rule, ...]:
             return rules
         problem = "is not made with `refactorer.authoring.rule`"
     raise InputError(
-        Path(point.module), f"the installed rule `{point.name}` {problem}; mend or uninstall its package"
+        Path(point.module), f"the installed rule `{point.name}` {problem}; fix or uninstall its package"
     )
 
 

@@ -1,6 +1,7 @@
 """Plans one file at a time, against one state of the workspace."""
 
-from collections.abc import Sequence
+import traceback
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -8,12 +9,13 @@ from refactorer.engine.fixer import Chooser, Fixer
 from refactorer.engine.names import NameAllotter, NameRegister, NameRequests
 from refactorer.engine.plan import Entry, FileChange
 from refactorer.engine.rules import Context, Options, Rule
+from refactorer.engine.selection import chosen_rules
 from refactorer.errors import InputError
 from refactorer.model.catalog import Catalog
 from refactorer.model.files import PluginFile, load_file
 from refactorer.model.samples import Samples
 from refactorer.source.document import Document
-from refactorer.workspace.settings import Settings
+from refactorer.workspace.settings import settings_for
 from refactorer.workspace.snapshot import Snapshot
 
 
@@ -29,28 +31,22 @@ class Outcome:
 
 
 class Session:
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        settings: Settings,
-        rules: Sequence[Rule],
-        options: Options,
-        named: Sequence[Path] = (),
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, options: Options, named: Sequence[Path] = ()) -> None:
         self.snapshot = snapshot
-        self.settings = settings
-        self.rules = rules
         self.options = options
-        self.samples = Samples(snapshot, [], settings.samples_dir)
+        self.samples = Samples(snapshot, [])
         self.catalog = Catalog(snapshot, named)
-        self.register = NameRegister(self.catalog, settings.compound_actions_dir)
+        self.register = NameRegister(self.catalog)
+
+    def rules_for(self, path: Path) -> list[Rule]:
+        return chosen_rules(settings_for(self.snapshot, path), self.options.select, self.options.ignore)
 
     def plan(
         self, path: Path, named: bool = False, chooser: Chooser | None = None, is_alone: bool = False
     ) -> Outcome:
         """Settles nothing: the names and new files that it counts on are the caller's to take in."""
         outcome = Outcome()
-        self.samples.errors = outcome.errors
+        self.samples.errors, self.samples.consulted = outcome.errors, {}
         try:
             if file := self.catalog.load(path, named):
                 outcome.is_plugin = True
@@ -59,14 +55,17 @@ class Session:
         except InputError as error:
             outcome.errors.append(error)
         except Exception as error:
-            message = f"refactor failed on this file ({error!r}), which is its own bug; please report it"
+            message = (
+                f"refactor failed on this file ({_trace_of(error)}), which is its own bug; please report it"
+            )
             outcome.errors.append(InputError(path, message))
         return outcome
 
-    def fixes_alone(self, path: Path, rules: Sequence[Rule]) -> list[Entry]:
-        """Each fix as it would be if no other were made, and so in the offsets of the file as it is."""
+    def fixes_alone(self, path: Path, names: Collection[str]) -> list[Entry]:
+        """Each fix of these rules as it would be if no other were made, and so in the offsets of the file as it is."""
         try:
             file = load_file(self.snapshot, path)
+            rules = [rule for rule in self.rules_for(path) if rule.name in names and rule.can_fix]
         except InputError:
             return []
         return Fixer(self.context(file), file.document).each_alone(rules) if file else []
@@ -74,22 +73,23 @@ class Session:
     def context(self, file: PluginFile) -> Context:
         return Context(
             file,
-            self.settings,
+            settings_for(self.snapshot, file.path),
             self.options,
             self.samples,
             self.catalog,
             NameAllotter(self.register),
             lambda node: file.document.position(node.lead)[0],
-            frozenset(rule.name for rule in self.rules),
+            frozenset(rule.name for rule in self.rules_for(file.path)),
             set(),
         )
 
     def _fix(self, file: PluginFile, outcome: Outcome, chooser: Chooser | None, is_alone: bool) -> None:
         fixer = Fixer(self.context(file), self._original(file), chooser, is_alone)
-        entries = fixer.run(self.rules)
+        rules = self.rules_for(file.path)
+        entries = fixer.run(rules)
         context, changes = fixer.context, []
         # The other files must be as settled as this one, or a second run would change them.
-        fixing = [rule for rule in self.rules if rule.checks_new_files and rule.can_fix]
+        fixing = [rule for rule in rules if rule.checks_new_files and rule.can_fix]
         for other in {**fixer.created, **fixer.others}.values():
             is_new = other.path in fixer.created
             inner = Fixer(
@@ -122,3 +122,9 @@ class Session:
             if data in (None, file.document.to_bytes())
             else Document.from_bytes(file.path, data or b"")
         )
+
+
+def _trace_of(error: Exception) -> str:
+    """Its kind and place. Its text may quote a sample."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"

@@ -6,7 +6,7 @@ from refactorer.english.words import words
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
-from refactorer.fields.record_keys import record_key_in
+from refactorer.model.record_keys import record_key_in
 
 IDENTITY_WORDS = frozenset(
     {"id", "number", "num", "key", "uuid", "guid", "sid", "ref", "reference", "no", "nr", "identifier"}

@@ -1,6 +1,5 @@
 """Finds the fields that a selection names, or says which are missing or ambiguous."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -173,11 +172,6 @@ def find_mention(words: tuple[str, ...], fields: Fields, is_loose: bool = False)
         field for field, cost in costs.items() if cost <= 0.25 or (is_loose and field.keys[-1][-1:] == words)
     )
     return min(named, key=costs.__getitem__, default=None)
-
-
-def shown_value(field: Field) -> str:
-    text = json.dumps(field.example, ensure_ascii=False)
-    return text if len(text) <= 40 else f"{text[:37]}..."
 
 
 def _without_the_taken(match: Match, matches: Sequence[Match]) -> Match:

@@ -12,8 +12,8 @@ from refactorer.expr.tree import DataPath
 from refactorer.expr.values import CannotDetermine, Value
 from refactorer.fields.identity import identifying_fields
 from refactorer.fields.mentions import last_key
-from refactorer.fields.record_keys import record_key_in
 from refactorer.fields.trimming import picked
+from refactorer.model.record_keys import record_key_in
 from refactorer.tokens.counting import count_output
 
 WORTH_SUGGESTING = 50  # tokens

@@ -38,10 +38,7 @@ def _quick_fixes(editor: Editor, outcome: Outcome, selection: types.Range) -> It
         for each in own
         if each.line - 1 <= selection.end.line and selection.start.line <= each.end_line - 1
     ]
-    names = {entry.rule for entry in entries}
-    offers = editor.session.fixes_alone(
-        editor.path, [rule for rule in editor.session.rules if rule.name in names and rule.can_fix]
-    )
+    offers = editor.session.fixes_alone(editor.path, {entry.rule for entry in entries})
     for entry in entries:
         fixes = [each.fix for each in offers if each.fix and each.place == entry.place]
         yield from (_quick_fix(editor, entry, fix, is_the_only_one=len(fixes) == 1) for fix in fixes)

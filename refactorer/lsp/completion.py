@@ -18,12 +18,11 @@ from refactorer.lsp.values import sampled_output, writers
 from refactorer.model.compound import CompoundAction, Step
 from refactorer.model.files import Unit, load_file
 from refactorer.model.inputs import inputs_of
+from refactorer.model.privacy import public_fields
 from refactorer.model.process import Activity, Process, walk_blocks
 from refactorer.model.user import USER_ATTRIBUTES
-from refactorer.tokens.counting import compact_json
 
 _TYPED = re.compile(r"""(?<![\w.])((?:data|response|meta_info)(?:\.\w+|\[[0-9]+\]|\["[^"\n]*"\])*)\.(\w*)$""")
-_LONGEST_DETAIL = 60
 
 
 def completions(editor: Editor, position: types.Position) -> list[types.CompletionItem]:
@@ -120,5 +119,4 @@ def _in_scope(
 
 def _members(value: Value, path: DataPath) -> Iterator[tuple[str, str]]:
     for found in values_at(value, path):
-        for key, each in found.items() if isinstance(found, dict) else ():
-            yield key, "" if each is None else compact_json(each)[:_LONGEST_DETAIL]
+        yield from public_fields(found, path)

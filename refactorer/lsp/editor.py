@@ -71,11 +71,14 @@ class Editor:
         return operation in (self._edit_support.resource_operations or ()) and self.uri.startswith("file:")
 
     def edit(
-        self, splices: Mapping[Path, Sequence[Splice]], new: Mapping[Path, str], removed: Sequence[Path] = ()
+        self,
+        splices: Mapping[Path, Sequence[Splice]],
+        new: Mapping[Path, str],
+        moves: Sequence[tuple[Path, Path]] = (),
     ) -> types.WorkspaceEdit:
         """New files come first, so that a client which stops halfway leaves no call to a missing one."""
         edits = {path: self._text_edits(path, each) for path, each in splices.items()}
-        if not (new or removed or self._edit_support.document_changes):
+        if not (new or moves or self._edit_support.document_changes):
             return types.WorkspaceEdit(changes={self.uri_of(path): each for path, each in edits.items()})
         # An empty buffer of Neovim's has a line already, which this range replaces.
         whole = types.Range(types.Position(0, 0), types.Position(1, 0))
@@ -87,17 +90,23 @@ class Editor:
             ]
         operations += [self._versioned(path, each) for path, each in edits.items()]
         return types.WorkspaceEdit(
-            document_changes=[*operations, *(types.DeleteFile(self.uri_of(path)) for path in removed)]
+            document_changes=[
+                *operations,
+                *(types.RenameFile(self.uri_of(source), self.uri_of(target)) for source, target in moves),
+            ]
         )
 
     def edit_for(self, changes: Sequence[FileChange]) -> types.WorkspaceEdit:
+        """A file that moves is edited where it is, and then moved by the editor, which keeps its permissions."""
+        moves = [(each.moved_from, each.path) for each in changes if each.moved_from]
+        after = {each.moved_from or each.path: each.after for each in changes if each.after is not None}
         changed = {
-            each.path: splices_between(decode_loosely(each.before), decode_loosely(each.after))
+            each.path: splices_between(decode_loosely(each.before), decode_loosely(after[each.path]))
             for each in changes
-            if each.before is not None and each.after is not None
+            if each.before is not None and each.before != after[each.path]
         }
-        new = {each.path: decode_loosely(each.after or b"") for each in changes if each.before is None}
-        return self.edit(changed, new, [each.path for each in changes if each.after is None])
+        created = (each for each in changes if each.before is None and not each.moved_from)
+        return self.edit(changed, {each.path: decode_loosely(each.after or b"") for each in created}, moves)
 
     def _text_edits(self, path: Path, splices: Sequence[Splice]) -> list[types.TextEdit]:
         positions = self.positions_in(path)

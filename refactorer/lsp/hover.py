@@ -7,20 +7,24 @@ from lsprotocol import types
 
 from refactorer.budget.outputs import Scales
 from refactorer.engine.rules import installed_rules
+from refactorer.english.words import listed
 from refactorer.expr.printer import print_path
 from refactorer.expr.projection import values_at
 from refactorer.expr.signatures import SIGNATURES
+from refactorer.expr.tree import DataPath
+from refactorer.expr.values import type_name
 from refactorer.lsp.cursor import Symbol, references_at, symbol_at, unit_at
 from refactorer.lsp.diagnostics import span_of
 from refactorer.lsp.editor import Editor
 from refactorer.lsp.values import sampled_output, writers
+from refactorer.model.privacy import public_fields
 from refactorer.model.process import Activity, Process
-from refactorer.report.markup import block, code, prose
+from refactorer.report.markup import code, prose
 from refactorer.report.wording import amount
 from refactorer.source.nodes import Node
-from refactorer.tokens.counting import compact_json, count_text
+from refactorer.tokens.counting import count_text
 
-_LONGEST_VALUE = 400
+_MOST_FIELDS = 20
 
 
 def hover(editor: Editor, position: types.Position) -> types.Hover | None:
@@ -66,7 +70,12 @@ def _on_data(editor: Editor, offset: int) -> str:
         if reference.path[0] == "response" and file and (owner := next(iter(owners), None)):
             sample = editor.session.context(file).sample(owner.action_name)
             found = values_at(sample.value, reference.path[1 : step + 1]) if sample else []
-            return "\n\n".join([f"From the reply of {code(owner.action_name)}.", *_sample(found)])
+            return "\n\n".join(
+                [
+                    f"From the reply of {code(owner.action_name)}.",
+                    *_sample(found, reference.path[1 : step + 1]),
+                ]
+            )
     return ""
 
 
@@ -82,17 +91,18 @@ def _origins(editor: Editor, symbol: Symbol) -> Iterator[str]:
         source = code(writer.action_name) if writer.action_name else "the step"
         yield f"From the output of {source}, on line {context.line_of(writer.node)}."
         yield from _sample(
-            [each for each in values_at(sampled_output(context, writer), symbol.path) if each is not None]
+            [each for each in values_at(sampled_output(context, writer), symbol.path) if each is not None],
+            symbol.path,
         )
     if not candidates:
         yield "Nothing in this file writes it, so it must be an input or a slot."
 
 
-def _sample(values: list[object]) -> Iterator[str]:
-    for text in map(compact_json, values[:1]):
-        yield "\n".join(
-            ["In the sample:", *block([text[:_LONGEST_VALUE] + "…" * (len(text) > _LONGEST_VALUE)], "json")]
-        )
+def _sample(values: list[object], path: DataPath) -> Iterator[str]:
+    for value in values[:1]:
+        fields = [f"{code(key)} ({kind})" if kind else code(key) for key, kind in public_fields(value, path)]
+        more = [f"{len(fields) - _MOST_FIELDS} more"] * (len(fields) > _MOST_FIELDS)
+        yield f"In the sample: {type_name(value)}{', with ' * bool(fields)}{listed([*fields[:_MOST_FIELDS], *more])}."
 
 
 def _on_a_finding(editor: Editor, offset: int) -> str:

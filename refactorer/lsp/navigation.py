@@ -68,14 +68,11 @@ def rename(editor: Editor, position: types.Position, name: str) -> types.Workspa
         return None
     try:
         changes = plan_renaming(
-            session.snapshot, session.settings, [editor.file], symbol.name, name, Kind(symbol.kind)
+            session.snapshot, [editor.file], symbol.name, name, Kind(symbol.kind)
         ).plan.changes
     except (Refusal, InputError) as error:
         raise _failure(getattr(error, "message", str(error))) from error
-    kinds = types.ResourceOperationKind
-    if any(each.after is None for each in changes) and not (
-        editor.can(kinds.Create) and editor.can(kinds.Delete)
-    ):
+    if any(each.moved_from for each in changes) and not editor.can(types.ResourceOperationKind.Rename):
         raise _failure("this moves a file, which this editor cannot do; run `refactor rename`")
     return editor.edit_for(changes)
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from refactorer.engine.rules import Options
-from refactorer.engine.selection import chosen_rules
 from refactorer.engine.session import Session
 from refactorer.model.catalog import Catalog
 from refactorer.model.index import Mention, mentions_in
@@ -29,13 +28,9 @@ class Project:
         buffers = {**self.buffers, **({} if text is None else {path: text})}
         overlays = {each: content.encode(errors="replace") for each, content in buffers.items()}
         around = next((folder for folder in self.folders if path.is_relative_to(folder)), path.parent)
-        found, settings = open_workspace([path.parent], around)
-        session = Session(
-            Snapshot(found.root, overlays, self._record),
-            settings,
-            chosen_rules(settings),
-            Options(settings.allow),
-        )
+        found = open_workspace([path.parent], around)
+        session = Session(Snapshot(found.root, overlays, self._record), Options())
+        session.rules_for(path)
         # Who calls what is costly to find, and typing seldom changes it.
         calls = {each: mentions_in(content) for each, content in buffers.items()}
         known, catalog = self._indexed.get(found.root, (None, None))

@@ -3,6 +3,7 @@
 import copy
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from refactorer.errors import InputError
@@ -12,6 +13,8 @@ from refactorer.model.index import ANY_CALL, Index
 from refactorer.model.process import Activity, Process
 from refactorer.source.document import Document
 from refactorer.source.nodes import Scalar
+from refactorer.workspace.encoding import decode_loosely
+from refactorer.workspace.settings import enclosing_root
 from refactorer.workspace.snapshot import Snapshot
 
 _MOST_KEPT_PARSED = 500
@@ -33,6 +36,7 @@ class Catalog:
         self.index = Index(snapshot, named)
         self._loaded: dict[Path, PluginFile | None] = {}
         self._planned: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by stem
+        self._around: dict[Path, Catalog] = {}
         self._drafts: dict[Path, PluginFile] = {}
         self._drafts_by_stem: dict[str, list[Path]] = {}
 
@@ -58,7 +62,7 @@ class Catalog:
     def unseen_callers(self, name: str) -> list[Path]:
         """What might call the action, and cannot be read or is not understood."""
         unclear = (path for path in self._possible_callers(name) if not self._shows_every_call(path, name))
-        return [*unclear, *self.index.unread]
+        return [*unclear, *self.index.unread, *self._callers_around(name)]
 
     def is_taken(self, name: str) -> bool:
         """Whether such an action exists. A process may lend its name to a compound action."""
@@ -99,6 +103,19 @@ class Catalog:
                 self._loaded[path] = None
         return self._loaded[path]
 
+    def _callers_around(self, name: str) -> Iterator[Path]:
+        """A folder with its own settings may be called from the repository that holds it."""
+        root = self.snapshot.root
+        if (top := enclosing_root(self.snapshot)) == root:
+            return
+        if top not in self._around:
+            self._around[top] = Catalog(replace(self.snapshot, root=top))
+        around = self._around[top]
+        for path in (each for each in around.index.calling(name) if not each.is_relative_to(root)):
+            callee = around.compound_action(name, path)
+            if callee and callee.document.path.is_relative_to(root):
+                yield path
+
     def _possible_callers(self, name: str) -> list[Path]:
         drafts = (path for path, file in self._drafts.items() if name in file.document.text)
         return list(dict.fromkeys((*self.index.calling(name), *self.index.mentioning(ANY_CALL), *drafts)))
@@ -110,7 +127,7 @@ class Catalog:
         try:
             return not _names(Document.from_bytes(path, data), name)
         except InputError:
-            return name.encode() not in data.replace(b"\0", b"")
+            return name not in decode_loosely(data)
 
 
 def _names(document: Document, action: str) -> list[Scalar]:

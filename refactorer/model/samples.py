@@ -10,9 +10,10 @@ from pathlib import Path
 from refactorer.errors import InputError
 from refactorer.expr.values import Value
 from refactorer.model.failed_replies import failure_keys
-from refactorer.model.schemas import example_of
+from refactorer.model.record_keys import record_keys_within
 from refactorer.source.parser import MAX_DEPTH
 from refactorer.workspace.encoding import decode
+from refactorer.workspace.settings import settings_for
 from refactorer.workspace.snapshot import Snapshot
 
 _SCHEMA_SUFFIX = ".schema.json"
@@ -40,6 +41,12 @@ class Sample:
         """One value with the fields of every reply that did not fail."""
         return _merged([self.value, *self.others])
 
+    @cached_property
+    def record_keys(self) -> frozenset[str]:
+        # Fields may be told from ids by one reply alone, or only by all of them together.
+        replies = [self.value, *self.others, *self.failures, *[self.merged] * bool(self.others)]
+        return frozenset(key for reply in replies for key in record_keys_within(reply))
+
 
 def _merged(values: Sequence[Value]) -> Value:
     first = next((each for each in values if each not in (None, "")), values[0])
@@ -55,10 +62,10 @@ def _merged(values: Sequence[Value]) -> Value:
 class Samples:
     """A broken sample is added to `errors` and then counts as missing."""
 
-    def __init__(self, snapshot: Snapshot, errors: list[InputError], folder_name: str = "samples") -> None:
+    def __init__(self, snapshot: Snapshot, errors: list[InputError]) -> None:
         self.snapshot = snapshot
         self.errors = errors
-        self.folder_name = folder_name
+        self.consulted: dict[Path, Sample] = {}
         self._found: dict[tuple[str, Path], list[Path]] = {}
         self._names: dict[Path, frozenset[str]] = {}
         self._loaded: dict[Path, Sample | InputError] = {}
@@ -72,7 +79,14 @@ class Samples:
             if len(self._gathered) >= _MOST_KEPT:
                 self._gathered.clear()
             self._gathered[key] = _gathered(replies)
-        return self._gathered[key] or next(iter(self._replies(self.schema_files(name, beside))), None)
+        sample = self._gathered[key] or next(iter(self._replies(self.schema_files(name, beside))), None)
+        if sample:
+            self.consulted[sample.path] = sample
+        return sample
+
+    def is_a_record_key(self, key: str) -> bool:
+        """In any sample that was consulted."""
+        return any(key in sample.record_keys for sample in self.consulted.values())
 
     def files(self, name: str, beside: Path) -> list[Path]:
         """`<name>.json` and those in `<name>/`."""
@@ -83,7 +97,7 @@ class Samples:
 
     def advice(self, name: str, beside: Path) -> str:
         """What to say of an action that has no sample."""
-        target = f"`{self.folder_name}/{name}.json`"
+        target = f"`{settings_for(self.snapshot, beside).samples_dir}/{name}.json`"
         if self._replies(self.files(name, beside)):
             return f"the sample of `{name}` is a failure. Save a successful reply from the Test button as {target}"
         return f"there is no sample to find them in. Save a reply from the Test button as {target}"
@@ -110,13 +124,15 @@ class Samples:
 
     def _search(self, folder_name: str, file_name: str, beside: Path) -> list[Path]:
         """Looks beside the file, then in each parent folder up to the root."""
+        samples_dir = settings_for(self.snapshot, beside).samples_dir
         for folder in beside.parents if _FILE_NAME.fullmatch(file_name) else ():
-            if folder not in self._names:
-                listing = self.snapshot.listing(folder / self.folder_name)
-                self._names[folder] = frozenset((*listing.files, *listing.folders, *listing.linked_folders))
-            found = [folder / self.folder_name / file_name] if file_name in self._names[folder] else []
-            if folder_name in self._names[folder]:
-                further = folder / self.folder_name / folder_name
+            samples = folder / samples_dir
+            if samples not in self._names:
+                listing = self.snapshot.listing(samples)
+                self._names[samples] = frozenset((*listing.files, *listing.folders, *listing.linked_folders))
+            found = [samples / file_name] if file_name in self._names[samples] else []
+            if folder_name in self._names[samples]:
+                further = samples / folder_name
                 names = self.snapshot.listing(further).files
                 found += (
                     further / name for name in names if name.lower().endswith(".json") and name[0] != "."
@@ -131,7 +147,7 @@ class Samples:
                 del self._loaded[next(iter(self._loaded))]
             is_schema = path.name.endswith(_SCHEMA_SUFFIX)
             try:
-                value = example_of(path, cache(self._read)) if is_schema else self._read(path)
+                value = self._example(path) if is_schema else self._read(path)
                 self._loaded[path] = Sample(path, value, is_schema)
             except InputError as error:
                 self._loaded[path] = error
@@ -139,6 +155,11 @@ class Samples:
         if isinstance(loaded, InputError):
             raise loaded.with_traceback(None)
         return loaded
+
+    def _example(self, schema: Path) -> Value:
+        from refactorer.model.schemas import example_of  # referencing is slow to import
+
+        return example_of(schema, cache(self._read))
 
     def _read(self, path: Path) -> Value:
         data = self.snapshot.read(path)

@@ -2,10 +2,18 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
+
+from referencing import Registry, Resource
+from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT7, specification_with
 
 from refactorer.errors import InputError
 from refactorer.expr.values import Value
+
+if TYPE_CHECKING:
+    from referencing._core import Resolver
 
 _MOST_PARTS = 50_000
 _DEEPEST = 12
@@ -22,37 +30,51 @@ _BY_TYPE: dict[str, Value] = {"string": "text", "integer": 1, "number": 1.5, "bo
 
 def example_of(path: Path, load: Callable[[Path], Value]) -> Value:
     """`load` reads a JSON file. A `$ref` may name a part of this file, or of one in the same folder."""
-    return _Builder(load).build(path, load(path), ())
+    builder = _Builder(path, load)
+    registry: Registry[Value] = Registry(retrieve=builder.retrieve)  # type: ignore[call-arg]
+    own = builder.retrieve(path.as_uri())
+    return builder.build(registry.with_resource(path.as_uri(), own).resolver(path.as_uri()), own.contents, ())
 
 
 class _Builder:
-    def __init__(self, load: Callable[[Path], Value]) -> None:
+    def __init__(self, path: Path, load: Callable[[Path], Value]) -> None:
+        self.path = path
         self.load = load
         self.parts = 0
 
-    def build(self, path: Path, schema: Value, inside: tuple[int, ...]) -> Value:
+    def retrieve(self, uri: str) -> Resource[Value]:
+        folder, _, name = unquote(uri).rpartition("/")
+        if folder != unquote(self.path.parent.as_uri()) or "\\" in name:
+            raise InputError(
+                self.path, f"`$ref` leads out of this folder (to `{name}`); copy that schema into it"
+            )
+        schema = self.load(self.path.with_name(name))
+        dialect = schema.get("$schema") if isinstance(schema, dict) else None
+        return specification_with(str(dialect), default=DRAFT7).create_resource(schema)
+
+    def build(self, resolver: "Resolver[Value]", schema: Value, inside: tuple[int, ...]) -> Value:
         self.parts += 1
         if self.parts > _MOST_PARTS:
             raise InputError(
-                path, f"the schema expands to more than {_MOST_PARTS:,} fields; save a sample instead"
+                self.path, f"the schema expands to more than {_MOST_PARTS:,} fields; save a sample instead"
             )
         if not isinstance(schema, dict) or id(schema) in inside or len(inside) > 3 * _DEEPEST:
             return None
         inside = (*inside, id(schema))
-        options = [self._own(path, schema, inside)]
+        options = [self._own(resolver, schema, inside)]
         if isinstance(reference := schema.get("$ref"), str):
-            options.append(self.build(*self._resolve(path, reference), inside))
+            options.append(self.build(*self._resolve(resolver, reference), inside))
         for key in ("allOf", "anyOf", "oneOf"):
-            options += [self.build(path, each, inside) for each in _listed(schema.get(key))]
+            options += [self.build(resolver, each, inside) for each in _listed(schema.get(key))]
         if objects := [each for each in options if isinstance(each, dict)]:
             return {key: value for each in reversed(objects) for key, value in each.items()}
         return next((each for each in options if each is not None), None)
 
-    def _own(self, path: Path, schema: dict[str, Value], inside: tuple[int, ...]) -> Value:
+    def _own(self, resolver: "Resolver[Value]", schema: dict[str, Value], inside: tuple[int, ...]) -> Value:
         if isinstance(properties := schema.get("properties"), dict):
-            return {key: self.build(path, each, inside) for key, each in properties.items()}
+            return {key: self.build(resolver, each, inside) for key, each in properties.items()}
         if "items" in schema:
-            return [self.build(path, each, inside) for each in _listed(schema["items"])]
+            return [self.build(resolver, each, inside) for each in _listed(schema["items"])]
         for key in ("const", "example", "examples", "enum"):
             given = _listed(schema.get(key)) if key in ("examples", "enum") else [schema.get(key)]
             if given and given[0] is not None:
@@ -62,24 +84,16 @@ class _Builder:
             return {} if kind == "object" else []
         return _BY_FORMAT.get(str(schema.get("format"))) or _BY_TYPE.get(kind)
 
-    def _resolve(self, path: Path, reference: str) -> tuple[Path, Value]:
-        name, _, pointer = reference.partition("#")
-        name = name.removeprefix("./")
-        if "/" in name or "\\" in name or ":" in name or name == "..":
-            raise InputError(path, f"`$ref` leads out of this folder ({reference}); copy that schema into it")
-        target = path.with_name(name) if name else path
-        schema = self.load(target)
-        for step in pointer.split("/")[1:]:
-            key = unquote(step).replace("~1", "/").replace("~0", "~")
-            entries = (
-                dict(zip(map(str, range(len(schema))), schema, strict=True))
-                if isinstance(schema, list)
-                else schema
-            )
-            if not isinstance(entries, dict) or key not in entries:
-                raise InputError(path, f"`$ref` names nothing ({reference}); correct it")
-            schema = entries[key]
-        return target, schema
+    def _resolve(self, resolver: "Resolver[Value]", reference: str) -> tuple["Resolver[Value]", Value]:
+        try:
+            found = resolver.lookup(reference)
+        # The library takes a schema to be well formed, and fails in any of these ways if it is not.
+        except (Unresolvable, AttributeError, TypeError, ValueError) as error:
+            cause = error.__cause__ and error.__cause__.__cause__
+            if isinstance(cause, InputError):
+                raise cause from None
+            raise InputError(self.path, f"`$ref` names nothing ({reference}); correct it") from error
+        return found.resolver, found.contents
 
 
 def _listed(value: Value) -> list[Value]:

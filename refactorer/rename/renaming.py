@@ -28,7 +28,7 @@ from refactorer.verify.differences import Difference
 from refactorer.verify.spellings import Spellings
 from refactorer.verify.workspaces import differences_between
 from refactorer.verify.world import Side, World
-from refactorer.workspace.settings import Settings
+from refactorer.workspace.settings import settings_for
 from refactorer.workspace.snapshot import Snapshot
 
 
@@ -59,7 +59,6 @@ class Renaming:
 
 def plan_renaming(
     snapshot: Snapshot,
-    settings: Settings,
     files: Sequence[PluginFile],
     old: str,
     new: str,
@@ -70,7 +69,7 @@ def plan_renaming(
         raise Refusal("the two names are the same")
     if re.fullmatch(r"data\.\w+", old) and re.fullmatch(r"(data\.)?\w+", new):
         old, new, kind = old.removeprefix("data."), new.removeprefix("data."), Kind.key
-    renamer = _Renamer(snapshot, settings, files, old, new)
+    renamer = _Renamer(snapshot, files, old, new)
     try:
         {Kind.key: renamer.key, Kind.action: renamer.action, Kind.path: renamer.path}[
             kind or renamer.kind()
@@ -81,11 +80,8 @@ def plan_renaming(
 
 
 class _Renamer:
-    def __init__(
-        self, snapshot: Snapshot, settings: Settings, files: Sequence[PluginFile], old: str, new: str
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, files: Sequence[PluginFile], old: str, new: str) -> None:
         self.snapshot = snapshot
-        self.settings = settings
         self.files = {file.path: file for file in files}
         self.old, self.new = old, new
         self.catalog = Catalog(snapshot, list(self.files)).with_drafts(files)
@@ -152,7 +148,7 @@ class _Renamer:
         if self.catalog.is_taken(new) and new.casefold() != old.casefold():
             raise Refusal(f"an action is named `{new}` already; choose another name")
         definitions = [file for file in self.files.values() if self._is_definition(file)]
-        samples = Samples(self.snapshot, [], self.settings.samples_dir)
+        samples = Samples(self.snapshot, [])
         for file in self._with_callers(old):
             self.edits[file.path] += edits.call_edits(file, old, new)
             if (callee := self.catalog.compound_action(old, file.path)) and (
@@ -166,7 +162,8 @@ class _Renamer:
             ):
                 is_further = (
                     path.parent.name == old
-                    and path.parent.parent.name == Path(self.settings.samples_dir).name
+                    and path.parent.parent.name
+                    == Path(settings_for(self.snapshot, file.path).samples_dir).name
                 )
                 self.moves[path] = (
                     path.parent.with_name(new) / path.name
@@ -176,7 +173,7 @@ class _Renamer:
         for file in {each.path: each for each in definitions}.values():
             self.edits[file.path] += edits.header_edits(file, r" Compound action: ", old, new)
             self.moves[file.path] = file.path.with_stem(new)
-        self._rename_settings_table()
+        self._rename_settings_tables()
         self.spellings = Spellings(actions={old: new})
 
     def path(self) -> None:
@@ -201,7 +198,7 @@ class _Renamer:
             if target and self.snapshot.read(target) is not None:
                 raise InputError(target, "this file is in the way; move it, or choose another name")
             changes += (
-                [FileChange(target, None, data), FileChange(path, before, None)]
+                [FileChange(target, None, data, moved_from=path), FileChange(path, before, None)]
                 if target
                 else [FileChange(path, before, data)]
             )
@@ -251,14 +248,15 @@ class _Renamer:
             self.files.setdefault(file.path, file)
         return list(self.files.values())
 
-    def _rename_settings_table(self) -> None:
-        if source := self.settings.source:
-            before = self.snapshot.read(source.path) or b""
+    def _rename_settings_tables(self) -> None:
+        sources = (settings_for(self.snapshot, path).source for path in self.files)
+        for path in sorted({each.path for each in sources if each}):
+            before = self.snapshot.read(path) or b""
             table = rb"""(?m)^([ \t]*\[(?:tool\.refactor\.)?actions\.["']?)%s(?=["']?[ \t]*\])""" % re.escape(
                 self.old.encode()
             )
             if (after := re.sub(table, lambda match: match[1] + self.new.encode(), before)) != before:
-                self.other_changes.append(FileChange(source.path, before, after))
+                self.other_changes.append(FileChange(path, before, after))
 
     def _edited(self, file: PluginFile, changes: list[Edit]) -> PluginFile:
         try:

@@ -47,6 +47,10 @@ def render(budgets: Sequence[Budget], plan: Plan, turns: int, diagram_of: Callab
 """
 
 
+def is_a_page(data: bytes) -> bool:
+    return data.startswith(b"<!doctype html>") and b"<title>Context budget</title>" in data[:1000]
+
+
 def _text(text: str) -> str:
     parts = escape(printable(text)).split("`")
     return "".join(

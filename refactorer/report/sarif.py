@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from refactorer import __version__
 from refactorer.engine.plan import Entry, FileEdit, Plan, PlannedFix
-from refactorer.engine.rules import Rule
+from refactorer.engine.rules import installed_rules
 from refactorer.report.paths import shown
 from refactorer.source.document import LINE_BREAK
 from refactorer.source.splices import Splice
@@ -17,11 +17,12 @@ from refactorer.source.splices import Splice
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 
 
-def render(plan: Plan, rules: Sequence[Rule], alone: Sequence[Entry]) -> str:
+def render(plan: Plan, alone: Sequence[Entry]) -> str:
     """`alone` holds the fixes as they apply to the files as they are."""
     fixes: dict[tuple[object, ...], list[Entry]] = {}
     for entry in alone:
         fixes.setdefault(entry.place, []).append(entry)
+    rules = installed_rules().values() if plan.files_read else ()
     driver = {
         "name": "refactor",
         "version": __version__,

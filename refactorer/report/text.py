@@ -17,6 +17,7 @@ from refactorer.report.wording import (
     remaining_line,
     risk_lines,
     saving_line,
+    undo_command,
 )
 from refactorer.tokens.savings import NO_SAVING
 
@@ -48,7 +49,7 @@ def change_lines(entry: Entry, fix: PlannedFix, terminal: Terminal) -> list[str]
     return [*lines, *_outcome(fix, terminal), ""]
 
 
-def render_applied(plan: Plan, terminal: Terminal, checklist: Path | None) -> str:
+def render_applied(plan: Plan, terminal: Terminal, checklist: Path | None, is_on_disk: bool) -> str:
     lines: list[str] = []
     for entry, fix in plan.included():
         lines += [
@@ -62,15 +63,15 @@ def render_applied(plan: Plan, terminal: Terminal, checklist: Path | None) -> st
         lines.append(terminal.paint(f"  {change.status} {shown(change.path)}"))
     lines += _left(plan, terminal)
     if plan.changes:
-        where = (
-            f" Follow {shown(checklist)} for that. `refactor undo` restores the files." if checklist else ""
-        )
+        where = f" Follow {shown(checklist)} for that." if checklist else ""
         lines += [
             "",
             *terminal.paragraph(
                 f"Your tenant is unchanged until you copy these into Agent Studio.{where}", ""
             ),
         ]
+        # On a line of its own, so that the command is never wrapped.
+        lines += [terminal.paint(f"`{undo_command(plan.root)}` restores the files.")] * is_on_disk
     return "\n".join(lines) + "\n"
 
 

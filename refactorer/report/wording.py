@@ -1,6 +1,8 @@
 """What the reports for people all say, in the same words."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Literal
 
 from refactorer.engine.plan import Plan, PlannedFix
@@ -12,6 +14,7 @@ from refactorer.source.lines import Sign, diff_lines, hunks
 from refactorer.source.splices import Splice
 from refactorer.tokens.savings import NO_SAVING, Cost, Saving
 from refactorer.workspace.risks import Risk
+from refactorer.workspace.settings import open_workspace
 
 _BASES = {"counted": "counted", "sampled": "from samples", "assumed": "assumed, since no sample is available"}
 _CHECKED = {
@@ -130,3 +133,18 @@ def _line_start(text: str, offset: int) -> int:
 def _line_end(text: str, offset: int) -> int:
     end = text.find("\n", offset)
     return len(text) if end < 0 else end
+
+
+def undo_command(root: Path) -> str:
+    """As it must be typed in the working directory, which may belong to another workspace."""
+    if open_workspace([Path.cwd()], Path.cwd()).root == root:
+        return "refactor undo"
+    folder = shown(root)
+    return shlex.join(["refactor", "undo", f"./{folder}" if folder.startswith("-") else folder])
+
+
+def written_line(plan: Plan) -> str:
+    """Of a plan that has been written."""
+    if not plan.changes:
+        return ""
+    return f"{counted(len(plan.changes), 'file')} changed, which `{undo_command(plan.root)}` restores"

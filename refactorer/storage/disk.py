@@ -1,16 +1,15 @@
-"""Writes that a kill or a full disk cannot leave half done, and only inside the workspace."""
+"""Writes that a kill or a full disk cannot leave half done."""
 
 import contextlib
+import errno
 import os
 import secrets
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from refactorer.errors import InputError
+from refactorer.storage.permissions import PRIVATE, Access, access_of, opened_privately
 
-RECORDS = ".refactor"
-CHECKLIST = "steps.md"
 _TEMPORARY = ".refactor-{}.tmp"
 
 
@@ -21,6 +20,16 @@ def check_inside(path: Path, root: Path) -> None:
         )
 
 
+def is_out_of_space(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def failure_text(error: OSError) -> str:
+    """Completes "... since"."""
+    cure = "free some space" if is_out_of_space(error) else "fix that"
+    return f"writing failed ({error.strerror}); {cure} and run again"
+
+
 def current_bytes(path: Path) -> bytes | None:
     try:
         return path.read_bytes()
@@ -28,69 +37,50 @@ def current_bytes(path: Path) -> bytes | None:
         return None
 
 
-def put(path: Path, data: bytes | None, expected: bytes | None) -> None:
-    """Makes the file hold `data`, or with None deletes it, if it still holds what is `expected`."""
+def put(path: Path, data: bytes | None, expected: bytes | None, access: Access = PRIVATE) -> None:
+    """Makes the file hold `data`, or with None deletes it, if it still holds what is `expected`.
+
+    `access` is for a new file. One that exists keeps its own.
+    """
     changed = InputError(path, "left as it is, since it changed while refactor ran; run again")
     if data is None:
         if current_bytes(path) != expected:
             raise changed
         path.unlink()
-        return
-    target = path if expected is None else Path(os.path.realpath(path))
-    with _written_beside(target, data) as temporary:
-        if expected is None:
-            _create(temporary, target, changed)
-            return
-        _copy_ownership(target, temporary)
-        if current_bytes(target) != expected:
-            raise changed
-        os.replace(temporary, target)
+    elif expected is None:
+        with _written_beside(path, data, access) as temporary:
+            _create(temporary, path, changed)
+    else:
+        target = Path(os.path.realpath(path))
+        with _written_beside(target, data, access_of(target)) as temporary:
+            if current_bytes(target) != expected:
+                raise changed
+            os.replace(temporary, target)
 
 
-def overwrite(path: Path, data: bytes) -> None:
+def overwrite(path: Path, data: bytes, access: Access = PRIVATE) -> None:
     """For files that are ours."""
-    with _written_beside(path, data) as temporary:
+    with _written_beside(path, data, access) as temporary:
         os.replace(temporary, path)
 
 
-def sweep(folder: Path) -> None:
+def sweep(folders: Sequence[Path]) -> None:
     """Removes what a killed run left behind."""
-    for path in folder.glob(_TEMPORARY.format("*")):
+    for path in (path for folder in folders for path in folder.glob(_TEMPORARY.format("*"))):
         with contextlib.suppress(OSError):
             path.unlink()
 
 
 @contextlib.contextmanager
-def locked_records(root: Path) -> Iterator[Path]:
-    """The folder for our own records. One run at a time holds it; the system frees it if that run dies."""
-    folder = root / RECORDS
-    for path in (folder, folder / "lock"):
-        check_inside(path, root)
-    folder.mkdir(exist_ok=True)
-    with (folder / "lock").open("ab") as lock:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        sweep(folder)
-        if not (folder / ".gitignore").exists():
-            overwrite(folder / ".gitignore", b"*\n")
-        yield folder
-
-
-@contextlib.contextmanager
-def _written_beside(path: Path, data: bytes) -> Iterator[Path]:
+def _written_beside(path: Path, data: bytes, access: Access) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(_TEMPORARY.format(secrets.token_hex(8)))
     try:
-        with temporary.open("xb") as file:
+        with open(temporary, "xb", opener=opened_privately) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        access.grant(temporary)
         yield temporary
     finally:
         with contextlib.suppress(OSError):
@@ -105,11 +95,3 @@ def _create(temporary: Path, target: Path, taken: InputError) -> None:
         if os.path.lexists(target):
             raise taken from error
         os.replace(temporary, target)  # this file system has no links
-
-
-def _copy_ownership(original: Path, copy: Path) -> None:
-    status = original.stat()
-    if hasattr(os, "chown"):
-        with contextlib.suppress(OSError):
-            os.chown(copy, status.st_uid, status.st_gid)
-    copy.chmod(status.st_mode & 0o7777)

@@ -1,14 +1,20 @@
-"""Restores the files of the last write."""
+"""Restores the files of the last write that is not yet undone."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from refactorer.english.words import counted
 from refactorer.errors import InputError
 from refactorer.model.catalog import Catalog
 from refactorer.storage import journal
-from refactorer.storage.disk import CHECKLIST, RECORDS, check_inside, current_bytes, locked_records, put
-from refactorer.storage.journal import Recorded
+from refactorer.storage.checklists import withdraw_checklist
+from refactorer.storage.disk import current_bytes, failure_text, put
+from refactorer.storage.journal import Record, Recorded
+from refactorer.storage.permissions import Access
+from refactorer.storage.provenance import check_origin
+from refactorer.storage.records import RECORDS, locked_records
 from refactorer.workspace.snapshot import Snapshot
 
 
@@ -16,42 +22,43 @@ from refactorer.workspace.snapshot import Snapshot
 class Undone:
     files: list[Recorded] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
+    writes_left: int = 0  # that can still be undone
 
 
 def undo(root: Path) -> Undone:
     """All of it or, if any file has been edited since, none: the files of one write depend on each other."""
     result = Undone()
-    if not (root / RECORDS / journal.FILE_NAME).exists():
+    if not journal.paths_in(root / RECORDS):
         return result
     try:
         with locked_records(root) as records:
-            pending = _still_changed(journal.load(records, root), root, result.errors)
-            if not result.errors:
-                # What was deleted comes back first, and what was created goes last.
-                for each in sorted(pending, key=lambda each: (each.before is None, each.after is not None)):
-                    _restore(each)
-                    result.files.append(each)
-                _drop_records(records)
+            for path in journal.paths_in(records)[:1]:
+                _undo(journal.load(path), root, result)
+            result.writes_left = len(journal.paths_in(records))
     except InputError as error:
         result.errors.append(error)
     except OSError as error:
-        message = f"restoring failed ({error.strerror}); mend that and run `refactor undo` again"
-        result.errors.append(InputError(Path(error.filename or root), message))
+        done = f"{counted(len(result.files), 'file')} restored" if result.files else "no file was changed"
+        result.errors.append(InputError(root / RECORDS, f"{done}, and {failure_text(error)}"))
     return result
 
 
-def _drop_records(records: Path) -> None:
-    record, checklist = records / journal.FILE_NAME, records / CHECKLIST
-    # An older checklist is that of an earlier `apply`, which still stands.
-    if checklist.is_file() and checklist.stat().st_mtime_ns >= record.stat().st_mtime_ns:
-        checklist.unlink()
-    record.unlink()
+def _undo(record: Record, root: Path, result: Undone) -> None:
+    check_origin(record, root)
+    pending = _still_changed(record.files, root, result.errors)
+    if result.errors:
+        return
+    # What was deleted comes back first, and what was created goes last.
+    for each in sorted(pending, key=lambda each: (each.before is None, each.after is not None)):
+        _restore(each)
+        result.files.append(each)
+    record.path.unlink()
+    withdraw_checklist(record)
 
 
-def _still_changed(recorded: list[Recorded], root: Path, errors: list[InputError]) -> list[Recorded]:
+def _still_changed(recorded: Sequence[Recorded], root: Path, errors: list[InputError]) -> list[Recorded]:
     pending = []
     for each in recorded:
-        check_inside(each.path, root)
         now = current_bytes(each.path)
         if now != each.before:
             pending.append(each)
@@ -75,7 +82,7 @@ def _still_changed(recorded: list[Recorded], root: Path, errors: list[InputError
 
 
 def _restore(recorded: Recorded) -> None:
-    put(recorded.path, recorded.before, current_bytes(recorded.path))
+    put(recorded.path, recorded.before, current_bytes(recorded.path), Access(recorded.mode))
     if recorded.before is None:
         with contextlib.suppress(OSError):
             recorded.path.parent.rmdir()  # fails unless we leave it empty

@@ -2,27 +2,52 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from refactorer.engine.plan import FileChange, Plan
+from refactorer.english.words import counted
 from refactorer.errors import InputError
 from refactorer.storage import journal
-from refactorer.storage.disk import check_inside, current_bytes, locked_records, overwrite, put, sweep
+from refactorer.storage.checklists import save_checklist
+from refactorer.storage.disk import check_inside, current_bytes, failure_text, is_out_of_space, put, sweep
+from refactorer.storage.journal import Record
+from refactorer.storage.permissions import PRIVATE, Access, access_for_text_of, access_of
+from refactorer.storage.records import locked_records
 
 
-def write_plan(plan: Plan, as_one: bool = False) -> None:
-    """What cannot be written leaves `plan.changes` for `plan.errors`. `as_one` writes all of it or none."""
+def write_plan(
+    plan: Plan, checklist_of: Callable[[Plan], str] | None = None, as_one: bool = False
+) -> Path | None:
+    """Gives the checklist's path. What cannot be written leaves `plan.changes` for `plan.errors`.
+
+    `as_one` writes all of it or none.
+    """
     groups = [sorted(plan.changes, key=_order)] if as_one and plan.changes else _groups(plan.changes)
     groups = [group for group in groups if _is_writable(group, plan)]
     written: dict[Path, FileChange] = {}
     try:
         if groups:
-            _write_groups(groups, plan, written)
-    except (OSError, InputError) as error:
-        plan.errors.append(_explain(plan.root, error))
-    failed = {change.path for change in plan.changes} - written.keys()
+            with locked_records(plan.root) as records:
+                record = _write_groups(groups, records, plan, written)
+                _keep_only(plan, written)
+                return save_checklist(record, checklist_of(plan)) if written and checklist_of else None
+    except InputError as error:
+        plan.errors.append(error)
+    except OSError as error:
+        done = (
+            f"{counted(len(written), 'file')} changed, with no checklist"
+            if written
+            else "no file was changed"
+        )
+        plan.errors.append(InputError(plan.root, f"{done}, since {failure_text(error)}"))
+    _keep_only(plan, written)
+    return None
+
+
+def _keep_only(plan: Plan, written: Collection[Path]) -> None:
+    failed = {change.path for change in plan.changes}.difference(written)
     plan.changes = [change for change in plan.changes if change.path in written]
     plan.entries = [
         replace(entry, fix=replace(entry.fix, included=False))
@@ -73,53 +98,66 @@ def _is_writable(group: Sequence[FileChange], plan: Plan) -> bool:
 
 
 def _write_groups(
-    groups: Sequence[Sequence[FileChange]], plan: Plan, written: dict[Path, FileChange]
-) -> None:
+    groups: Sequence[Sequence[FileChange]], records: Path, plan: Plan, written: dict[Path, FileChange]
+) -> Record:
     intended = {change.path: change for group in groups for change in group}
-    with locked_records(plan.root) as records:
-        record = records / journal.FILE_NAME
-        earlier = current_bytes(record)
-        saved_at = record.stat().st_mtime_ns if earlier else 0
-        for folder in {path.parent for path in intended}:
-            sweep(folder)
-        journal.save(records, plan.root, list(intended.values()))
+    sweep(sorted({path.parent for path in intended}))
+    record = journal.new_record(records, intended.values())
+    record.save()
+    try:
         for group in groups:
             pending = [change for change in group if change.path not in written]
             try:
-                _write_all(pending)
+                _write_all(pending, written)
             except (OSError, InputError) as error:
+                if is_out_of_space(error):
+                    raise
                 plan.errors.append(_explain(group[-1].path, error))
-            else:
-                written.update((change.path, change) for change in pending)
-        # The record may name more than was written; undo passes over a file that is as it was.
-        with contextlib.suppress(OSError):
-            if written and len(written) < len(intended):
-                journal.save(records, plan.root, list(written.values()))
-            elif not written:
-                overwrite(record, earlier or b"")
-                if earlier:  # by its time, undo knows which checklist goes with it
-                    os.utime(record, ns=(saved_at, saved_at))
+    finally:
+        record = _settled(record, written)
+    return record
 
 
-def _write_all(changes: Sequence[FileChange]) -> None:
+def _settled(record: Record, written: Collection[Path]) -> Record:
+    """With only the files that were written. If that cannot be saved, undo passes over the others."""
+    with contextlib.suppress(OSError):
+        files = [each for each in record.files if each.path in written]
+        if not files:
+            record.path.unlink()
+        elif len(files) < len(record.files):
+            (record := replace(record, files=files)).save()
+        journal.drop_oldest(record.path.parent)
+    return record
+
+
+def _write_all(changes: Sequence[FileChange], written: dict[Path, FileChange]) -> None:
+    """Adds to `written` what is on disk in the end, even if a failed write cannot be taken back."""
+    sources = [each.path for each in changes if each.before is not None]
+    access = {
+        each.path: access_of(each.path) for each in changes if each.before is not None and each.path.exists()
+    }
     begun: list[FileChange] = []
     try:
         for change in changes:
             if current_bytes(change.path) != change.before:
                 raise InputError(change.path, "left as it is, since it changed while refactor ran; run again")
             begun.append(change)
-            put(change.path, change.after, change.before)
+            moved = access.get(change.moved_from) if change.moved_from else None
+            put(change.path, change.after, change.before, moved or access_for_text_of(sources))
     except BaseException:
-        _take_back(begun)
+        _take_back(begun, access)
+        begun = [each for each in begun if current_bytes(each.path) == each.after]
         raise
+    finally:
+        written.update((change.path, change) for change in begun)
 
 
-def _take_back(changes: Sequence[FileChange]) -> None:
+def _take_back(changes: Sequence[FileChange], access: Mapping[Path, Access]) -> None:
     """Stops at the first failure, so that no file is left calling one that has gone."""
     with contextlib.suppress(OSError, InputError):
         for change in reversed(changes):
             if current_bytes(change.path) == change.after:
-                put(change.path, change.before, change.after)
+                put(change.path, change.before, change.after, access.get(change.path, PRIVATE))
             if change.before is None:
                 with contextlib.suppress(OSError):
                     change.path.parent.rmdir()  # fails unless we leave it empty
@@ -128,6 +166,4 @@ def _take_back(changes: Sequence[FileChange]) -> None:
 def _explain(path: Path, error: OSError | InputError) -> InputError:
     if isinstance(error, InputError):
         return error
-    return InputError(
-        path, f"left as it was, since writing failed ({error.strerror}); mend that and run again"
-    )
+    return InputError(path, f"left as it was, since {failure_text(error)}")

@@ -8,7 +8,7 @@ from refactorer.expr.mappers import CITATION_KEYS, INSTRUCTION_KEYS
 from refactorer.expr.projection import EACH, WRAPPERS, print_field_path, values_at
 from refactorer.expr.tree import DataPath
 from refactorer.fields.citations import cited_keys
-from refactorer.fields.record_keys import record_key_in
+from refactorer.model.record_keys import record_key_in
 from refactorer.model.samples import Sample
 from refactorer.source.nodes import Node, Scalar
 from refactorer.verify.alignment import OutputGroup

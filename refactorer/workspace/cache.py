@@ -4,10 +4,11 @@ import contextlib
 import hashlib
 import json
 import os
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 import refactorer
 from refactorer.errors import InputError
@@ -15,6 +16,7 @@ from refactorer.workspace.discovery import TOOL_FOLDERS
 from refactorer.workspace.snapshot import Listing, Snapshot
 
 _MOST_ENTRIES = 50
+_SUFFIX = ".run"
 
 
 @dataclass(frozen=True)
@@ -22,19 +24,15 @@ class Printed:
     output: bytes
     errors: bytes
     status: int
-
-
-def cache_folder() -> Path:
-    chosen = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    return Path(os.path.expanduser(chosen or usual)) / "refactor"
+    written: str = ""  # what was changed on disk, to be said if the output cannot be printed
 
 
 class Cache:
     """Any failure to read or write it only costs time."""
 
     def __init__(self, *command: object) -> None:
-        self.path = cache_folder() / _digest(ascii((command, _code_stamp())).encode())
+        key = _digest(ascii((command, _code_stamp())).encode())
+        self.path = user_cache_path("refactor", appauthor=False) / (key + _SUFFIX)
 
     def recall(self, snapshot: Snapshot) -> Printed | None:
         try:
@@ -69,7 +67,8 @@ class Cache:
             with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as file:
                 file.writelines((json.dumps(record).encode(), b"\n", printed.output))
             os.replace(file.name, self.path)
-            for stale in sorted(self.path.parent.iterdir(), key=os.path.getmtime)[:-_MOST_ENTRIES]:
+            entries = sorted(self.path.parent.glob("*" + _SUFFIX), key=os.path.getmtime)
+            for stale in set(self.path.parent.iterdir()).difference(entries[-_MOST_ENTRIES:]):
                 stale.unlink()
 
 

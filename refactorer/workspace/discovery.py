@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from refactorer.errors import InputError
 from refactorer.workspace.encoding import decode_loosely
+from refactorer.workspace.settings import SETTINGS_FILES, Settings, settings_for, settings_in
 from refactorer.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -19,15 +20,17 @@ TOOL_FOLDERS = frozenset({".git", ".refactor"})
 _Filters: TypeAlias = "tuple[tuple[Path, GitIgnoreSpec], ...]"  # the later ones overrule the earlier
 
 
-def yaml_files(
-    snapshot: Snapshot, folder: Path, errors: list[InputError], exclude: Sequence[str] = ()
-) -> Iterator[Path]:
+def yaml_files(snapshot: Snapshot, folder: Path, errors: list[InputError]) -> Iterator[Path]:
     """Skips hidden folders, dependencies, virtual environments, and what git or `exclude` ignores."""
     outer = [each for each in reversed(folder.parents) if each.is_relative_to(snapshot.root)]
     ignored = tuple(found for each in outer for found in _gitignore(snapshot, each))
     # A folder that is asked for by name is read even if it is ignored.
     ignored = () if _is_left_out(folder, ignored, "/") else ignored
-    excluded = _filter(snapshot.root, exclude)
+    try:
+        excluded = _exclusions(settings_for(snapshot, folder / SETTINGS_FILES[0]))
+    except InputError as error:
+        errors.append(error)
+        return iter(())
     return _walk(snapshot, folder, errors, ignored, () if _is_left_out(folder, excluded, "/") else excluded)
 
 
@@ -64,10 +67,12 @@ def _walk(
 ) -> Iterator[Path]:
     try:
         listing = snapshot.listing(folder)
+        if "pyvenv.cfg" in listing.files:
+            return
+        if any(name in listing.files for name in SETTINGS_FILES) and (own := settings_in(snapshot, folder)):
+            excluded = _exclusions(own)
     except InputError as error:
         errors.append(error)
-        return
-    if "pyvenv.cfg" in listing.files:
         return
     if ".gitignore" in listing.files:
         ignored += _gitignore(snapshot, folder)
@@ -84,6 +89,10 @@ def _walk(
             or _is_left_out(folder / name, excluded, "/")
         ):
             yield from _walk(snapshot, folder / name, errors, ignored, excluded)
+
+
+def _exclusions(settings: Settings) -> _Filters:
+    return _filter(settings.folder, settings.exclude) if settings.folder else ()
 
 
 def _gitignore(snapshot: Snapshot, folder: Path) -> _Filters:

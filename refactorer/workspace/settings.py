@@ -1,10 +1,12 @@
-"""The workspace's root, and its settings."""
+"""The workspace's root, and the settings that govern each file."""
 
 import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from refactorer.workspace.encoding import decode, decode_loosely
 from refactorer.workspace.risks import Risk, read_risks
 from refactorer.workspace.snapshot import Snapshot
 
+SETTINGS_FILES = ("refactor.toml", "pyproject.toml")
 _PYPROJECT_TABLE = re.compile(r"^[ \t]*\[[ \t]*tool\.refactor[ \t]*[\].]", re.MULTILINE)
 _TOML_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 
@@ -35,37 +38,69 @@ class Settings:
     allow: frozenset[Risk] = frozenset()
     samples_dir: str = "samples"
     compound_actions_dir: str = "compound_actions"
-    baseline: str | None = None  # from the root
+    baseline: str | None = None  # from the folder of the settings
     source: "SettingsFile | None" = None
     actions: Mapping[str, ActionSettings] = field(default_factory=dict)
+
+    @property
+    def folder(self) -> Path | None:
+        return self.source.path.parent if self.source else None
 
     def action(self, name: str) -> ActionSettings:
         return self.actions.get(name, ActionSettings())
 
 
-def open_workspace(paths: Sequence[Path], working_directory: Path) -> tuple[Snapshot, Settings]:
+_DEFAULTS = Settings()
+
+
+def open_workspace(paths: Sequence[Path], working_directory: Path) -> Snapshot:
     """The workspace that holds all of `paths`, which are absolute."""
     folders = [path if os.path.isdir(path) else path.parent for path in paths if os.path.exists(path)]
     start = Path(os.path.commonpath(folders)) if folders else working_directory
     probe = Snapshot(start)
     ancestors = [start, *start.parents]
-    for folder in ancestors:
-        settings = _settings_in(probe, folder)
-        if settings is not None:
-            return Snapshot(folder, record=probe.record), settings
+    root = next((folder for folder in ancestors if _settings_file_in(probe, folder)), None)
     fallback = working_directory if working_directory in ancestors else start
-    root = next((folder for folder in ancestors if os.path.exists(folder / ".git")), fallback)
-    return Snapshot(root, record=probe.record), Settings()
+    return Snapshot(root or git_root(start) or fallback, record=probe.record)
 
 
-def _settings_in(snapshot: Snapshot, folder: Path) -> Settings | None:
-    own = folder / "refactor.toml"
-    if (data := snapshot.read(own)) is not None:
-        return SettingsFile(own, data).read(())
-    shared = folder / "pyproject.toml"
-    if (data := snapshot.read(shared)) is not None and _PYPROJECT_TABLE.search(decode_loosely(data)):
-        return SettingsFile(shared, data).read(("tool", "refactor"))
-    return None
+def enclosing_root(snapshot: Snapshot) -> Path:
+    """The repository that holds the root, else the outermost folder with settings."""
+    outer = (folder for folder in reversed(snapshot.root.parents) if _settings_file_in(snapshot, folder))
+    return git_root(snapshot.root) or next(outer, snapshot.root)
+
+
+def settings_for(snapshot: Snapshot, path: Path) -> Settings:
+    """Those that govern a file: the nearest above it. They are not merged with any further up."""
+    inner = takewhile(snapshot.root.__ne__, path.parents) if path.is_relative_to(snapshot.root) else ()
+    found = (settings_in(snapshot, folder) for folder in (*inner, snapshot.root))
+    return next(filter(None, found), _DEFAULTS)
+
+
+def root_settings(snapshot: Snapshot) -> Settings:
+    return settings_in(snapshot, snapshot.root) or _DEFAULTS
+
+
+def settings_in(snapshot: Snapshot, folder: Path) -> Settings | None:
+    path = _settings_file_in(snapshot, folder)
+    return _parsed(path, snapshot.read(path) or b"") if path else None
+
+
+def git_root(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".git")), None)
+
+
+def _settings_file_in(snapshot: Snapshot, folder: Path) -> Path | None:
+    own, shared = (folder / name for name in SETTINGS_FILES)
+    if snapshot.read(own) is not None:
+        return own
+    data = snapshot.read(shared)
+    return shared if data and _PYPROJECT_TABLE.search(decode_loosely(data)) else None
+
+
+@lru_cache(maxsize=256)
+def _parsed(path: Path, data: bytes) -> Settings:
+    return SettingsFile(path, data).read(() if path.name == SETTINGS_FILES[0] else ("tool", "refactor"))
 
 
 class SettingsFile:

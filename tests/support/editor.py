@@ -84,18 +84,19 @@ class Editor:
         params = types.CodeActionParams(self.identifier(name), span, types.CodeActionContext([], only))
         return await self.client.text_document_code_action_async(params) or []
 
+    def name_of(self, uri):
+        return to_fs_path(uri).removeprefix(f"{self.workspace.root}/")
+
     def after(self, edit):
         """The files as the edit would leave them."""
         files = {name: data.decode() for name, data in self.workspace.files().items()} | self.buffers
         for change in edit.document_changes:
-            uri = change.text_document.uri if isinstance(change, types.TextDocumentEdit) else change.uri
-            name = to_fs_path(uri).removeprefix(f"{self.workspace.root}/")
-            if isinstance(change, types.CreateFile):
-                files[name] = ""
-            elif isinstance(change, types.DeleteFile):
-                del files[name]
+            if isinstance(change, types.RenameFile):
+                files[self.name_of(change.new_uri)] = files.pop(self.name_of(change.old_uri))
+            elif isinstance(change, types.CreateFile):
+                files[self.name_of(change.uri)] = ""
             else:
-                old = files[name]
+                old = files[name := self.name_of(change.text_document.uri)]
                 for each in reversed(change.edits):
                     start, end = self.offset(old, each.range.start), self.offset(old, each.range.end)
                     files[name] = files[name][:start] + each.new_text + files[name][end:]

@@ -7,7 +7,7 @@ from itertools import product
 from ruamel.yaml import YAML
 
 from refactorer.expr.functions import FUNCTIONS
-from refactorer.workspace.encoding import decode_loosely, detect
+from refactorer.workspace.encoding import decode, decode_loosely
 
 from .playback import Playback
 from .plugins import CALLEE, generate
@@ -51,7 +51,7 @@ def _check_bytes(before, after):
     )
     for name, data in before.items():
         old, new = decode_loosely(data), decode_loosely(after[name])
-        assert detect(data) == detect(after[name])
+        assert decode(name, data)[1] == decode(name, after[name])[1]
         assert old.endswith("\n") == new.endswith("\n")
         assert set(re.findall(r"\r?\n", new)) <= set(re.findall(r"\r?\n", old)) or "\n" not in old
 

@@ -39,7 +39,11 @@ class Workspace:
 
     def files(self):
         names = (path.relative_to(self.root) for path in sorted(self.root.rglob("*")) if path.is_file())
-        return {name.as_posix(): (self.root / name).read_bytes() for name in names if name.parts[0][0] != "."}
+        return {
+            name.as_posix(): (self.root / name).read_bytes()
+            for name in names
+            if name.parts[0][0] != "." and ".refactor" not in name.parts
+        }
 
     def run(self, *arguments, stdin=None):
         with contextlib.chdir(self.root):

@@ -52,4 +52,4 @@ def _finding(node: Node, cure: str) -> Finding:
     return Finding(node, f"`{node.name}` is at the wrong depth. {cure}.", "error")
 
 
-RULE = Rule("misplaced-key", check, can_fix=False, finds_errors=True)
+RULE = Rule("misplaced-key", check, can_fix=False, finds_errors=True, finds_only_errors=True)

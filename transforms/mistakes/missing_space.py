@@ -35,4 +35,4 @@ def check(context: Context) -> Iterator[Finding]:
             yield Finding(node, message, "error", span=(node.start, node.start + len(key) + 1))
 
 
-RULE = Rule("missing-space", check, can_fix=False, finds_errors=True)
+RULE = Rule("missing-space", check, can_fix=False, finds_errors=True, finds_only_errors=True)

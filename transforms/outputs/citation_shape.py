@@ -82,4 +82,4 @@ def _record_fault(record: Value, is_raw: bool) -> str:
     )
 
 
-RULE = Rule("citation-shape", check, can_fix=False, finds_errors=True)
+RULE = Rule("citation-shape", check, can_fix=False, finds_errors=True, finds_only_errors=True)

@@ -99,7 +99,7 @@ class Topic:
     def is_plural(self) -> bool:
         """Whether its name, or the opening's first noun phrase, ends in a plural."""
         heads = (words(each)[-1:] for each in (self.name, END_OF_HEAD.split(self.opening, maxsplit=1)[0]))
-        return any(singular(word) != word for head in heads for word in head)
+        return any(singular(word) not in (word, *TIME_UNITS) for head in heads for word in head)
 
     @cached_property
     def subject_words(self) -> frozenset[str]:

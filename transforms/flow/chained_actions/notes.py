@@ -40,9 +40,11 @@ def _hidden(result: Return, member: Member) -> str:
 
 def _shown_paths(returned: Returned) -> list[str]:
     if returned.path[-1:] == (COUNT,):
-        return [f"the length of {print_field_path(returned.path[:-1]) or 'it'}"]
+        return [
+            f"the length of `{print_field_path(returned.path[:-1])}`" if returned.path[:-1] else "its length"
+        ]
     paths = [(*returned.path, EACH, *rest) for rest in returned.element_paths] or [returned.path]
-    return [print_field_path(path) for path in paths]
+    return [f"`{print_field_path(path)}`" for path in paths]
 
 
 def _unsampled_keeps(member: Member) -> Iterator[str]:

@@ -16,10 +16,11 @@ from refactorer.expr.projection import print_field_path, values_at
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.fields.index import Fields
-from refactorer.fields.record_keys import record_key_in
-from refactorer.fields.resolution import Match, resolve, shown_value
+from refactorer.fields.resolution import Match, resolve
 from refactorer.fields.sources import keys_for, plain_path, shown_parts
 from refactorer.model.failed_replies import failure_keys
+from refactorer.model.privacy import described_field
+from refactorer.model.record_keys import record_key_in
 from refactorer.outputs.sites import Reply, Site
 from refactorer.source.nodes import Node
 from refactorer.workspace.risks import Reason, Risk
@@ -251,7 +252,7 @@ def _nearest_answers(answers: Mapping[int, list[Match]], excludes: bool) -> Iter
 def _problem(match: Match) -> str:
     if not match.candidates:
         return f"the sample has nothing for “{match.words}”"
-    options = [f"`{print_field_path(field.path)}` ({shown_value(field)})" for field in match.candidates]
+    options = [described_field(field.path, field.example) for field in match.candidates]
     return f"“{match.words}” may be {listed(options, 'or')}"
 
 

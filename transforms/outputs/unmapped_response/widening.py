@@ -19,6 +19,7 @@ from refactorer.outputs.sites import Site, sites
 from refactorer.source.edits import Insert
 from refactorer.verify.claims import Projection
 from refactorer.workspace.discovery import yaml_files
+from refactorer.workspace.settings import settings_for
 
 from .parts import RawPart
 
@@ -75,7 +76,9 @@ def _own_return(site: Site) -> Site | None:
         or not site.owner.passes_reply_on
     ):
         return None
-    is_ours = file.path in yaml_files(catalog.snapshot, catalog.snapshot.root, [], context.settings.exclude)
+    is_ours = file.path in yaml_files(catalog.snapshot, catalog.snapshot.root, []) and (
+        settings_for(catalog.snapshot, file.path).folder == context.settings.folder
+    )
     return next(sites(replace(context, file=file)), None) if is_ours else None
 
 
