@@ -152,14 +152,16 @@ def test_a_key_that_is_read_through_a_loops_output_is_not_left_broken(workspace)
     assert workspace.files() == before
 
 
-def test_a_use_through_a_section_is_listed(workspace):
-    text = '- content_activity: {text: "{{#data.user}}{{id}}{{/data.user}} {{data.user.id}}"}'
+@pytest.mark.parametrize(
+    ("other", "status"), [("{{#data.user}}{{id}}{{/data.user}}", 2), ("{{data.site.id}}", 0)]
+)
+def test_a_use_through_a_section_stops_the_renaming(workspace, other, status):
+    text = '- content_activity: {text: "' + other + ' {{data.user.id}}"}'
     workspace.write(
         "p.yaml", f"activities:\n- action_activity: {{action_name: get, output_key: user}}\n{text}"
     )
-    report = workspace.report("rename", "data.user.id", "data.user.sys_id")
-    assert not report["verified"]
-    assert [each["line"] for each in report["mentions"]] == [3]
+    result = workspace.run("rename", "data.user.id", "data.user.sys_id", "--write")
+    assert (result.exit_code, "sys_id" in workspace.text("p.yaml")) == (status, not status)
 
 
 @pytest.mark.parametrize(

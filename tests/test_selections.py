@@ -73,7 +73,7 @@ def test_everything_else_takes_in_the_envelope_and_never_a_nested_twin(workspace
         workspace.write(
             "p.yaml", [{"action_activity": {"action_name": "list_staff", "output_mapper": mapper}}]
         )
-        workspace.run("apply")
+        workspace.run("apply", "--allow", "unread-text")
         return list(workspace.load("p.yaml")[0]["action_activity"]["output_mapper"])
 
     assert applied({"name": "A", "salary": 1}) == ["staff", "team"]

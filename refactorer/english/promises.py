@@ -5,7 +5,7 @@ import re
 from refactorer.english.patterns import phrase
 from refactorer.english.sentences import split_sentences
 
-_TELLS = r"(?:tell|show|give|report|return|display|share|provide|inform|explain|say|answer|present)s?|lets? (?:\w+ ){1,2}know"
+_TELLS = r"(?:tell|show|give|report|return|display|share|provide|inform|explain|say|answer|present)s?|lets? (?:\w+ ){1,2}know|whether|what|how|why|asks? (?:about|if|when|where|which|who)"
 _JOINT = r"[,;:]|\band\b"
 _OPENS_WITH_A_VERB = r"(?:(?:it|then|also|\w+ly) )*(?!(?:its|this|plus)\b)\w+[^\Ws]s \w+"
 

@@ -16,6 +16,7 @@ from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, Name
 from refactorer.expr.values import CannotDetermine, Value
 from refactorer.fields.citations import cited_keys, identity_of
+from refactorer.fields.mentions import last_key
 from refactorer.fields.sources import plain_path, shown_parts
 from refactorer.fields.trimming import LaterRead
 from refactorer.model.compound import CompoundAction, Step, walk_steps
@@ -27,7 +28,7 @@ from refactorer.model.samples import Sample
 from refactorer.outputs.readers import reads_of_activity, reads_of_callers
 from refactorer.outputs.surroundings import Surroundings, around_activity, around_compound_action
 from refactorer.source.nodes import Mapping, Node
-from refactorer.workspace.risks import Reason
+from refactorer.workspace.risks import Reason, Risk
 from refactorer.workspace.settings import ActionSettings
 
 
@@ -98,6 +99,16 @@ class Site:
     def doubts(self) -> list[Reason]:
         """Readers that may exist, and were not seen. Those among a compound action's callers are the verifier's to find."""
         return self.context.companions(self.unit).doubts if isinstance(self.unit, Process) else []
+
+    def doubts_about_text_at(self, keys: DataPath) -> Iterator[Reason]:
+        """For a fix that turns this text into structure."""
+        name = last_key(keys) or (self.owner.output_key if isinstance(self.owner, Activity) else None) or ""
+        if any(
+            text.names(name) for text in Surroundings(instructions=self.surroundings.instructions).texts()
+        ):
+            yield Reason(
+                Risk.unread_text, f"an instruction speaks of `{name}`, and may ask for that text as it is"
+            )
 
     def reads_under(self, keys: DataPath) -> list[LaterRead]:
         """Each with its path from these keys."""

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 
-from refactorer.english.descriptions.accounting import is_about_a_part
+from refactorer.english.descriptions.accounting import is_about_a_part, share_in
 from refactorer.english.descriptions.clauses import Clause, Reading
 from refactorer.english.descriptions.constraints import (
     Bound,
@@ -180,11 +181,32 @@ def _general_objection(result: Extraction, stated: Sequence[Constraint]) -> str 
         return f"the slot's key `{slip.node.name}` may be meant as `{slip.meant}`"
     listed = [value for each in stated if isinstance(each, OneOf) for value in each.values]
     tests = [result.writer.test(each) for each in stated if isinstance(each, Pattern)]
-    if _contradict(stated) or any(
-        lets_in(test, _as_value(result, value)) is False for test in tests for value in listed
+    if (
+        _contradict(stated)
+        or _shut_each_other_out(stated)
+        or any(lets_in(test, _as_value(result, value)) is False for test in tests for value in listed)
     ):
         return "the description's rules disagree with each other"
     return None
+
+
+def _shut_each_other_out(stated: Sequence[Constraint]) -> bool:
+    """As "starts with +" and "digits only" do. It is tried on the parts of their examples."""
+    patterns = [each for each in stated if isinstance(each, Pattern) and each.good and not each.forbidden]
+    return any(
+        not any(
+            re.search(characters.regex, text) and re.search(other.regex, text)
+            for text in (characters.good, *_parts_of(other.good))
+        )
+        for characters, other in permutations(patterns, 2)
+        if characters.regex.endswith("]*$")
+    )
+
+
+def _parts_of(example: str) -> Iterator[str]:
+    for cut in range(len(example)):
+        for part in (example[cut:], example[: cut + 1], example[cut]):
+            yield from (part, part.upper(), part.lower())
 
 
 def _contradict(stated: Sequence[Constraint]) -> bool:
@@ -225,12 +247,15 @@ def _objection(
     writer, existing = result.writer, existing_rule(result.slot)
     if constraint is not assumed and (words := exception_to(result.topic, result.readings, constraint)):
         return f'the description also says "{words}", which may be an exception'
-    stating = (
+    stating = [
         (each, clause)
         for each in result.readings
         for clause in each.clauses
         if constraint in clause.constraints
-    )
+    ]
+    if isinstance(constraint, Bound) and constraint.measure == "value":
+        for share in filter(None, (share_in(result.topic, reading) for reading, _ in stating)):
+            return f'the limit is "{share}", and nothing says that the value is'
     if any(is_about_a_part(result.topic, *each) for each in stating):
         return "it speaks of dates or times within the value, and not of the whole value"
     if isinstance(constraint, TimeBound):

@@ -17,7 +17,7 @@ from refactorer.expr.values import CannotDetermine, Value, is_number
 from refactorer.model.slots import Slot
 
 _CUE = (
-    r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
+    r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|like|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
     r"|use|except|the word|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|say|type|answer|reply|pick|choose|select|or|(?:a )?value of"
 )
 _QUOTED = r"`[\"']?([^`\"']*)[\"']?`|\"([^\"]*)\"|'([^']*)'"
@@ -93,7 +93,7 @@ def _texts(words: str) -> Iterator[str]:
     for cue in phrase(_CUE).finditer(words):
         if re.search(r"`\w+` is\s*$", words[: cue.start()]):
             continue  # another parameter's value
-        position, is_example = cue.end(), mentions(r"e\.?g|ex|examples?|instance|such|defaults?", cue[0])
+        position, is_example = cue.end(), mentions(r"e\.?g|ex|examples?|instance|such|like|defaults?", cue[0])
         while match := phrase(_QUOTED).match(words, position):
             yield match[1] or match[2] or match[3] or ""
             joint = phrase(",?~(?:or|and)|,").match(words, match.end())

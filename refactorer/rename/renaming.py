@@ -207,6 +207,9 @@ class _Renamer:
             changes=sorted(changes, key=lambda each: each.path),
             files_read=len(self.files),
         )
+        for file in {**self.files, **after}.values():
+            if self._hands_on_its_holder(file) and self._unfollowed(file):
+                raise self._cannot_follow(file)
         unfollowed = any(map(self._unfollowed, {**self.files, **after}.values()))
         is_verified = self._verify(after, changes, is_doubtful=unfollowed)
         return Renaming(plan, list(self._mentions(after)), is_verified and not unfollowed)
@@ -324,10 +327,19 @@ class _Renamer:
             arguments=self.spellings.slots if file.path in self.passing else {},
         )
 
+    def _hands_on_its_holder(self, file: PluginFile) -> bool:
+        """Whether a record that holds the old path is read whole, as by a section, a loop or a script."""
+        holders = [old[:length] for old in self.spellings.paths for length in range(2, len(old))]
+        found = (use for unit in file.units for holder in holders for use in uses(file, unit, holder))
+        return any(len(use.reference.path) == use.steps for use in found)
+
+    def _cannot_follow(self, file: PluginFile) -> InputError:
+        message = "not renamed: this seems to reach it by a way that cannot be followed; rename this by hand"
+        return file.document.error(self._unfollowed(file)[0].start, message)
+
     def _refusal(self, file: PluginFile, difference: Difference) -> InputError:
-        if unfollowed := self._unfollowed(file):
-            message = "this seems to reach it by a way that cannot be followed; rename this by hand"
-            return file.document.error(unfollowed[0].start, f"not renamed: {message}")
+        if self._unfollowed(file):
+            return self._cannot_follow(file)
         place = difference.before or difference.after
         message = f"not renamed, since the plugin would change: {difference.message}; rename this by hand"
         return InputError(place.path, message, *place.position) if place else InputError(file.path, message)

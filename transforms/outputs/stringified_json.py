@@ -19,7 +19,8 @@ output_mapper:
 ## Fix safety
 
 Safe where the mapper made the string. `unproven` where the API sends it, since another reply's text may not
-parse, where the structure has a key that the platform reserves, or where a caller cannot be read. There is no
+parse, where the structure has a key that the platform reserves, or where a caller cannot be read. `unread-text` where an instruction names the string.
+There is no
 fix where an expression reads the string.
 """
 
@@ -80,7 +81,7 @@ def _finding(
         saving=replacement_saving(
             site, site.output_mapper, with_parts(site.output_mapper, {part: structure}), is_reshaped=True
         ),
-        risks=[*risks, *_reserved_keys(site, structure), *site.doubts],
+        risks=[*risks, *_reserved_keys(site, structure), *site.doubts, *site.doubts_about_text_at(keys)],
         claims=[Projection(site.node, restructures=[keys])],
     )
     return Finding(part.node, _MESSAGE, fix=fix)

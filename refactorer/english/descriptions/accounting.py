@@ -78,6 +78,13 @@ def _speaks_of_several(topic: Topic, reading: Reading, clause: Clause) -> bool:
     )
 
 
+def share_in(topic: Topic, reading: Reading) -> str:
+    """ "per person", if the sentence says that and the slot's own words do not."""
+    shares = phrase(r"(?<!as\s)per (?!(?:\w+ )?policy)(\w+)").finditer(reading.text)
+    own = {*topic.meaning_words, "page", "request", "order", "call"}  # the value is for one of these
+    return next((each[0].strip() for each in shares if singular(each[1].lower()) not in own), "")
+
+
 def is_about_a_part(topic: Topic, reading: Reading, clause: Clause) -> bool:
     """Whether the clause speaks of dates or times, and the slot holds more than one of them."""
     lead = reading.lead_of(clause)

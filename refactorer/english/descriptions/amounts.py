@@ -111,6 +111,8 @@ class Measurer:
 
     def _value_bound(self, amount: Amount, bound: Bound) -> Bound | None:
         topic, unit, own_units = self.topic, amount.unit, self.topic.time_units
+        if abs(bound.limit) >= 1000 and mentions("in (?:thousands|millions|billions)", topic.text):
+            return None  # the limit may be in ones
         if amount.quantity.symbol:
             return None if unit else self._symbol_bound(replace(bound, unit=amount.quantity.symbol))
         if unit in TIME_UNITS and own_units != {unit}:

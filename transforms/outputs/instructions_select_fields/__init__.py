@@ -35,7 +35,9 @@ becomes:
 
 Safe if each sentence that stays is plainly about tone or layout, no field was matched by a guess, and no word
 of the instruction, the plugin's description or a later slot may narrow the records ("each unpaid invoice");
-otherwise `unread-text`. `hides-fields` before an `always_infer`
+otherwise `unread-text`. So is "everything except", since other replies may have more fields, and a selection
+that leaves out an amount's currency, a time's zone, a bare number's label, or the sign that a list goes on.
+It is `hides-fields` before an `always_infer`
 slot, and `unproven` if a caller cannot be read.
 
 A field that the mapper left out is never mapped, unless a `keep` names it. Fields stay that later expressions

@@ -25,7 +25,7 @@ from refactorer.outputs.sites import Reply, Site
 from refactorer.source.nodes import Node
 from refactorer.workspace.risks import Reason, Risk
 
-from .doubts import doubts_about, doubts_from_other_texts, is_a_loose_match
+from .doubts import doubts_about, doubts_about_meaning, doubts_from_other_texts, is_a_loose_match
 from .remaining_text import needed_elsewhere, unmet_needs, unread_sentences
 
 
@@ -157,8 +157,10 @@ def _choice(
     doubts: Sequence[Reason],
 ) -> Choice:
     chosen = [each.candidates[0] for each in matches]
+    # With "everything except", a field that is not chosen is one that the model was told not to show.
+    is_forbidden = all(selection.excludes for selection in instruction.selections)
     named, hinted = (
-        [each.path for each in found if _is_visible(site, reply, each.path)]
+        [each.path for each in found if _is_visible(site, reply, each.path) and not is_forbidden]
         for found in needed_elsewhere(site, node, fields, chosen)
     )
     if any(record_key_in(fields.by_path[()].values[0], path) is not None for path in (*named, *hinted)):
@@ -166,6 +168,7 @@ def _choice(
             "other text needs a field under a key that is one record's id. Map the fields by hand"
         )
     paths = [each.path for each in chosen]
+    kept = [*paths, *named, *hinted]
     return Choice(
         reply,
         fields.record,
@@ -183,7 +186,8 @@ def _choice(
         [
             *doubts,
             *doubts_about(instruction.selections, fields, matches),
-            *doubts_from_other_texts(site, fields, [*paths, *named, *hinted]),
+            *doubts_from_other_texts(site, fields, kept),
+            *doubts_about_meaning(fields, kept),
         ],
     )
 

@@ -7,10 +7,11 @@ from refactorer.english.instructions.instruction import Selection
 from refactorer.english.instructions.phrases import is_about_all_records, is_narrowed
 from refactorer.english.instructions.queries import content_words
 from refactorer.english.instructions.vocabulary import stems, terms
-from refactorer.expr.projection import EACH
+from refactorer.expr.projection import EACH, print_field_path
 from refactorer.expr.tree import DataPath
 from refactorer.fields.index import Fields
 from refactorer.fields.mentions import Text, last_key, own_ids
+from refactorer.fields.qualifiers import lost_qualifiers
 from refactorer.fields.resolution import ANY_RECORD, Match
 from refactorer.model.process import Activity
 from refactorer.outputs.sites import Site
@@ -29,6 +30,11 @@ def doubts_about(
 ) -> Iterator[Reason]:
     for match in filter(_is_a_guess, matches):
         yield Reason(Risk.unread_text, f"“{match.words}” was matched by a guess")
+    if any(selection.excludes for selection in selections):
+        yield Reason(
+            Risk.unread_text, "“everything” is taken as the sample's fields, and other replies may have more"
+        )
+    yield from _split_between_depths(fields, matches)
     holders = (key for match in matches for key in match.candidates[0].keys[:-1])
     known = set(stems((*fields.record_words(fields.record), *ANY_RECORD, *sum(holders, ()))))
     for scope in dict.fromkeys(
@@ -38,6 +44,32 @@ def doubts_about(
         words = stems(content_words(scope))
         if len(words) > 1 and not known.issuperset(words):
             yield Reason(Risk.unread_text, f"“{scope}” may mean only some records, and the mapper gives all")
+
+
+def _split_between_depths(fields: Fields, matches: Sequence[Match]) -> Iterator[Reason]:
+    """In "the name and the email", if the email is each member's, so may the name be."""
+    records = {each.candidates[0].path[:-1] for each in matches if EACH in each.candidates[0].path}
+    for match in (each for each in matches if EACH not in each.candidates[0].path):
+        said = set(content_words(match.words))
+        for field in (each for record in sorted(records) for each in fields.children[record]):
+            if (
+                said
+                and said <= set(field.keys[-1])
+                and all(field is not each.candidates[0] for each in matches)
+            ):
+                yield Reason(
+                    Risk.unread_text, f"“{match.words}” may also be `{print_field_path(field.path)}`"
+                )
+
+
+def doubts_about_meaning(fields: Fields, kept: Sequence[DataPath]) -> Iterator[Reason]:
+    lost = {other: field for field, other in reversed(list(lost_qualifiers(fields, kept)))}
+    for other, field in list(lost.items())[-2:]:
+        paths = [print_field_path(each.path) for each in (field, other)]
+        yield Reason(
+            Risk.unread_text,
+            f"the model may misread `{paths[0]}` without `{paths[1]}`, which is not selected",
+        )
 
 
 def doubts_from_other_texts(site: Site, fields: Fields, kept: Sequence[DataPath]) -> Iterator[Reason]:

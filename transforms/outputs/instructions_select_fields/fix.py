@@ -83,7 +83,7 @@ def selection_fix(
         edits=edits,
         saving=_saving(site, choices, literal_text(old) or "", after),
         risks=[*risks, *site.doubts],
-        notes=list(_notes(site, instruction, choices, is_carried)),
+        notes=list(_notes(site, choices, is_carried)),
         claims=[claim],
     )
 
@@ -183,9 +183,7 @@ def _saving(site: Site, choices: Sequence[Choice], text: str, after: Mapper) -> 
     )
 
 
-def _notes(
-    site: Site, instruction: Instruction, choices: Sequence[Choice], is_carried: bool
-) -> Iterator[str]:
+def _notes(site: Site, choices: Sequence[Choice], is_carried: bool) -> Iterator[str]:
     if explanations := [each for choice in choices for each in choice.explanations]:
         yield f"{listed(explanations)}."
     if needed := outermost(path for choice in choices for path in choice.needed):
@@ -193,7 +191,5 @@ def _notes(
         yield f"Also kept, for the plugin's other texts or for a reply of another kind: {names}."
     if not is_carried:
         yield "The instruction stays, since the model still gets fields that it does not name."
-    if any(selection.excludes for selection in instruction.selections) and not site.keep:
-        yield "“Everything” is taken as the sample's fields: add any that only other replies have."
     if site.assumption:
         yield site.assumption

@@ -39,21 +39,17 @@ from refactorer.expr.mappers import INSTRUCTION_KEYS, Operator, Template, to_dra
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
-from refactorer.fields.mentions import last_key
 from refactorer.fields.sources import shown_parts
-from refactorer.model.process import Activity
 from refactorer.outputs.pricing import replacement_saving
 from refactorer.outputs.sites import Site, sites
-from refactorer.outputs.surroundings import Surroundings
 from refactorer.source.edits import Set
+from refactorer.tokens.savings import Cost, Saving
 from refactorer.verify.claims import Projection
-from refactorer.workspace.risks import Reason, Risk
 
 from .structure import TemplateReader
 
 _MESSAGE = "This template prints a list as text, which the model cannot query and which is cut off if it grows too long."
-_GAIN = "JSON costs more than this text did, but the model can filter and count it, and a long list is kept whole."
-_MAY_BE_PRINTED = Reason(Risk.unread_text, "an instruction speaks of this text, and may ask for it as it is")
+_GAIN = "JSON usually costs more than such a text, but the model can filter and count it, and a long list is kept whole."
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -74,20 +70,17 @@ def _fix(site: Site, keys: DataPath, render: Operator, reader: TemplateReader, t
     site.refuse_if_read(keys)
     structure = reader.structure(template.parts)
     saving = replacement_saving(site, site.output_mapper, with_parts(site.output_mapper, {render: structure}))
+    if saving.basis == "assumed":  # the model gets the same values, so without a sample no saving is claimed
+        saving = Saving(Cost.exactly(saving.after.middle), Cost.exactly(saving.after.middle), "assumed")
     return Fix(
         title="Give the model the list as data, with `MAP()`",
         edits=[Set(render.node, to_draft(structure))],
         saving=saving,
         notes=[_GAIN] * (saving.saved <= 0)
         + [site.assumption] * bool(site.assumption and saving.basis == "sampled"),
-        risks=[*site.doubts, *[_MAY_BE_PRINTED] * _is_named_by_an_instruction(site, keys)],
+        risks=[*site.doubts, *site.doubts_about_text_at(keys)],
         claims=[Projection(site.node, restructures=[keys])],
     )
-
-
-def _is_named_by_an_instruction(site: Site, keys: DataPath) -> bool:
-    name = last_key(keys) or (site.owner.output_key if isinstance(site.owner, Activity) else None) or ""
-    return any(text.names(name) for text in Surroundings(instructions=site.surroundings.instructions).texts())
 
 
 RULE = Rule("rendered-list", check)
