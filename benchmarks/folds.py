@@ -6,6 +6,7 @@ import tempfile
 import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, repeat
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.promises import check_generated
 from support.workspace import Workspace
+
+from refactorer.workspace.risks import Risk
 
 
 def adjacent_pairs(blocks, collected=frozenset()):
@@ -32,13 +35,13 @@ def adjacent_pairs(blocks, collected=frozenset()):
                 yield from adjacent_pairs(branch.get("activities", []), collected)
 
 
-def one(seed, plain_only):
+def one(seed, plain_only, flags=()):
     with tempfile.TemporaryDirectory() as root:
         workspace = Workspace(Path(root))
         try:
-            process, report = check_generated(workspace, Random(seed), plain_only=plain_only)
+            process, report = check_generated(workspace, Random(seed), *flags, plain_only=plain_only)
         except Exception:
-            print(f"seed {seed}: {traceback.format_exc(limit=-1)}")
+            print(f"seed {seed} {' '.join(flags)}: {traceback.format_exc(limit=-1)}")
             return Counter(failed=1)
         left = len(list(adjacent_pairs(workspace.load("plugin.yaml")["activities"])))
     refusals = [each for each in report["findings"] if each["rule"] == "chained-actions"]
@@ -66,7 +69,16 @@ def score(count, plain_only):
     return all(results)
 
 
+def score_with_risks(count):
+    """The plugins take turns: each risk alone, then all of them."""
+    flags = [*(("--allow", risk) for risk in Risk), *[("--unsafe",)] * 3]
+    with ProcessPoolExecutor() as pool:
+        totals = sum(pool.map(one, range(count), repeat(False), cycle(flags), chunksize=20), Counter())
+    print("Plugins of every kind, with risks allowed")
+    return share("plugins that break a promise", totals["failed"], count, ceiling=0)
+
+
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 2_000
-    results = [score(count, plain_only) for plain_only in (True, False)]
+    results = [score(count, plain_only) for plain_only in (True, False)] + [score_with_risks(count)]
     sys.exit(not all(results))

@@ -113,3 +113,35 @@ def test_a_folder_with_its_own_settings_has_its_own_baseline(workspace, written_
     workspace.write("team/p.yaml", "- {name: seats, description: How many., data_type: integer}")
     workspace.run("check", "--write-baseline", written_for)
     assert json.loads(workspace.text("team/known.json"))["findings"] == []
+
+
+def process_that_says(*texts, condition="data.days > 3"):
+    blocks = [{"content_activity": {"text": each}} for each in texts]
+    decision = {"required_slots": ["days"], "cases": [{"condition": condition, "activities": blocks}]}
+    return {
+        "slots": [{"name": "days", "description": "Days.", "data_type": "integer"}],
+        "activities": [{"decision_policy": decision}],
+    }
+
+
+def test_blocks_with_no_name_do_not_cover_each_other(workspace):
+    workspace.write("p.yaml", process_that_says("Hello {{data.gone}}"))
+    workspace.run("check", "--write-baseline")
+    workspace.write(
+        "p.yaml", process_that_says("Oops {{data.other}}", "Hello {{data.gone}}", condition="data.days > 4")
+    )
+    assert ["`other`" in each["message"] for each in new_findings(workspace)] == [True]
+
+
+def test_one_mistake_in_an_expression_does_not_cover_another(workspace):
+    def write(reads):
+        call = {"action_name": "post", "input_mapper": {"x": reads}, "output_mapper": {"id": "response.id"}}
+        workspace.write(
+            "p.yaml",
+            {"slots": [{"name": "a", "description": "A."}], "activities": [{"action_activity": call}]},
+        )
+
+    write("[data.gone]")
+    workspace.run("check", "--write-baseline")
+    write("[data.other, data.gone]")
+    assert ["`other`" in each["message"] for each in new_findings(workspace)] == [True]

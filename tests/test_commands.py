@@ -32,7 +32,7 @@ def test_the_json_report_has_the_documented_shape(workspace):
     assert (report["version"], report["errors"]) == (1, [])
     assert report["files"] == [
         {"path": "p.yaml", "status": "changed"},
-        {"path": "compound_actions/p_list.yaml", "status": "created"},
+        {"path": "compound_actions/list_rooms_for_user.yaml", "status": "created"},
     ]
     assert (
         finding.items()
@@ -166,4 +166,4 @@ def test_a_new_compound_action_is_not_changed_under_the_process_that_reads_it(wo
     ]
     workspace.write("p.yaml", {"activities": activities})
     workspace.run("apply")
-    assert "{{#rows}}" in workspace.text("compound_actions/p_list.yaml")
+    assert "{{#rows}}" in workspace.text("compound_actions/get_user_and_desks.yaml")

@@ -93,9 +93,9 @@ def test_the_checklist_goes_in_an_order_that_breaks_nothing(workspace):
     marks = [
         "Confirm first",
         "Create the compound",
-        "Publish `p_list`",
+        "Publish `list_rooms_for_user`",
         "Replace `get_user`",
-        "{{data.p_list.",
+        "{{data.rooms.",
         "validation rule",
         "Test",
     ]
@@ -105,4 +105,4 @@ def test_the_checklist_goes_in_an_order_that_breaks_nothing(workspace):
     assert ".refactor/steps.md" in workspace.run("apply").stdout
     assert workspace.text(".refactor/steps.md") == steps
     pasted = next(token.content for token in MarkdownIt().parse(steps) if token.type == "fence")
-    assert load_yaml(pasted) == workspace.load("compound_actions/p_list.yaml")
+    assert load_yaml(pasted) == workspace.load("compound_actions/list_rooms_for_user.yaml")

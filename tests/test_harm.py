@@ -310,9 +310,10 @@ def test_a_keep_wins_over_an_instruction(case):
 
 
 @cases("keep-makes-broken-citation")
-def test_a_keep_is_refused_if_it_would_make_a_citation_with_no_id(case):
-    (finding,) = held_back(case, "unmapped-response")
-    assert "`result` is reserved" in finding["message"]
+def test_a_keep_makes_no_citation_with_no_id(case):
+    applied(case)
+    assert list(case.load("p.yaml")["activities"][0]["action_activity"]["output_mapper"]) == ["record"]
+    assert "{{data.booking.record.ref}}" in case.text("p.yaml")
     assert case.run("check", "--fail-on", "error").exit_code == 0
 
 

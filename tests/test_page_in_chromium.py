@@ -25,11 +25,11 @@ def opened(browser, workspace, **options):
 
 def test_copy_gives_the_file_that_apply_writes(browser, examples):
     page, events = opened(browser, examples)
-    button = page.locator("p", has_text="replace_laptop_check.yaml").get_by_role("button")
+    button = page.locator("p", has_text="check_eligibility_for_device.yaml").get_by_role("button")
     button.click()
     page.get_by_text("Copied").wait_for()
     examples.run("apply")
-    written = examples.text("replace-laptop/compound_actions/replace_laptop_check.yaml")
+    written = examples.text("replace-laptop/compound_actions/check_eligibility_for_device.yaml")
     assert page.evaluate("navigator.clipboard.readText()") == written
     assert events == ["request"]
 

@@ -16,6 +16,7 @@ from refactorer import api
 from refactorer.cli.request import Format
 from refactorer.engine import session
 from refactorer.model.privacy import masked
+from refactorer.model.record_keys import record_keys_of
 
 MARKS = ("zqx", "7355608")
 VALUES = st.sampled_from(
@@ -241,3 +242,30 @@ def test_a_moved_sample_keeps_its_mode_there_and_back(workspace, source, usual_u
     assert mode(workspace.root / "samples/find_user.json") == source
     workspace.run("undo")
     assert mode(workspace.root / "samples/get_user.json") == source
+
+
+PAY = {"salary": 1, "phone": "2", "note": "word " * 60}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"users": {"zqxa": PAY, "zqxb": {**PAY, "manager": "c"}}},
+        {"users": {"zqxa": PAY, "zqxb": None}},
+        {"members": {"zqxa": [PAY], "zqxb": [PAY]}},
+        {"people": {"zqxa": PAY}},
+        {"zqxa": PAY, "zqxb": PAY},
+        {"team": {"Zqxa Smith": PAY, "Zqxb Jones": PAY}},
+        {"result": {"zqxa.smith": PAY, "zqxb.jones": PAY}},
+        {"data": {"cus_ZqxNffrFeUfNV2Hib": PAY}},
+    ],
+)
+def test_a_records_id_is_neither_shown_nor_written_into_a_plugin(workspace, reply):
+    mapper = "output_mapper: {system_instructions: Show only the salary.}"
+    workspace.write("p.yaml", PLUGIN.format(directive="", action="get_pay", mapper=mapper, slots=""))
+    workspace.write("samples/get_pay.json", reply)
+    assert "zqx" not in (workspace.run("apply", "--unsafe").output + workspace.text("p.yaml")).lower()
+
+
+def test_two_like_records_under_common_words_are_fields():
+    assert record_keys_of({"billing": PAY, "shipping": PAY}, "order") == set()

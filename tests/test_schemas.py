@@ -18,6 +18,7 @@ def with_schema(workspace, schema):
     "schema",
     [
         {"$ref": "#/$defs/a~1b", "$defs": {"a/b": PERSON}},
+        {"$ref": "#p", "$defs": {"a": {"$anchor": "p", **PERSON}}},
         {"$ref": "#/x/1", "x": [{}, PERSON]},
         {"$ref": "./other%20one.json#/$defs/a"},
         {"$id": "https://example.com/get", "$ref": "other one.json#/$defs/b"},

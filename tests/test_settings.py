@@ -3,6 +3,7 @@
 import pytest
 from support.cases import cases
 from support.texts import CHAIN, SLOT
+from support.workspace import Workspace
 
 from refactorer.cli import planning
 
@@ -53,7 +54,7 @@ def test_folders_for_samples_and_compound_actions(workspace):
     workspace.write("team/replies/list_rooms.json", {"total": 1})
     report = workspace.report("plan", "--select", "chained-actions")
     assert report["findings"][0]["fix"]["tokens"]["basis"] == "sampled"
-    assert paths(report["files"]) == ["team/p.yaml", "team/shared/steps/p_list.yaml"]
+    assert paths(report["files"]) == ["team/p.yaml", "team/shared/steps/list_rooms_for_user.yaml"]
 
 
 def test_gitignore_and_exclude(workspace):
@@ -90,7 +91,7 @@ def test_the_cache_answers_an_unchanged_run(examples, monkeypatch):
         ("refactor.toml", 'ignore = ["chained-actions"]'),
         ("pyproject.toml", '[tool.refactor]\nexclude = ["p.yaml"]'),
         (".gitignore", "p.yaml"),
-        ("compound_actions/p_list.yaml", "- action: {action_name: other, output_key: a}"),
+        ("compound_actions/list_rooms_for_user.yaml", "- action: {action_name: other, output_key: a}"),
     ],
 )
 def test_the_cache_notices(name, content, workspace):
@@ -128,7 +129,7 @@ def test_settings_in_a_subfolder_govern_it_from_wherever_the_command_is_run(work
     assert [(each["rule"], each["fix"]["tokens"]["basis"]) for each in report["findings"]] == [
         ("chained-actions", "sampled")
     ]
-    assert paths(report["files"]) == ["team/a/p.yaml", "team/a/steps/p_list.yaml"]
+    assert paths(report["files"]) == ["team/a/p.yaml", "team/a/steps/list_rooms_for_user.yaml"]
 
 
 def test_a_subfolders_allow_does_not_reach_its_neighbours(workspace):
@@ -166,3 +167,8 @@ def test_a_caller_in_the_repository_around_a_subfolder_is_not_missed(workspace, 
     workspace.write("other/p.yaml", "- action_activity: {action_name: find_team}")
     (finding,) = workspace.findings("team", "--select", "stringified-json")
     assert finding["fix"]["risks"] == expected
+
+
+@cases("files/nested-settings-ignored")
+def test_a_run_inside_an_excluded_folder_changes_nothing(case):
+    assert Workspace(case.root / "plugins/archive").report("apply")["files"] == []

@@ -16,7 +16,7 @@ from support.texts import CHAIN, SLOT
 from support.workspace import Workspace
 
 STORED = PROJECT / "tests/stored/version-1"
-NEW = "compound_actions/p_list.yaml"
+NEW = "compound_actions/list_rooms_for_user.yaml"
 
 
 def git(workspace, *arguments):
@@ -72,7 +72,11 @@ def test_undo_goes_back_ten_writes_and_each_takes_its_checklist_along(workspace)
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [(NEW, "# mine"), ("p.yaml", "# mine"), ("other.yaml", "- action_activity: {action_name: p_list}")],
+    [
+        (NEW, "# mine"),
+        ("p.yaml", "# mine"),
+        ("other.yaml", "- action_activity: {action_name: list_rooms_for_user}"),
+    ],
 )
 def test_undo_refuses_after_an_edit(name, text, workspace):
     workspace.write("p.yaml", CHAIN)
@@ -168,7 +172,7 @@ def test_a_record_that_came_with_the_repository_is_refused(workspace, is_tracked
 )
 def test_a_damaged_or_later_record_restores_nothing(workspace, record):
     workspace.write("p.yaml", SLOT)
-    workspace.write(".refactor/undo-1.json", record)
+    workspace.write(".refactor/undo-1.json", record).chmod(0o600)
     assert workspace.run("undo").stderr.startswith(".refactor/undo-1.json:1:1: ")
     assert workspace.text("p.yaml") == SLOT
 
@@ -198,3 +202,11 @@ def test_a_file_in_an_encoding_that_is_no_longer_read_is_restored(workspace):
     workspace.write(".refactor/undo.json", {"version": 1, "files": [entry]})
     workspace.write("p.yaml", after)
     assert (workspace.run("undo").exit_code, workspace.files()) == (0, {"p.yaml": before})
+
+
+def test_a_record_from_an_archive_is_refused(workspace):
+    workspace.write("p.yaml", SLOT)
+    workspace.run("apply")
+    (workspace.root / ".refactor/undo-1.json").chmod(0o644)
+    assert "was copied here" in workspace.run("undo").stderr
+    assert workspace.text("p.yaml") != SLOT

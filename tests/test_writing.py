@@ -14,7 +14,7 @@ from support.workspace import Workspace
 from refactorer.cli import planning
 from refactorer.storage import writer
 
-NEW = "compound_actions/p_list.yaml"
+NEW = "compound_actions/list_rooms_for_user.yaml"
 WRITES = ("fsync", "replace", "link")
 
 

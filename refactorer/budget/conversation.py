@@ -61,10 +61,22 @@ def conversation(unit: Unit, path: Path, scales: Scales) -> Conversation:
         for each in unit.activities()
         if each.waits
     }
+    # The model picks one method of a resolver, and is given what that finds.
+    resolved = {
+        name: max(
+            (
+                Addition(each.action_name, 1, scales.output(each.action_name, each.output_mapper, path))
+                for each in slot.methods
+            ),
+            key=lambda each: each.weight.cost.middle,
+        )
+        for name, slot in unit.slots.items()
+        if slot.methods
+    }
     paths = [each for each in _heaviest(unit.blocks, weights) if each is not None]
     blocks = max(paths, key=lambda each: _tokens(each, weights))
     return Conversation(
-        list(_standing(unit)), _additions(blocks, weights), _runs(unit.blocks, 0, frozenset())[1]
+        list(_standing(unit)), _additions(blocks, weights, resolved), _runs(unit.blocks, 0, frozenset())[1]
     )
 
 
@@ -124,10 +136,14 @@ def _heaviest(
     return path, best(exits)
 
 
-def _additions(blocks: Sequence[Block], weights: dict[Activity, Weight]) -> list[Addition]:
+def _additions(
+    blocks: Sequence[Block], weights: dict[Activity, Weight], resolved: dict[str, Addition]
+) -> list[Addition]:
     """The request is turn 1. Each block that asks for slots takes a turn, and so does a confirmation."""
-    turn, collected, found = 1, set[str](), []
+    turn, collected, found = 1, set[str](), list[Addition]()
     for block in blocks:
+        asked = (name for name in block.required_slots if name in resolved and name not in collected)
+        found += (replace(resolved[name], turn=turn) for name in asked)
         turn += (not collected.issuperset(block.required_slots)) + (
             isinstance(block, Activity) and block.confirmed
         )

@@ -20,7 +20,7 @@ from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
 from refactorer.storage.disk import failure_text, put
 from refactorer.storage.permissions import access_for_text_of
-from refactorer.workspace.settings import Settings, open_workspace
+from refactorer.workspace.settings import Settings, enclosing_root, open_workspace
 
 
 def undo(names: list[str]) -> int:
@@ -36,7 +36,13 @@ def undo(names: list[str]) -> int:
     if result.files and result.writes_left:
         lines.append(f"Run it again to undo the write before that ({result.writes_left} left).")
     elif not (result.files or result.errors):
-        lines.append("The last write was undone already." if result.writes_left else "Nothing to undo.")
+        outer = enclosing_root(snapshot)
+        where = f" here. A run from above is undone by `refactor undo {shown(outer)}`" * (
+            outer != snapshot.root
+        )
+        lines.append(
+            "The last write was undone already." if result.writes_left else f"Nothing to undo{where}."
+        )
     written = f"{counted(len(result.files), 'file')} restored" if result.files else ""
     emit(sys.stdout, "".join(f"{line}\n" for line in lines), written)
     emit(sys.stderr, error_text(result.errors), written)

@@ -80,6 +80,7 @@ class Planning:
             _allowed(request),
             _fragment_root(request.root),
             request.reads_standard_input,
+            has_outlines=request.command == "plan" and request.format == Format.text,
             select=_names(request.select) if request.select else None,
             ignore=_names(request.ignore),
         )
@@ -99,7 +100,7 @@ class Planning:
         """Plans a second time, with every risk, and only the files in which one mattered."""
         if self.request.command != "plan" or not plan.held_back:
             return []
-        options = replace(self.options, allowed=ALL_RISKS)
+        options = replace(self.options, allowed=ALL_RISKS, has_outlines=False)
         bold = make_plan(self.snapshot, plan.held_back, options)
         return remaining_savings(
             plan, bold, lambda path: self.options.allowed | settings_for(self.snapshot, path).allow

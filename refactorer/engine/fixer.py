@@ -10,7 +10,7 @@ from refactorer.engine.plan import Entry, FileEdit, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
 from refactorer.model.files import PluginFile
-from refactorer.model.node_names import name_at
+from refactorer.model.node_names import name_at, part_name
 from refactorer.model.privacy import masked
 from refactorer.source.document import Document
 from refactorer.source.edits import EditError
@@ -185,6 +185,8 @@ class Fixer:
         first = self._position(start)
         last = max(first, self._position(end))
         name = name_at(self.original, self._original_offset(node.lead), len(list(node.lineage())) - 1)
+        # One expression or script may hold several mistakes, and an old one must not cover a new one.
+        name += part_name(self.context.file.document.text[start:end]) if finding.span else ""
         return Entry(
             rule.name,
             self.original.path,

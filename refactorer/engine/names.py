@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from refactorer.model.catalog import Catalog
@@ -22,7 +21,7 @@ class Allotment:
 @dataclass(frozen=True, slots=True)
 class _NameRequest:
     folder: Path
-    preferred: str
+    names: tuple[str, ...]  # the best first
     is_fixed: bool
     content: bytes  # a digest
     inputs: tuple[str, ...]  # the header lines that declare the input arguments
@@ -31,7 +30,7 @@ class _NameRequest:
         return (
             (self.content, self.folder) == (other.content, other.folder)
             and set(other.inputs).issuperset(self.inputs)
-            and (name == self.preferred or not self.is_fixed)
+            and (name in self.names or not self.is_fixed)
         )
 
 
@@ -84,7 +83,7 @@ class NameRegister:
                 if len(file.document.roots) == 1:
                     comments = tuple(comment.text.removeprefix("# ") for comment in file.document.comments)
                     met = _NameRequest(
-                        folder, file.path.stem, False, _digest(node_data(file.document.roots[0])), comments
+                        folder, (file.path.stem,), False, _digest(node_data(file.document.roots[0])), comments
                     )
                     index.setdefault(met.content, []).append((file.path.stem, met))
         return self._by_content[folder].setdefault(request.content, [])
@@ -101,12 +100,17 @@ class NameAllotter:
         self._answers: list[tuple[_NameRequest, Allotment | None]] = []
 
     def allot(
-        self, caller: Path, preferred: str, content: Draft, inputs: Sequence[str], is_fixed: bool = False
+        self,
+        caller: Path,
+        names: Sequence[str],
+        content: Draft,
+        inputs: Sequence[str],
+        is_fixed: bool = False,
     ) -> Allotment | None:
-        """A name like `preferred`, or that of an identical file. None if `preferred` `is_fixed` and taken."""
+        """The name of an identical file, unless the name `is_fixed`; else the first that is free. None if none is."""
         folder = caller.parent / settings_for(self.register.catalog.snapshot, caller).compound_actions_dir
         return self.grant(
-            _NameRequest(folder, preferred, is_fixed, _digest(draft_data(content)), tuple(inputs))
+            _NameRequest(folder, tuple(names), is_fixed, _digest(draft_data(content)), tuple(inputs))
         )
 
     def grant(self, request: _NameRequest) -> Allotment | None:
@@ -134,8 +138,7 @@ class NameAllotter:
 
     def _new(self, request: _NameRequest) -> Allotment | None:
         own = {name.casefold() for name in (*self.created, *self._offered)}
-        for number in (1,) if request.is_fixed else count(1):
-            name = request.preferred if number == 1 else f"{request.preferred}_{number}"
+        for name in request.names:
             if name.casefold() not in own and not self.register.is_taken(name, request.folder):
                 self._offered[name] = request
                 return Allotment(name, request.folder / f"{name}.yaml")

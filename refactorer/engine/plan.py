@@ -74,6 +74,10 @@ class Entry:
     node: str  # a name for its place that outlasts edits elsewhere
 
     @property
+    def is_fixed(self) -> bool:
+        return self.fix is not None and self.fix.included
+
+    @property
     def place(self) -> tuple[str, Path, int, int]:
         return self.rule, self.path, self.line, self.column
 
@@ -92,12 +96,23 @@ class FileChange:
         return "created" if self.before is None else "removed" if self.after is None else "changed"
 
 
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What a process asks, runs and shows the model."""
+
+    path: Path
+    name: str
+    before: Sequence[str]  # empty if the plan leaves it as it is
+    after: Sequence[str]
+
+
 @dataclass
 class Plan:
     root: Path
     entries: list[Entry] = field(default_factory=list)
     changes: list[FileChange] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
+    outlines: list[Outline] = field(default_factory=list)
     files_read: int = 0
     held_back: list[Path] = field(default_factory=list)  # files in which a risk that is not allowed mattered
 

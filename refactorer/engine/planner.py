@@ -68,7 +68,8 @@ def make_plan(
         plan.entries = [
             each for each in plan.entries if each.path != job[0] or (each.fix and each.fix.included)
         ]
-        _add(plan, outcome, snapshot)
+        _add(plan, replace(outcome, outlines=[]), snapshot)
+    plan.outlines.sort(key=lambda outline: outline.path)
     plan.changes = _one_for_each_file(plan.changes)
     plan.entries.sort(key=lambda entry: (entry.path, entry.line, entry.column, entry.rule))
     errors = {(error.path, error.line, error.column, error.message): error for error in plan.errors}
@@ -104,6 +105,7 @@ def _settled(session: Session, job: Job, outcome: Outcome) -> Outcome:
 
 def _add(plan: Plan, outcome: Outcome, snapshot: Snapshot) -> None:
     plan.entries += outcome.entries
+    plan.outlines += outcome.outlines
     for change in outcome.changes:
         # A worker sends back its own copy of what the file held.
         held = change.before and snapshot.read(change.path)

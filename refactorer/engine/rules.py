@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING, Literal
 
 from refactorer.engine.names import NameAllotter
 from refactorer.errors import InputError
+from refactorer.expr.mappers import Mapper
+from refactorer.expr.references import Reference
 from refactorer.expr.tree import DataPath
+from refactorer.expr.uses import Uses
 from refactorer.model.catalog import Catalog
 from refactorer.model.companions import Companions, companions_of
 from refactorer.model.compound import CompoundAction
@@ -66,6 +69,7 @@ class Options:
     fragment_root: DataPath | None = None  # where a bare `output_mapper` finds its sample
     has_one_file: bool = False  # standard input: no other file can be written
     uses_all_cores: bool = True
+    has_outlines: bool = False
     select: Sequence[str] | None = None
     ignore: Sequence[str] = ()
 
@@ -87,11 +91,17 @@ class Context:
     instructions: dict[Process, list[Node]] = field(
         default_factory=dict, init=False
     )  # once they are looked for
+    uses: dict[Mapper, dict[Reference, Uses]] = field(default_factory=dict, init=False)  # the same
     _companions: dict[Process, Companions] = field(default_factory=dict, init=False)
     _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict, init=False)
 
+    @property
+    def allowed(self) -> frozenset[Risk]:
+        return self.options.allowed | self.settings.allow
+
     def allows(self, *risks: Risk) -> bool:
-        missing = set(risks) - self.options.allowed - self.settings.allow
+        """Also notes that those which are not allowed would have made a difference."""
+        missing = set(risks) - self.allowed
         self.refused.update(missing)
         return not missing
 
@@ -122,10 +132,12 @@ class Context:
 class Rule:
     name: str
     check: Callable[[Context], Iterable[Finding]]
-    checks_new_files: bool = True
+    reports_on_new_files: bool = True  # beyond the fixes that it makes in them
     can_fix: bool = True  # one that cannot runs once, on the text that the others leave
     finds_errors: bool = False  # no fix may add to its errors
     finds_only_errors: bool = False
+    # A process in a few lines, for `plan`; and whether to say why it is not folded further.
+    outline: Callable[[Context, Process, bool], Sequence[str]] | None = None
 
     @property
     def page(self) -> str:

@@ -1,13 +1,13 @@
 """Plans one file at a time, against one state of the workspace."""
 
 import traceback
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from refactorer.engine.fixer import Chooser, Fixer
 from refactorer.engine.names import NameAllotter, NameRegister, NameRequests
-from refactorer.engine.plan import Entry, FileChange
+from refactorer.engine.plan import Entry, FileChange, Outline
 from refactorer.engine.rules import Context, Options, Rule
 from refactorer.engine.selection import chosen_rules
 from refactorer.errors import InputError
@@ -25,6 +25,7 @@ class Outcome:
     changes: list[FileChange] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
     name_requests: NameRequests = field(default_factory=NameRequests)
+    outlines: list[Outline] = field(default_factory=list)
     is_plugin: bool = False
     is_held_back: bool = False  # by a risk that is not allowed
     needs_others: bool = False  # a fix was put off, since it edits another file
@@ -86,23 +87,25 @@ class Session:
     def _fix(self, file: PluginFile, outcome: Outcome, chooser: Chooser | None, is_alone: bool) -> None:
         fixer = Fixer(self.context(file), self._original(file), chooser, is_alone)
         rules = self.rules_for(file.path)
-        entries = fixer.run(rules)
-        context, changes = fixer.context, []
-        # The other files must be as settled as this one, or a second run would change them.
-        fixing = [rule for rule in rules if rule.checks_new_files and rule.can_fix]
-        for other in {**fixer.created, **fixer.others}.values():
-            is_new = other.path in fixer.created
-            inner = Fixer(
-                replace(context, file=other),
-                other.document if is_new else self._original(other),
-                chooser,
-                True,
+        entries, made_elsewhere = fixer.run(rules), list[Entry]()
+        left_elsewhere: list[Entry] = []
+        # The other files must be as settled as this one, and this one with them, or a second run would change more.
+        while fixer.created or fixer.others:
+            found = self._fix_others(fixer, rules, chooser)
+            made, left_elsewhere = (
+                [each for each in found if each.is_fixed],
+                [each for each in found if not each.is_fixed],
             )
-            entries += (each for each in inner.run(fixing) if is_new or (each.fix and each.fix.included))
-            context = inner.context
-            changes.append(
-                FileChange(other.path, self.snapshot.read(other.path), context.file.document.to_bytes())
-            )
+            if not made:
+                break
+            made_elsewhere += made
+            entries = [*(each for each in entries if each.is_fixed), *fixer.run(rules)]
+        entries += (*made_elsewhere, *left_elsewhere)
+        context = fixer.context
+        changes = [
+            FileChange(path, self.snapshot.read(path), other.document.to_bytes())
+            for path, other in {**fixer.created, **fixer.others}.items()
+        ]
         result = fixer.context.file.document
         if result.text != file.document.text or fixer.others:
             before = self.snapshot.read(file.path)
@@ -113,6 +116,23 @@ class Session:
             context.names.name_requests,
         )
         outcome.is_held_back, outcome.needs_others = bool(context.refused), fixer.needs_others
+        if self.options.has_outlines:
+            outcome.outlines = list(_outlines(self.context(file), context, rules))
+
+    def _fix_others(self, fixer: Fixer, rules: Sequence[Rule], chooser: Chooser | None) -> list[Entry]:
+        """Those that its fixes have created or edited. `fixer` takes in the result."""
+        entries: list[Entry] = []
+        reporting = {rule.name for rule in rules if rule.reports_on_new_files}
+        for files in (fixer.created, fixer.others):
+            is_new = files is fixer.created
+            for path, other in files.items():
+                original = other.document if is_new else self._original(other)
+                inner = Fixer(replace(fixer.context, file=other), original, chooser, is_alone=True)
+                found = inner.run([rule for rule in rules if rule.can_fix])
+                entries += (each for each in found if each.is_fixed or (is_new and each.rule in reporting))
+                files[path] = inner.context.file
+                fixer.context = replace(fixer.context, catalog=inner.context.catalog)
+        return entries
 
     def _original(self, file: PluginFile) -> Document:
         """An earlier fix of this run may have edited it."""
@@ -122,6 +142,20 @@ class Session:
             if data in (None, file.document.to_bytes())
             else Document.from_bytes(file.path, data or b"")
         )
+
+
+def _outlines(before: Context, after: Context, rules: Sequence[Rule]) -> Iterator[Outline]:
+    for outline in (rule.outline for rule in rules if rule.outline):
+        for old, new in zip(before.file.processes, after.file.processes, strict=True):
+            if sum(1 for _ in old.activities()) > 1:
+                is_changed = before.file is not after.file
+                path = before.file.path
+                yield Outline(
+                    path,
+                    old.name or path.stem,
+                    outline(before, old, False) if is_changed else (),
+                    outline(after, new, True),
+                )
 
 
 def _trace_of(error: Exception) -> str:

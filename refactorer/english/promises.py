@@ -23,3 +23,13 @@ def other_claims(description: str) -> list[str]:
     untold = (text[: verb.start()] if (verb := phrase(_TELLS).search(text)) else text for text in sentences)
     clauses = [each.strip() for text in untold for each in re.split(_JOINT, text) if each.strip()]
     return [each for each in clauses[1:] if phrase(_OPENS_WITH_A_VERB).match(each)]
+
+
+def says_an_order(description: str) -> bool:
+    """Whether it may say that the user sees one thing before another is done."""
+    return (
+        phrase(
+            r"first|before\w*|then|after (?:\w+ing|the user|they)|once|previews?|reviews?|up front"
+        ).search(description)
+        is not None
+    )

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from refactorer.expr.mappers import Expression, Fields, Mapper, expression, operator
+from refactorer.expr.mappers import Expression, Fields, Items, Mapper, Operator, expression, operator
 from refactorer.expr.rewriting import narrow, select
 from refactorer.expr.tree import (
     Binary,
@@ -49,13 +49,46 @@ def map_over(items: Mapper, converter: Mapper, keeps_null: bool = False) -> Mapp
     """A null list becomes an empty one, unless it `keeps_null` for a reader that tells the two apart."""
     if not isinstance(items, Expression):
         return operator("MAP", items=items, converter=converter)
-    is_null = Binary("==", items.tree, Null())
-    mapped = operator("MAP", items=expression(If(is_null, ListOf(()), items.tree)), converter=converter)
     if keeps_null:
-        return operator(
-            "CONDITIONAL", condition=expression(is_null), on_pass=expression(Null()), on_fail=mapped
-        )
-    return mapped
+        return unless_null(items, operator("MAP", items=items, converter=converter))
+    or_empty = If(Binary("==", items.tree, Null()), ListOf(()), items.tree)
+    return operator("MAP", items=expression(or_empty), converter=converter)
+
+
+def only_first(items: Expression, element: Mapper) -> Mapper:
+    """A list that holds only this, in place of the first element. A null or empty list stays as it is."""
+    return operator(
+        "CONDITIONAL",
+        condition=expression(_has_a_first(items.tree)),
+        on_pass=Items((element,)),
+        on_fail=items,
+    )
+
+
+def first_only(mapper: Mapper) -> tuple[Expression, Mapper] | None:
+    """The list and the element, if the mapper is of that form."""
+    if isinstance(mapper, Operator) and mapper.name == "CONDITIONAL":
+        test, one, items = map(mapper.get, ("condition", "on_pass", "on_fail"))
+        if (
+            isinstance(test, Expression)
+            and isinstance(items, Expression)
+            and isinstance(one, Items)
+            and len(one.items) == 1
+            and test.tree == _has_a_first(items.tree)
+        ):
+            return items, one.items[0]
+    return None
+
+
+def unless_null(tested: Expression, mapper: Mapper) -> Mapper:
+    is_null = expression(Binary("==", tested.tree, Null()))
+    return operator("CONDITIONAL", condition=is_null, on_pass=expression(Null()), on_fail=mapper)
+
+
+def _has_a_first(items: Expr) -> Expr:
+    return Binary(
+        "AND", Binary("!=", items, Null()), Binary(">", Call("LENGTH", (items,), is_method=True), Number(0))
+    )
 
 
 def without_guard(expr: Expr) -> Expr:

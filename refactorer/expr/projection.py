@@ -18,6 +18,7 @@ EACH: Final = "\0[]"  # the step for every element of a list; no real key starts
 # Keys that only wrap other keys, and add nothing to a field's name.
 WRAPPERS = frozenset({"data", "fields", "attributes", "properties", "value", "display_value", "node"})
 
+_LONG_NAME, _LONGEST_NAME = 24, 32
 _STEP = re.compile(r"""\[\]|\[(-?[0-9]{1,9})\]|\[("(?:[^"\\]|\\.)*"|'[^']*')\]|\.([^\s.,\[\]"']+)""")
 _LISTED_PATH = re.compile(r"""(?:\["(?:[^"\\]|\\.)*"\]|\['[^']*'\]|[^,])+""")
 
@@ -102,6 +103,21 @@ def name_for(path: DataPath) -> str:
     return name if not name or is_identifier(name) else f"field_{name}"
 
 
+def short_names(paths: Sequence[DataPath]) -> list[str]:
+    """A long name is cut to its last two keys, or its last, unless another would then be the same."""
+    full = [name_for(path) for path in paths]
+    keys = [tuple(step for step in path if isinstance(step, str) and name_for((step,))) for path in paths]
+    options = (
+        (name, name_for(each[-2:]), name_for(each[-1:])) for name, each in zip(full, keys, strict=True)
+    )
+    short = [
+        whole if len(whole) <= _LONG_NAME else two if len(two) <= _LONGEST_NAME else one
+        for whole, two, one in options
+    ]
+    uses = Counter(short)
+    return [cut if uses[cut] == 1 else name for name, cut in zip(full, short, strict=True)]
+
+
 def distinct_names(wanted: Sequence[tuple[str, str]], taken: Collection[str] = ()) -> list[str]:
     """For each (name, prefix): the name, with its prefix only on a clash, and never a reserved key."""
     uses = Counter(name for name, _ in wanted)
@@ -139,7 +155,7 @@ def project(source: Mapper, head: DataPath, element_paths: Sequence[DataPath]) -
     if not element_paths:
         return value
     groups = group_by_list(element_paths)
-    names = distinct_names([(name_for(path), "item") for path in groups])
+    names = distinct_names([(name, "item") for name in short_names(list(groups))])
     item = expression(Name("item"))
     return map_over(
         value,

@@ -1,6 +1,6 @@
 """Points references somewhere else, and reads through a mapper."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -165,13 +165,17 @@ class _Rewriter:
         splices = []
         bindings: dict[str, Mapper] = {}
         names: dict[DataPath, str] = {}
-        for redirect in self.by_leaf.get(leaf, ()):
+        redirects = self.by_leaf.get(leaf, ())
+        reads = Counter(each.reference.path[: each.steps] for each in redirects)
+        for redirect in redirects:
             start, end = redirect.span
             target = redirect.target
             if hidden := redirect.reference.shadowed & {read.path[0] for read in references(target)}:
                 raise CannotRewrite(f"a local name hides `{min(hidden)}` where it is needed")
             if isinstance(leaf, Template):
                 text = _tag_name(target)
+            elif reads[redirect.reference.path[: redirect.steps]] > 1 and _is_worked_out(target):
+                text = None  # it is bound once, or the text would double with each mapper that reads the last
             elif isinstance(target, Expression):
                 is_whole = leaf.text.strip() == leaf.text[start:end]
                 text = (print_expression if is_whole else print_operand)(target.tree)
@@ -194,6 +198,10 @@ def _leaf_of(mapper: Mapper) -> Expression | Template | None:
     if isinstance(mapper, Operator) and mapper.name in _LEAF_FIELD:
         mapper = mapper.get(_LEAF_FIELD[mapper.name]) or mapper
     return mapper if isinstance(mapper, Expression | Template) else None
+
+
+def _is_worked_out(target: Mapper) -> bool:
+    return bool(references(target)) and not (isinstance(target, Expression) and as_path(target.tree))
 
 
 def _parsed(text: str) -> Expression:

@@ -52,6 +52,11 @@ class Text:
         return self.names(key) or not (telling - set(known)).isdisjoint(self.words_meant)
 
 
+def hint_words(key: str) -> tuple[str, ...]:
+    """A text hints at the key only if it has, or means, one of these."""
+    return stems(content_words(key))
+
+
 def last_key(path: DataPath) -> str:
     return (
         ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from refactorer.expr.guards import without_guard
+from refactorer.expr.guards import first_only, without_guard
 from refactorer.expr.mappers import (
     Expression,
     Fields,
@@ -25,6 +25,8 @@ def shown_parts(mapper: Mapper, keys: DataPath = ()) -> Iterator[tuple[DataPath,
     elif isinstance(mapper, Items):
         for item in mapper.items:
             yield from shown_parts(item, (*keys, EACH))
+    elif first := first_only(mapper):
+        yield from shown_parts(first[1], (*keys, EACH))
     elif isinstance(mapper, Operator):
         branches = {"MAP": ("converter",), "CONDITIONAL": ("on_pass", "on_fail")}.get(mapper.name, ())
         for branch in filter(None, map(mapper.get, branches)):
@@ -55,6 +57,8 @@ def sources(
     elif isinstance(mapper, Operator) and mapper.name == "MAP" and not mapper.get("context"):
         items = _copied(mapper.get("items"), item)
         yield from sources(mapper.get("converter"), (*keys, EACH), items and (*items, EACH))
+    elif mapper and (first := first_only(mapper)):
+        yield from sources(first[1], (*keys, 0), item)
     elif isinstance(mapper, Operator) and mapper.name == "CONDITIONAL" and _is_null(mapper.get("on_pass")):
         yield from sources(mapper.get("on_fail"), keys, item)
     elif mapper and literal_text(mapper) is None:

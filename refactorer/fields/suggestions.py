@@ -51,7 +51,7 @@ def suggested_keep(
     if any(record_key_in(glimpse, path) is not None for path in paths):
         return [], 0
     try:
-        kept = run_mapper(Fields(picked(("response",), [*paths, *read])), Scope({"response": output}))
+        kept = run_mapper(Fields(picked(("response",), [*paths, *read])[0]), Scope({"response": output}))
     except CannotDetermine:
         return [], 0
     return paths, count_output(output) - count_output(kept)

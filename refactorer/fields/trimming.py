@@ -3,20 +3,21 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from refactorer.expr.guards import guarded, map_over
+from refactorer.expr.guards import guarded, map_over, unless_null
 from refactorer.expr.mappers import Fields, Mapper, expression
-from refactorer.expr.projection import EACH, WRAPPERS, distinct_names, group_by_list, name_for, outermost
+from refactorer.expr.projection import EACH, WRAPPERS, distinct_names, group_by_list, name_for, short_names
 from refactorer.expr.rewriting import CannotRewrite
-from refactorer.expr.tree import DataPath, ObjectOf, path_expr
-
-NOTHING = expression(ObjectOf(()))
+from refactorer.expr.tree import DataPath, path_expr
+from refactorer.expr.uses import Kind, Use, is_an_element
+from refactorer.expr.values import Value
+from refactorer.fields.shaping import NOTHING, Shaper
 
 
 @dataclass(frozen=True)
 class LaterRead:
     path: DataPath
     place: str
-    is_count: bool = False  # only its length is used
+    kind: Kind = "value"
 
 
 def picked(
@@ -25,94 +26,70 @@ def picked(
     reads: Sequence[LaterRead] = (),
     taken: Collection[str] = (),
     base: DataPath = (),
-) -> dict[str, Mapper]:
+    sample: Value = None,
+) -> tuple[dict[str, Mapper], list[DataPath]]:
     """Fields for the `wanted` paths of what is at `source`, each named by its path after `base`.
 
-    Where a later expression reads too, the reply's own shape is kept, so that no reader has to change.
+    Where a later expression reads too, the reply's own shape is kept. Also gives the paths that stay in that shape.
     """
-    shaped = paths_in_shape(wanted, reads)
-    kept = _shaped(source, shaped, _counted(reads)) if shaped else Fields({})
-    assert isinstance(kept, Fields)
+    reads = [read for read in reads if read.path or read.kind not in ("null", "exists")]
+    for read in (read for read in reads if not read.path or is_an_element(read.path[0])):
+        raise _reads_it_whole(read)
+    heads = {read.path[0] for read in reads}
+    in_shape = [Use(path) for path in wanted if path[:1] and path[0] in heads]
+    shaper, uses = Shaper(), (*in_shape, *(Use(read.path, read.kind) for read in reads))
+    kept = shaper.shaped(expression(path_expr(source)), uses, sample) if reads else Fields({})
+    if not isinstance(kept, Fields):
+        odd = next(head for head in map(str, heads) if "." in head or "[" in head)
+        raise CannotRewrite(f"a mapper cannot give the key `{odd}`. Map the fields by hand")
     flat = [path for path in wanted if not path or path[0] not in kept.fields]
-    return {**_flat(source, flat, {*taken, *kept.fields}, base), **kept.fields}
+    return {**_flat(source, flat, {*taken, *kept.fields}, base), **kept.fields}, shaper.kept
 
 
 def trimmed(
-    source: DataPath, wanted: Sequence[DataPath], reads: Sequence[LaterRead], base: DataPath = ()
-) -> Mapper:
-    """In place of all that is at `source`. A list stays a list."""
-    if not is_a_list(wanted, reads):
-        return Fields(fields) if (fields := picked(source, wanted, reads, base=base)) else NOTHING
-    if reads:
-        return _shaped(source, paths_in_shape(wanted, reads, is_list=True), _counted(reads))
-    return _each(expression(path_expr(source)), [path[1:] for path in wanted])
+    source: DataPath,
+    wanted: Sequence[DataPath],
+    reads: Sequence[LaterRead],
+    base: DataPath = (),
+    sample: Value = None,
+) -> tuple[Mapper, list[DataPath]]:
+    """In place of all that is at `source`, with the paths that stay for readers. A list stays a list."""
+    whole = expression(path_expr(source))
+    for read in (read for read in reads if not read.path and read.kind == "value"):
+        raise _reads_it_whole(read)
+    if reads and (_is_a_list(wanted, reads) or not (wanted or any(read.path for read in reads))):
+        shaper, uses = Shaper(), (*map(Use, wanted), *(Use(read.path, read.kind) for read in reads))
+        return shaper.shaped(whole, uses, sample), shaper.kept
+    if wanted and all(path[0] == EACH for path in wanted) and not reads:
+        return _each(whole, [path[1:] for path in wanted]), []
+    fields, kept = picked(source, wanted, reads, base=base, sample=sample)
+    record = Fields(fields) if fields else NOTHING
+    return unless_null(whole, record) if any(
+        not read.path and read.kind == "null" for read in reads
+    ) else record, kept
 
 
-def is_a_list(wanted: Sequence[DataPath], reads: Sequence[LaterRead]) -> bool:
-    paths = [*wanted, *(_for_any_element(read.path) for read in reads if read.path)]
-    is_indexed = any(isinstance(path[0], int) for path in wanted)
-    return (
-        bool(paths)
-        and all(_for_any_element(path)[0] == EACH for path in paths)
-        and bool(reads or not is_indexed)
-    )
+def _is_a_list(wanted: Sequence[DataPath], reads: Sequence[LaterRead]) -> bool:
+    paths = [*wanted, *(read.path for read in reads if read.path)]
+    return bool(paths) and all(is_an_element(path[0]) for path in paths)
 
 
-def paths_in_shape(
-    wanted: Sequence[DataPath], reads: Sequence[LaterRead], is_list: bool = False
-) -> list[DataPath]:
-    """What later expressions read, and the wanted paths that lie under the same keys."""
-    wanted = [_for_any_element(path) for path in wanted]
-    paths = []
-    for read in reads:
-        path = _for_any_element(read.path)
-        inside = [each for each in wanted if each[: len(path) + 1] == (*path, EACH)]
-        if read.is_count and inside:
-            paths += inside
-        elif not path or (path[0] == EACH) != is_list:
-            raise CannotRewrite(f"{read.place} reads the whole output. Have it name the fields that it needs")
-        else:
-            paths.append(path)
-    heads = {path[0] for path in paths}
-    return [*(path for path in wanted if path[:1] and path[0] in heads), *paths]
-
-
-def _for_any_element(path: DataPath) -> DataPath:
-    return tuple(EACH if isinstance(step, int) else step for step in path)
-
-
-def _counted(reads: Sequence[LaterRead]) -> list[DataPath]:
-    return [_for_any_element(read.path) for read in reads if read.is_count]
-
-
-def _shaped(source: DataPath, paths: Sequence[DataPath], counted: Sequence[DataPath]) -> Mapper:
-    paths = outermost(path[:-1] if path[-1:] == (EACH,) else path for path in paths)
-    heads = list(dict.fromkeys(str(path[0]) for path in paths if path))
-    if () in paths:
-        return expression(path_expr(source))
-    if heads != [EACH] and (odd := [head for head in heads if "." in head or "[" in head]):
-        what = (
-            "it is read both as a list and as a record"
-            if EACH in odd
-            else f"a mapper cannot give the key `{odd[0]}`"
-        )
-        raise CannotRewrite(f"{what}. Map the fields by hand")
-
-    def under(head: str, inner: DataPath) -> Mapper:
-        return _shaped(
-            inner, *([path[1:] for path in each if path[:1] == (head,)] for each in (paths, counted))
-        )
-
-    if heads == [EACH]:
-        return map_over(expression(path_expr(source)), under(EACH, ("item",)), keeps_null=() in counted)
-    return Fields({head: under(head, (*source, head)) for head in heads})
+def _reads_it_whole(read: LaterRead) -> CannotRewrite:
+    return CannotRewrite(f"{read.place} reads the whole output. Have it name the fields that it needs")
 
 
 def _flat(
     source: DataPath, paths: Sequence[DataPath], taken: Collection[str], base: DataPath
 ) -> dict[str, Mapper]:
     groups = group_by_list(paths)
-    names = distinct_names([_wanted_name(head, base) for head in groups], taken)
+    wanted = [_naming_path(head, base) for head in groups]
+    names = distinct_names(
+        [
+            (name, prefix)
+            for name, (_, prefix) in zip(short_names([path for path, _ in wanted]), wanted, strict=True)
+        ],
+        taken,
+    )
     values = (guarded(expression(path_expr(source)), head) for head in groups)
     return {
         name: _each(value, rest) if rest else value
@@ -124,9 +101,10 @@ def _each(items: Mapper, paths: Sequence[DataPath]) -> Mapper:
     return items if () in paths else map_over(items, Fields(_flat(("item",), paths, (), ())))
 
 
-def _wanted_name(path: DataPath, base: DataPath) -> tuple[str, str]:
+def _naming_path(path: DataPath, base: DataPath) -> tuple[DataPath, str]:
+    """The keys that name a field, and a prefix for a clash."""
     inside = path[len(base) :] if path[: len(base)] == base and len(path) > len(base) else path
-    name = name_for(tuple(step for step in inside if step not in WRAPPERS))
-    if not name and inside[-1:] in ((), ("data",)):
-        return "items", "all"
-    return name or name_for(inside), name_for(base[-1:]) or "reply"
+    keys = tuple(step for step in inside if step not in WRAPPERS)
+    if not name_for(keys) and inside[-1:] in ((), ("data",)):
+        return ("items",), "all"
+    return keys if name_for(keys) else inside, name_for(base[-1:]) or "reply"

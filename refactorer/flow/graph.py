@@ -75,7 +75,7 @@ class DataGraph:
 
     def __init__(self) -> None:
         self.graph: nx.MultiDiGraph[object] = nx.MultiDiGraph()
-        self._reads: dict[Reference, Read] = {}
+        self._reads: dict[tuple[Mapper, int], Read] = {}  # by where the reference stands
         self.reads: list[Read] = []  # of any key, in the order that they run
         self.keys_read: set[str] = set()
 
@@ -88,7 +88,7 @@ class DataGraph:
         return [node for node in self.linked(writer, "might_read") if isinstance(node, BlindRead)]
 
     def read_at(self, reference: Reference) -> Read | None:
-        return self._reads.get(reference)
+        return self._reads.get((reference.leaf, reference.start))
 
     def linked(self, node: object, kind: str) -> list[object]:
         return [other for other, edges in self.graph.succ.get(node, {}).items() if kind in edges]
@@ -119,7 +119,7 @@ class DataGraph:
     def _add_read(self, read: Read) -> None:
         self.reads.append(read)
         if read.writers:
-            self._reads[read.reference] = read
+            self._reads[read.reference.leaf, read.reference.start] = read
         for writer in read.writers:
             datum = Datum(writer, read.path)
             self.graph.add_edge(writer, datum, "yields")

@@ -1,7 +1,7 @@
 """Follows a conversation process through its decision branches."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -58,6 +58,27 @@ class ProcessFlow(DataGraph):
         """Those that may have run when it does."""
         order = nx.subgraph_view(self.graph, filter_edge=lambda *edge: edge[-1] == "next")
         return set(nx.ancestors(order, block))
+
+    @cached_property
+    def may_come_last(self) -> set[Block]:
+        """The blocks after which the process may end with no other action or message."""
+        found: set[Block] = set()
+        _mark_last(self.process.blocks, True, found)
+        return found
+
+    def belongs_to(self, activity: Activity) -> bool:
+        """Whether its output key is no other's, and is read nowhere that its output cannot reach."""
+        key = activity.output_key or ""
+        return self._key_uses[key] == 1 + len(self.readers(activity)) and key not in self.slot_names
+
+    @cached_property
+    def _key_uses(self) -> Counter[str]:
+        return Counter(
+            [
+                *(each.output_key or "" for each in self.process.activities()),
+                *(read.key for read in self.reads),
+            ]
+        )
 
     def is_collected_before(self, slot_name: str, block: Block) -> bool:
         return slot_name in self._collected[block]
@@ -144,3 +165,16 @@ class ProcessFlow(DataGraph):
                 )
         for key in self.process.unknown_keys:
             self.add_reads(self.process, key.content, written)
+
+
+def _mark_last(blocks: list[Block], may_end: bool, found: set[Block]) -> bool:
+    """`may_end` is whether it may end in silence after the blocks. Gives whether it may before them."""
+    for block in reversed(blocks):
+        if may_end:
+            found.add(block)
+        if isinstance(block, Decision):
+            ends = [_mark_last(case.blocks, may_end, found) for case in block.cases]
+            may_end = any(ends)
+        else:
+            may_end = isinstance(block, Exit)
+    return may_end

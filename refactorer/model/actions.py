@@ -1,35 +1,46 @@
 """What an action's name says of it."""
 
+from dataclasses import dataclass
+from functools import lru_cache
+
+from refactorer.english.verbs import DOING_VERBS, READING_VERBS, WRITING_VERBS
 from refactorer.english.words import nouns, words
 from refactorer.workspace.settings import Settings
 
-_READING_VERBS = frozenset(
-    {"get", "find", "fetch", "list", "lookup", "look", "search", "check", "query", "retrieve"}
-)
-_WRITING_VERBS = frozenset(
-    {"add", "approve", "assign", "book", "cancel", "close", "create", "delete", "grant", "insert", "post"}
-    | {"remove", "reserve", "reset", "revoke", "send", "set", "submit", "update", "upsert"}
-)
+
+@dataclass(frozen=True)
+class ActionName:
+    """`Google_Calendar_Get_Next_Event` is `google calendar`, `get` and `next event`."""
+
+    vendor: tuple[str, ...]
+    verb: str  # empty if it has none that we know
+    subject: tuple[str, ...]
+
+
+@lru_cache(maxsize=4096)
+def read_name(action: str) -> ActionName:
+    name = words(action.removeprefix("mw."))
+    # A verb does not end a longer name: `start_check`, `health_check`.
+    candidates = name[:-1] or name
+    at = next((at for at, word in enumerate(candidates) if word in READING_VERBS | DOING_VERBS), None)
+    return ActionName((), "", name) if at is None else ActionName(name[:at], name[at], name[at + 1 :])
 
 
 def writes(action: str, settings: Settings) -> bool:
     if (setting := settings.action(action).writes) is not None:
         return setting
-    name = words(action.removeprefix("mw."))
-    # The verb may follow a system's name (`jira_get_issue`), but not end the name (`start_check`).
-    verbs = name[:2] if len(name) > 2 else name[:1]
-    is_check_in = name[:2] in (("check", "in"), ("check", "out"))
-    does_more = not _WRITING_VERBS.isdisjoint(name) or "and" in name or "or" in name
-    return is_check_in or does_more or _READING_VERBS.isdisjoint(verbs)
+    name = read_name(action)
+    is_check_in = name.verb == "check" and name.subject[:1] in (("in",), ("out",))
+    does_more = not (WRITING_VERBS | {"and", "or"}).isdisjoint(name.subject)
+    return is_check_in or does_more or name.verb not in READING_VERBS
 
 
 def is_a_deed(clause: str) -> bool:
     """Whether it has a verb by which actions that write are named."""
-    return not _WRITING_VERBS.isdisjoint(nouns(clause)[:2])
+    return not WRITING_VERBS.isdisjoint(nouns(clause)[:2])
 
 
 def subject_of(action: str) -> str:
     """Its words after the verb: `latest parcel`, of `ups_get_latest_parcel`."""
-    name = words(action.removeprefix("mw."))
-    verb = next((at for at, word in enumerate(name[:-1]) if word in _READING_VERBS | _WRITING_VERBS), -1)
-    return " ".join(name[verb + 1 :])
+    name = read_name(action)
+    return " ".join(name.subject or (name.verb,))

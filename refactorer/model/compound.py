@@ -58,6 +58,7 @@ class Step:
     output_key: str | None = None
     mappers: dict[str, Mapper] = field(default_factory=dict)  # by field; `input_mapper` is under `input_args`
     loop_names: tuple[str, ...] = ()
+    names_its_item: bool = False  # by the first of `loop_names`
     is_loop: bool = False  # a `for`, alone or inside a `parallel`
     branches: list[Branch] = field(default_factory=list)  # a switch always ends with a default
     unknown_keys: list[UnknownKey] = field(default_factory=list)
@@ -124,6 +125,7 @@ def _read_fields(reader: Reader, step: Step, body: Mapping, known: tuple[str, ..
     if known is _LOOP_KEYS:
         names = (reader.text(body, key) for key in ("each", "index", "index_key"))
         step.is_loop, step.loop_names = True, tuple(name for name in names if name)
+        step.names_its_item = bool(reader.text(body, "each"))
         step.branches = [Branch(_read_steps(reader, body.get("steps")))]
     elif step.kind == "switch":
         cases = reader.items(body.get("cases"), "`- condition: ...` for each case")

@@ -20,6 +20,11 @@ def name_at(document: Document, offset: int, depth: int) -> str:
     return "".join(steps).removeprefix(".") or "."
 
 
+def part_name(text: str) -> str:
+    """For a finding about only a part of its node's text."""
+    return "#" + hashlib.blake2b(ascii(text.split()).encode(), digest_size=4).hexdigest()
+
+
 def _child_at(node: Collection, offset: int) -> Node | None:
     # What a merge key brings in is written elsewhere, and so is out of order.
     children = (
@@ -36,6 +41,7 @@ def _label(item: Node) -> str:
         names = (body.get(key) for key in _NAMING_KEYS) if isinstance(body, Mapping) else ()
         if found := [each.value for each in names if isinstance(each, Scalar)]:
             return " > ".join(found)
-    own = item.children if isinstance(item, Collection) else [item]
-    text = ascii([(each.name, each.value) for each in own if isinstance(each, Scalar)])
-    return hashlib.blake2b(text.encode(), digest_size=4).hexdigest() if text != "[]" else ""
+    if any(node.name in ("activities", "steps", "cases", "branches") for node in item.walk()):
+        return ""  # a decision or a case is known by the blocks in it
+    text = ascii([(each.name, each.value) for each in item.walk() if isinstance(each, Scalar)])
+    return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()

@@ -48,10 +48,12 @@ class Activity(Block):
 class Case:
     condition: Mapper | None  # None for the default
     blocks: list[Block]
+    node: Mapping | None  # None for a default that is not written
 
 
 @dataclass(eq=False, kw_only=True)
 class Decision(Block):
+    body: Mapping
     cases: list[Case]  # the default is last, and is there even if it is not written
 
 
@@ -162,16 +164,18 @@ def _read_decision(reader: Reader, item: Mapping, body: Mapping) -> Block:
         reader.required_text(case, "condition", "case")
         unknown += reader.unknown(case, ("condition", "activities"))
         cases.append(
-            Case(reader.expression(case.get("condition")), read_blocks(reader, case.get("activities")))
+            Case(reader.expression(case.get("condition")), read_blocks(reader, case.get("activities")), case)
         )
     otherwise: list[Block] = []
+    default = None
     if default_node := body.get("default"):
         default = reader.mapping(default_node, "`activities:` under it")
         unknown += reader.unknown(default, ("activities",))
         otherwise = read_blocks(reader, default.get("activities"))
     return Decision(
         node=item,
-        cases=[*cases, Case(None, otherwise)],
+        body=body,
+        cases=[*cases, Case(None, otherwise, default)],
         required_slots=_required_slots(reader, body),
         unknown_keys=unknown,
     )

@@ -3,13 +3,14 @@
 import contextlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from refactorer.english.words import nouns, singular, words
 from refactorer.expr.projection import EACH, values_at
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
+from refactorer.tokens.counting import count_text
 
 # A word and a number, as in `customfield_10010`, or a size, as in `48x48`.
 _NUMBERED_FIELD = re.compile(
@@ -20,6 +21,10 @@ _HOLD_FIELDS = frozenset(
     nouns(
         "fields properties attributes details links settings relationships parameters options totals stats headers dates times values"
     )
+)
+_HOLD_RECORDS = frozenset(words("people staff personnel children map index"))
+_RANDOM = re.compile(
+    r"(?:[a-z]{1,8}_)?(?=[A-Za-z0-9]*[0-9])(?=(?:[a-z0-9]*[A-Z]){4})(?=[A-Z0-9]*[a-z])[A-Za-z0-9]{12,}"
 )
 
 
@@ -49,19 +54,41 @@ def record_keys_within(value: Value, holder_key: str = "") -> Iterator[str]:
 
 
 def record_keys_of(holder: dict[str, Value], holder_key: str) -> set[str]:
-    shapes = {key: frozenset(each) if isinstance(each, dict) else type(each) for key, each in holder.items()}
-    last = "".join(words(holder_key)[-1:])
-    is_indexed = "by" in words(holder_key)[:-1]
-    is_plural = singular(last) != last and singular(last) not in _HOLD_FIELDS
-    if (is_plural or "by" in words(holder_key)) and len(set(shapes.values())) == 1:
-        if is_indexed or all(isinstance(each, dict) for each in holder.values()):
+    filled = {key: each for key, each in holder.items() if each is not None}
+    records = {key: frozenset(record) for key, each in filled.items() if (record := _record_in(each))}
+    holder_words = words(holder_key)
+    last = "".join(holder_words[-1:])
+    is_indexed = "by" in holder_words[:-1] or last in _HOLD_RECORDS
+    is_a_collection = is_indexed or (singular(last) != last and singular(last) not in _HOLD_FIELDS)
+    is_uniform = len({type(each) for each in filled.values()}) == 1
+    if is_uniform and len(records) == len(filled) and _are_alike(list(records.values())):
+        # Two like records may be `billing` and `shipping`. Names that are no English words are people's, or hosts'.
+        if is_a_collection or (len(holder) > 1 and not any(map(_is_a_common_word, holder))):
             return set(holder)
-        # A field's name seldom has a space or a dot, where a person's does.
-        if is_plural and any(re.search(r"\w[ .]\w", key) for key in holder):
-            return set(holder)
+    # A field's name seldom has a space or a dot, where a person's does.
+    elif is_uniform and (
+        is_indexed or (is_a_collection and any(re.search(r"\w[ .]\w", key) for key in holder))
+    ):
+        return set(holder)
     found = {key for key, each in holder.items() if _looks_like_an_id(key) or _repeats_its_key(each, key)}
-    records = {shapes[key] for key in found if isinstance(holder[key], dict) and holder[key]}
-    return found | {key for key in holder if shapes[key] in records}
+    shapes = {records[key] for key in found if key in records}
+    return found | {key for key, shape in records.items() if shape in shapes}
+
+
+def _record_in(value: Value) -> dict[str, Value] | None:
+    first = value[0] if isinstance(value, list) and value else value
+    return first if isinstance(first, dict) else None
+
+
+def _are_alike(shapes: Sequence[frozenset[str]]) -> bool:
+    """Each has most of the first one's fields, and the other way round."""
+    return all(2 * len(each & shapes[0]) >= max(len(each), len(shapes[0])) for each in shapes)
+
+
+@lru_cache(maxsize=4096)
+def _is_a_common_word(key: str) -> bool:
+    """Whether it could be a field's name: not `Jo Smith` or `jo.smith`, and made of words that the tokenizer knows."""
+    return re.search(r"\w[ .]\w", key) is None and all(count_text(f" {word}") == 1 for word in words(key))
 
 
 def _repeats_its_key(record: Value, key: str) -> bool:
@@ -79,6 +106,7 @@ def _looks_like_an_id(key: str) -> bool:
     digits = re.findall(r"[0-9]+", key)
     is_coded = (
         len(digits) > 1
+        or (_RANDOM.fullmatch(key) is not None and not _is_a_common_word(key))
         or any(len(each) > 2 for each in digits)
         or re.fullmatch(r"[A-Z]+-?[0-9]+", key) is not None
     )

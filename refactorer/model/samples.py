@@ -188,7 +188,7 @@ def _parse(path: Path, text: str) -> Value:
         problem, line, column = (
             (error.msg, error.lineno, error.colno)
             if isinstance(error, json.JSONDecodeError)
-            else (error, 1, 1)
+            else ("a number is too long", 1, 1)
         )
         rest = text[getattr(error, "pos", 0) :]
         advice = next(

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT7, specification_with
+from referencing.jsonschema import DRAFT7, DRAFT202012, specification_with
 
 from refactorer.errors import InputError
 from refactorer.expr.values import Value
@@ -50,7 +50,8 @@ class _Builder:
             )
         schema = self.load(self.path.with_name(name))
         dialect = schema.get("$schema") if isinstance(schema, dict) else None
-        return specification_with(str(dialect), default=DRAFT7).create_resource(schema)
+        usual = DRAFT202012 if isinstance(schema, dict) and "$defs" in schema else DRAFT7
+        return specification_with(str(dialect), default=usual).create_resource(schema)
 
     def build(self, resolver: "Resolver[Value]", schema: Value, inside: tuple[int, ...]) -> Value:
         self.parts += 1

@@ -17,6 +17,7 @@ SLOT_KEYS = (
     "fallback",
     "resolver",
 )
+_METHOD_KEYS = ("action_name", "input_mapper", "output_mapper")
 _LIST_TYPE = re.compile(r"list\s*\[\s*(.*?)\s*\]", re.IGNORECASE)
 
 
@@ -25,6 +26,16 @@ class Policy:
     node: Mapping
     rule: Mapper | None
     error_message: Scalar | None
+
+
+@dataclass(eq=False)
+class Method:
+    """Of a dynamic resolver: the action that finds the values to choose from."""
+
+    node: Mapping
+    action_name: str
+    input_mapper: Mapper | None
+    output_mapper: Mapper | None
 
 
 @dataclass(eq=False)
@@ -39,6 +50,7 @@ class Slot:
     has_resolver: bool = False
     has_options: bool = False  # a static resolver
     strategy_mapping: Mapper | None = None
+    methods: list[Method] = field(default_factory=list)
     unknown_keys: list[UnknownKey] = field(default_factory=list)
 
     @property
@@ -62,6 +74,9 @@ class Slot:
         # Whether the platform fills `{{tags}}` in these texts is unknown.
         texts = [opaque(text) for text in (self.description, message) if text and "{{" in text.value]
         known = [mapper for mapper in (self.fallback, self.strategy_mapping, rule) if mapper]
+        known += (
+            each for method in self.methods for each in (method.input_mapper, method.output_mapper) if each
+        )
         return [*known, *texts, *(key.content for key in self.unknown_keys)]
 
 
@@ -104,5 +119,24 @@ def read_slot(reader: Reader, node: Node) -> Slot:
     slot.has_resolver = resolver is not None or slot.has_options
     if isinstance(resolver, Mapping):
         slot.strategy_mapping = reader.mapper(resolver.get("strategy_mapping"))
-        slot.unknown_keys += reader.unknown(resolver, ("strategy_mapping", "options"))
+        slot.unknown_keys += reader.unknown(
+            resolver, ("strategy_mapping", "options", "methods", *_METHOD_KEYS)
+        )
+        listed = reader.items(resolver.get("methods"), "`- action_name: ...` for each method")
+        for method in (reader.mapping(each, "`action_name:` in it") for each in listed):
+            slot.unknown_keys += reader.unknown(method, ("name", "description", *_METHOD_KEYS))
+            slot.methods.append(_read_method(reader, method, slot))
+        if resolver.get(*_METHOD_KEYS):
+            slot.methods.append(_read_method(reader, resolver, slot))
     return slot
+
+
+def _read_method(reader: Reader, body: Mapping, slot: Slot) -> Method:
+    def mapper(key: str) -> Mapper | None:
+        # Beside a strategy mapping, its `data` may be what that gives, and not the process's.
+        node = body.get(key)
+        return opaque(node) if node and slot.strategy_mapping else reader.mapper(node)
+
+    return Method(
+        body, reader.text(body, "action_name") or "", mapper("input_mapper"), mapper("output_mapper")
+    )

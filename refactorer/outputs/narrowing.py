@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper
+from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper, to_draft
 from refactorer.expr.tree import DataPath
+from refactorer.expr.values import Value
 from refactorer.fields.sources import plain_path, shown_parts
-from refactorer.fields.trimming import is_a_list, paths_in_shape, trimmed
+from refactorer.fields.trimming import trimmed
 from refactorer.outputs.sites import Site
 from refactorer.verify.failures import can_fail_apart_from
 
@@ -24,9 +25,12 @@ class Narrowing:
     ) -> None:
         """Raises `CannotRewrite`."""
         reads = [*self.site.reads_under(keys), *self.site.citation_reads(keys, source, wanted)]
-        self.new[part] = trimmed(source, wanted, reads, base)
-        self.trims.append(keys)
-        self.needs += ((*source, *path) for path in paths_in_shape(wanted, reads, is_a_list(wanted, reads)))
+        sample: Value = next(iter(self.site.sampled_at(source)), None if keys else {})
+        new, needs = trimmed(source, wanted, reads, base, sample)
+        if to_draft(new) != to_draft(part):
+            self.new[part] = new
+            self.trims.append(keys)
+            self.needs += ((*source, *path) for path in needs)
 
     def drop_keys(self, wanted: Collection[object], drops_computed: bool = False) -> None:
         """The other keys go, unless something reads them or they might fail, and so stop the plugin."""

@@ -7,7 +7,10 @@ from refactorer.engine.rules import Context
 from refactorer.expr.mappers import Unparsed, walk_mapper
 from refactorer.expr.references import references
 from refactorer.expr.rewriting import CannotRewrite
+from refactorer.expr.tree import member_prefix
+from refactorer.expr.uses import ALL, Use, Uses, uses_in, within
 from refactorer.fields.trimming import LaterRead
+from refactorer.model.callees import CalleeNeeds
 from refactorer.model.companions import Companions, companions_of
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.files import PluginFile
@@ -15,7 +18,7 @@ from refactorer.model.process import Activity, Process
 from refactorer.source.nodes import Node
 
 if TYPE_CHECKING:
-    from refactorer.flow.graph import DataGraph
+    from refactorer.flow.graph import DataGraph, Read
 
 _Naming = Callable[[Node | None], str]
 
@@ -27,7 +30,7 @@ def reads_of_activity(context: Context, process: Process, activity: Activity) ->
     if not activity.output_key:
         return []
     return [
-        *_reads(context.flow(process), activity, place),
+        *_reads(context, context.file, context.flow(process), activity, place),
         *reads_from_apart(context.companions(process), activity),
     ]
 
@@ -41,7 +44,7 @@ def reads_from_apart(companions: Companions, activity: Activity) -> list[LaterRe
                 f":{file.document.position(mapper.node.lead)[0]}" if mapper.node else ""
             )
             reads = [each for each in references(mapper) if each.path[:2] == ("data", activity.output_key)]
-            found += (LaterRead(each.path[2:], place, each.count_span is not None) for each in reads)
+            found += (LaterRead(each.path[2:], place) for each in reads)
             is_unclear = any(each.path in (("data",), (activity.output_key,)) for each in references(mapper))
             if is_unclear or any(
                 isinstance(part, Unparsed) and str(activity.output_key) in part.text
@@ -66,7 +69,7 @@ def _reads_in(context: Context, file: PluginFile, name: str) -> list[LaterRead]:
         if isinstance(unit, Process):
             for activity in (each for each in unit.activities() if each.action_name == name):
                 if activity.passes_reply_on:
-                    found += _reads(context.flow(unit), activity, place)
+                    found += _reads(context, file, context.flow(unit), activity, place)
                     found += reads_from_apart(companions_of(file, unit, context.catalog), activity)
                 else:
                     found += _mapped(activity, place)
@@ -76,7 +79,7 @@ def _reads_in(context: Context, file: PluginFile, name: str) -> list[LaterRead]:
                     raise CannotRewrite(
                         f"{place(step.node)} calls it in a loop, whose readers cannot be followed"
                     )
-                found += _reads(context.steps_flow(unit), step, place)
+                found += _reads(context, file, context.steps_flow(unit), step, place)
     return found
 
 
@@ -88,16 +91,40 @@ def _mapped(activity: Activity, place: _Naming) -> list[LaterRead]:
                 f"{place(part.node)} might read its output, but does not parse. Correct that first"
             )
     return [
-        LaterRead(each.path[1:], place(each.leaf.node), each.count_span is not None)
-        for each in references(activity.output_mapper)
+        LaterRead(use.path, place(each.leaf.node), use.kind)
+        for each, uses in uses_in(activity.output_mapper).items()
         if each.path[0] == "response"
+        for use in within(each.path[1:], uses)
     ]
 
 
-def _reads(flow: "DataGraph", writer: Activity | Step, place: _Naming) -> list[LaterRead]:
+def _reads(
+    context: Context, file: PluginFile, flow: "DataGraph", writer: Activity | Step, place: _Naming
+) -> list[LaterRead]:
     for blind in flow.blind_readers(writer):
         raise CannotRewrite(f"{place(blind.node)} {blind.what}. Change that first")
     return [
-        LaterRead(read.path, place(read.reference.leaf.node), read.reference.count_span is not None)
+        LaterRead(use.path, place(read.reference.leaf.node), use.kind)
         for read in flow.readers(writer)
+        for use in uses_of(context, file, read)
     ]
+
+
+def has_surely_run(writer: Activity | Step, read: "Read") -> bool:
+    """False if it stands in a branch that the reader is not in."""
+    is_in_a_branch = any(
+        node.name in ("cases", "default", "branches", "try", "catch") for node in writer.node.lineage()
+    )
+    return not is_in_a_branch or writer.node.parent in set(read.owner.node.lineage())
+
+
+def uses_of(context: Context, file: PluginFile, read: "Read") -> Uses:
+    """What the reader needs of the output, followed into a compound action that it is passed to."""
+    if len(read.writers) > 1 or not all(has_surely_run(each, read) for each in read.writers):
+        return (Use(member_prefix(read.path)),)
+    if read.mapper not in context.uses:
+        owner, wanted = read.owner, ALL
+        if isinstance(owner, Activity) and read.mapper is owner.input_mapper:
+            wanted = CalleeNeeds(context.catalog).of_activity(owner, file.path)
+        context.uses[read.mapper] = uses_in(read.mapper, wanted)
+    return within(read.path, context.uses[read.mapper].get(read.reference, ALL))

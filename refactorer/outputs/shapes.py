@@ -4,8 +4,9 @@ from refactorer.engine.rules import Context
 from refactorer.expr.mappers import Fields, Mapper, is_only_instructions
 from refactorer.expr.tree import DataPath
 from refactorer.flow.script_steps import script_of
-from refactorer.model.compound import Step, walk_steps
+from refactorer.model.compound import Step
 from refactorer.model.process import Activity
+from refactorer.model.replies import return_mappers
 
 
 def missing_key(
@@ -25,8 +26,7 @@ def missing_key(
 def returns_of(context: Context, action: str) -> list[Mapper]:
     """The mappers of its `return` steps, if it is a compound action of the workspace."""
     callee = context.catalog.compound_action(action, context.file.path)
-    steps = walk_steps(callee.steps) if callee else ()
-    return [step.mappers["output_mapper"] for step in steps if "output_mapper" in step.mappers]
+    return return_mappers(callee) if callee else []
 
 
 def _missing_in(mappers: list[Mapper], path: DataPath) -> tuple[str, frozenset[str]] | None:

@@ -113,7 +113,8 @@ class Site:
     def reads_under(self, keys: DataPath) -> list[LaterRead]:
         """Each with its path from these keys."""
         reads = (read for read in self.later_reads if read.path[: len(keys)] == keys[: len(read.path)])
-        return [replace(read, path=read.path[len(keys) :]) for read in reads]
+        inside = (read for read in reads if len(read.path) >= len(keys) or read.kind == "value")
+        return [replace(read, path=read.path[len(keys) :]) for read in inside]
 
     def citation_reads(self, keys: DataPath, source: DataPath, wanted: Sequence[DataPath]) -> list[LaterRead]:
         """What must stay of the raw part at `keys`, so that the wanted records stay citations."""

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from refactorer.engine.rules import Context
 from refactorer.english.words import listed
 from refactorer.expr.mappers import INSTRUCTION_KEYS
+from refactorer.expr.references import references
 from refactorer.fields.mentions import Text
 from refactorer.model.catalog import calls_in
 from refactorer.model.companions import companions_of
@@ -28,7 +29,7 @@ class Surroundings:
     later_slots: list[Slot] = field(default_factory=list)
 
     def texts(self, without: Node | None = None, has_earlier_slots: bool = False) -> list[Text]:
-        slots = self.slots if has_earlier_slots else self.later_slots
+        slots = [*self.slots, *self.later_slots] if has_earlier_slots else self.later_slots
         instructions = (node for each in self.instructions if each is not without for node in each.walk())
         found = [
             *self.descriptions,
@@ -37,6 +38,10 @@ class Surroundings:
             *(slot.name for slot in self.later_slots),
         ]
         return [read_text("\n".join(dict.fromkeys(found)))] if found else []
+
+    @cached_property
+    def all_texts(self) -> list[Text]:
+        return self.texts(has_earlier_slots=True)
 
     def speaks_of(self, key: str) -> bool:
         """Whether any text names it, or an instruction hints at it."""
@@ -62,10 +67,13 @@ def around_activity(
     companions = companions_of(file, process, context.catalog) if file else context.companions(process)
     apart = [slot for _, half in companions.found for slot in half.slots.values()]
     descriptions = (each.description for each in (process, *(half for _, half in companions.found)))
+    # A slot that the action is given describes its input, and not what it finds.
+    reads = references(activity.input_mapper) if activity.input_mapper else ()
+    given = {each.path[1] for each in reads if each.path[1:]}
     return Surroundings(
         list(filter(None, descriptions)),
         _instructions_of(context, process, file or context.file),
-        [*process.slots.values(), *apart],
+        [*(slot for name, slot in process.slots.items() if name not in given), *apart],
         [*(context.flow(process).slots_collected_after(activity) if process.slots else ()), *apart],
     )
 

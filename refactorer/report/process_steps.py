@@ -5,7 +5,7 @@ from pathlib import Path
 
 from refactorer.english.words import listed
 from refactorer.model.catalog import Catalog
-from refactorer.model.process import Activity, Block, Content, Decision, Process
+from refactorer.model.process import Activity, Block, Content, Decision, Process, walk_blocks
 from refactorer.model.slots import Slot
 from refactorer.report.markup import block, code
 from refactorer.source.intent import node_data
@@ -20,6 +20,9 @@ _SLOT_FIELDS = (
     ("fallback", ("fallback",)),
     ("inference policy", ("inference_policy",)),
     ("strategy mapping", ("resolver", "strategy_mapping")),
+    ("resolver's input mapping", ("resolver", "input_mapper")),
+    ("resolver's output mapping", ("resolver", "output_mapper")),
+    ("resolver's methods", ("resolver", "methods")),
     ("static resolver's options", ("resolver", "options")),
 )
 
@@ -75,23 +78,37 @@ class ProcessSteps:
     def _where(self) -> str:
         return f" ({', then '.join(self._branches)})" * bool(self._branches)
 
-    def _folded(self, action: str, remaining: list[Block]) -> Iterator[Activity]:
-        """Takes the activities that the action stands for."""
-        if isinstance(first := remaining[-1], Activity) and first.action_name == action:
-            remaining.pop()
-            yield first
+    def _folded(self, action: str, remaining: list[Block]) -> Iterator[Block]:
+        """Takes the blocks that the action stands for."""
+        if getattr(remaining[-1], "action_name", None) == action:
+            yield remaining.pop()
         elif callee := self.catalog.compound_action(action, self.path):
-            for step in (step for step in callee.steps if step.action_name):
-                yield from self._folded(step.action_name or "", remaining)
+            for step in callee.steps:
+                if step.action_name:
+                    yield from self._folded(step.action_name, remaining)
+                elif step.kind == "switch":
+                    yield remaining.pop()
 
-    def _fold(self, old: Sequence[Activity], new: Activity) -> None:
-        names = [code(each.action_name) for each in old]
+    def _fold(self, old: Sequence[Block], new: Activity) -> None:
+        names = [
+            code(each.action_name) if isinstance(each, Activity) else "the decision policy" for each in old
+        ]
+        blocks = list(walk_blocks(list(old)))
+        confirmed = [
+            code(each.action_name) for each in blocks if isinstance(each, Activity) and each.confirmed
+        ]
         slots = listed([code(slot) for slot in new.required_slots])
         self.confirmations += task(
-            f"In {self.name}{self._where}, {listed(names)} follow each other directly, and after the first none asks for a confirmation "
-            "or requires a slot that is not yet collected."
-            + f" {names[0]} asks for no confirmation either."
-            * (not new.confirmed)
+            f"In {self.name}{self._where}, {listed(names)} follow each other directly. "
+            + (
+                f"Only {listed(confirmed)} asks"
+                if len(confirmed) == 1
+                else f"Only {listed(confirmed)} ask"
+                if confirmed
+                else "None asks"
+            )
+            + " for a confirmation, and they require no new slot"
+            + (f" but {slots}." if slots else ".")
         )
         settings = [
             f"  - Required slots: {slots or 'none'}",

@@ -119,4 +119,8 @@ def _tests(plan: Plan) -> Iterator[str]:
 
 
 def _worth_testing(notes: Sequence[str]) -> list[str]:
-    return [note for note in notes if note.startswith(("Lets in", "The model no longer", "If a later step"))]
+    return [
+        note
+        for note in notes
+        if note.startswith(("Lets in", "The model no longer", "If a later step", "When confirming"))
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.engine.plan import Entry, Outline, Plan, PlannedFix
 from refactorer.engine.remaining import Remaining
 from refactorer.english.words import counted
 from refactorer.report.paths import shown
@@ -31,6 +31,8 @@ def render_plan(
     """In pieces, since it holds every diff and can run to millions of lines."""
     for entry, fix in plan.included():
         yield "\n".join(change_lines(entry, fix, terminal)) + "\n"
+    for outline in plan.outlines:
+        yield "\n".join(_outline(outline, terminal)) + "\n\n"
     lines = [*_totals(plan, terminal, is_written=False), *_left(plan, terminal)]
     if plan.changes:
         lines += [
@@ -41,6 +43,21 @@ def render_plan(
         lines += ["", terminal.paint("Held back, by the risks that they need:", "bold")]
         lines += (line for each in remaining for line in terminal.paragraph(remaining_line(each), "  - "))
     yield "\n".join(lines) + "\n"
+
+
+def _outline(outline: Outline, terminal: Terminal) -> Iterator[str]:
+    versions = (
+        (("today", outline.before), ("after the plan", outline.after))
+        if outline.before
+        else (("today", outline.after),)
+    )
+    for when, lines in versions:
+        yield terminal.paint(f"`{outline.name}` ({shown(outline.path)}), {when}:", "bold")
+        for line in lines:
+            text = line.lstrip()
+            yield from terminal.paragraph(
+                text, " " * (2 + len(line) - len(text)), "dim" * text.startswith("(")
+            )
 
 
 def change_lines(entry: Entry, fix: PlannedFix, terminal: Terminal) -> list[str]:

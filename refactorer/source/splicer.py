@@ -69,7 +69,18 @@ class _Splicer:
             if not any(splice.start <= comment.start < splice.end for splice in found):
                 cut = Splice(comment.start, comment.end, left)
                 found.append(cut if left else self._comment_removal(comment, found))
-        return in_order(found)
+        return in_order(self._clear_of_removals(each, found) for each in found)
+
+    def _clear_of_removals(self, splice: Splice, others: list[Splice]) -> Splice:
+        """What is added after a line that goes is added after the line before it."""
+        while splice.start == splice.end and splice.text.startswith(self.style.newline):
+            around = (each for each in others if not each.text and each.start < splice.start < each.end)
+            removal = next(around, None) if self.edits.removals else None
+            if removal is None or not removal.start or self.document.column(removal.start):
+                break
+            end = self.document.line_end(self.document.line_start(removal.start - 1))
+            splice = Splice(end, end, splice.text)
+        return splice
 
     def _emitter(self, node: Node) -> Emitter:
         mappings = (part for part in node.lineage() if isinstance(part, Mapping) and part.children)

@@ -33,6 +33,7 @@ class Record:
     path: Path
     files: Sequence[Recorded]
     checklist: str | None = None  # a file beside the record
+    was_private: bool = True  # version 1 did not make it so
 
     def save(self) -> None:
         files = [
@@ -97,7 +98,7 @@ def load(path: Path) -> Record:
             each.path.is_relative_to(path.parents[1]) and "\0" not in str(each.path) for each in files
         ):
             raise ValueError(files)
-        return Record(path, files, checklist)
+        return Record(path, files, checklist, data["version"] > 1)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(
             path, "this record is damaged, so nothing was restored; delete it, and use version control"

@@ -23,6 +23,9 @@ def check_origin(record: Record, root: Path) -> None:
             record.path,
             "this record came with the repository, so nothing was restored; remove it with `git rm`",
         )
+    if record.was_private and _is_open_to_others(record.path):
+        message = "refactor keeps its records private, so this one was copied here, and nothing was restored; if it is yours, run `chmod 600` on it"
+        raise InputError(record.path, message)
     for each in record.files:
         check_inside(each.path, root)
         parts = Path(os.path.realpath(each.path)).relative_to(os.path.realpath(root)).parts
@@ -30,6 +33,11 @@ def check_origin(record: Record, root: Path) -> None:
             name = each.path.relative_to(root).as_posix()
             message = f"refactor does not write files like `{name}`, so this record is not its own and nothing was restored; delete it"
             raise InputError(record.path, message)
+
+
+def _is_open_to_others(record: Path) -> bool:
+    """As a file from a clone or an archive is. The folder was just made private, unless its file system has no modes."""
+    return bool(record.stat().st_mode & 0o077) and not record.parent.stat().st_mode & 0o077
 
 
 def _is_tracked(path: Path) -> bool:

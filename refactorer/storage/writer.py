@@ -14,7 +14,7 @@ from refactorer.storage.checklists import save_checklist
 from refactorer.storage.disk import check_inside, current_bytes, failure_text, is_out_of_space, put, sweep
 from refactorer.storage.journal import Record
 from refactorer.storage.permissions import PRIVATE, Access, access_for_text_of, access_of
-from refactorer.storage.records import locked_records
+from refactorer.storage.records import RECORDS, locked_records
 
 
 def write_plan(
@@ -41,7 +41,7 @@ def write_plan(
             if written
             else "no file was changed"
         )
-        plan.errors.append(InputError(plan.root, f"{done}, since {failure_text(error)}"))
+        plan.errors.append(InputError(plan.root / RECORDS, f"{done}, since {failure_text(error)}"))
     _keep_only(plan, written)
     return None
 

@@ -3,8 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
+from refactorer.model.callees import call_writes
 from refactorer.model.catalog import Catalog, calls_in
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile, Unit
@@ -29,6 +31,7 @@ from refactorer.verify.outputs import compare_outputs
 from refactorer.verify.policy import check_policy
 from refactorer.verify.projection import check_projection
 from refactorer.verify.spellings import Spellings
+from refactorer.verify.switches import on_each_branch
 from refactorer.verify.world import Side, World
 
 
@@ -98,23 +101,22 @@ class _Change:
             yield from self._callers(old)
 
     def _differences(self, result: Comparison, file: PluginFile) -> Iterator[Breach]:
+        writes = partial(call_writes, caller=file.path, catalog=self.catalog)
         for difference in result.differences:
-            yield from undeclared(
-                difference, self.claims.get(difference.before.node, ()) if difference.before else ()
-            )
+            claims = self.claims.get(difference.before.node, ()) if difference.before else ()
+            yield from undeclared(difference, claims, writes)
         passed_on = self._passed_on(file)
         for before, after in result.outputs:
             nodes = [each.place.node for each in before]
             if len(after) == 1 and nodes and all(node in self.projections for node in nodes):
-                yield from check_projection(
-                    (before, after),
-                    self.projections,
-                    result.terms,
-                    lambda action: reply_of(action, file.path, self.catalog, self.samples),
-                )
+                sample_of = partial(reply_of, caller=file.path, catalog=self.catalog, samples=self.samples)
+                for group in on_each_branch((before, after), result.switches, result.terms):
+                    yield from check_projection(
+                        group, self.projections, result.terms, sample_of, len(before) > 1
+                    )
             elif not (len(nodes) == len(after) == 1 and nodes[0] in passed_on):
                 for difference in compare_outputs((before, after), result.terms):
-                    yield from undeclared(difference, ())
+                    yield from undeclared(difference, (), writes)
 
     def _passed_on(self, file: PluginFile) -> set[Node]:
         """Activities that show the model just what a reshaped `return` gives. That is checked at the `return`."""

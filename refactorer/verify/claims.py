@@ -38,9 +38,16 @@ class Setting(Claim):
 
 @dataclass(frozen=True)
 class ExtendedConfirmation(Claim):
-    """An activity's confirmation stays where it is, and now covers these calls."""
+    """An activity's confirmation now comes before these activities, and covers them all."""
 
-    calls: tuple[str, ...]
+    covers: Sequence[Node]
+
+
+@dataclass(frozen=True)
+class MovedQuestion(Claim):
+    """A slot is now asked for before these activities, which only look things up."""
+
+    passes: Sequence[Node]
 
 
 @dataclass(frozen=True)
@@ -91,6 +98,7 @@ class Projection(Claim):
     ] = ()  # named by a `keep`, so they may have been hidden or be missing from the sample
     needs: Sequence[DataPath] = ()  # for later expressions, or for text
     counts: Sequence[DataPath] = ()  # lists of which later expressions need only the length
+    operands: Sequence[DataPath] = ()  # of later expressions that are worked out here, and are not shown
     restructures: Sequence[DataPath] = ()  # keys of texts that become the data that they spelled out
     instruction: DataPath = ()  # the keys of an instruction that is reworded
     selecting: Sequence[str] = ()  # the sentences of it that may change

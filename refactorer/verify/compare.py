@@ -1,7 +1,7 @@
 """Compares two versions of a plugin, and gives every difference in their flow."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from refactorer.english.words import listed
@@ -12,8 +12,9 @@ from refactorer.verify.details import compare_details
 from refactorer.verify.differences import Aspect, Difference
 from refactorer.verify.failures import is_among
 from refactorer.verify.machine import MAX_EVENTS, Machine, Shared, TooLarge
-from refactorer.verify.prompts import compare_prompts
+from refactorer.verify.prompts import Prompts
 from refactorer.verify.runs import run
+from refactorer.verify.switches import lift_outputs
 from refactorer.verify.terms import Term, Terms
 from refactorer.verify.trace import Branch, Event, Place
 from refactorer.verify.world import Callees, Side
@@ -26,13 +27,24 @@ class Comparison:
     terms: Terms
     differences: list[Difference] = field(default_factory=list)  # but for those in what the model sees
     outputs: list[OutputGroup] = field(default_factory=list)  # that are not the same
+    switches: dict[Hashable, int] = field(
+        default_factory=dict
+    )  # decisions that became one, with their branches
+    differing_calls: set[str] = field(default_factory=set)  # actions that get other arguments
 
 
-def compare(before: Side, after: Side) -> Comparison:
+def compare(before: Side, after: Side, callees: Callees | None = None) -> Comparison:
+    callees = callees or Callees(before.world, after.world, _does_the_same)
+    opened: set[str] = set()
     try:
-        terms, old, new = _run_both(before, after)
-        walk = _Walk(Comparison(terms))
-        walk.branch(old, new)
+        while True:
+            terms, old, new, closed = _run_both(before, after, callees, opened)
+            walk = _Walk(Comparison(terms), Prompts(old, new, terms))
+            walk.branch(old, new)
+            # A compound action may not read the part of an argument that differs.
+            if not (unclear := walk.result.differing_calls & closed):
+                break
+            opened |= unclear
     except (TooLarge, RecursionError):
         message = f"it has more than {MAX_EVENTS:,} steps, or is nested too deeply, to be run"
         places = [Place(side.document, side.unit.node) for side in (before, after)]
@@ -42,9 +54,18 @@ def compare(before: Side, after: Side) -> Comparison:
     return walk.result
 
 
-def _run_both(before: Side, after: Side) -> tuple[Terms, Branch, Branch]:
-    """An unchanged compound action is opened only if one side calls it more often: the other may have its steps."""
-    callees, opened = Callees(before.world, after.world), set[str]()
+def _does_the_same(before: Side, after: Side, callees: Callees) -> bool:
+    result = compare(before, after, callees)
+    return not (result.differences or result.outputs)
+
+
+def _run_both(
+    before: Side, after: Side, callees: Callees, opened: set[str]
+) -> tuple[Terms, Branch, Branch, set[str]]:
+    """An unchanged compound action is opened only if one side calls it more often: the other may have its steps.
+
+    Also gives those that stay closed.
+    """
     processes = (side.unit for side in (before, after) if isinstance(side.unit, Process))
     keys = frozenset(each.output_key or "" for process in processes for each in process.activities())
 
@@ -57,18 +78,19 @@ def _run_both(before: Side, after: Side) -> tuple[Terms, Branch, Branch]:
         old, new = run(before, first), run(after, second)
         uneven = (first.closed_calls - second.closed_calls) + (second.closed_calls - first.closed_calls)
         if not uneven:
-            return shared.terms, old, new
+            return shared.terms, old, new, set(first.closed_calls)
         opened.update(uneven)
 
 
 class _Walk:
-    def __init__(self, result: Comparison) -> None:
+    def __init__(self, result: Comparison, prompts: Prompts) -> None:
         self.result = result
+        self.prompts = prompts
         self.passed: tuple[set[Term], set[Term]] = (set(), set())  # on each side, what has not failed so far
 
     def branch(self, before: Branch, after: Branch) -> None:
         alignment, found = Alignment(before, after), self.result.differences
-        counterparts, differences = compare_prompts(alignment, self.result.terms)
+        counterparts, differences = self.prompts.compare(alignment)
         found += differences
         for old, new in alignment.pairs:
             if old and new and _describe_step(old) == _describe_step(new):
@@ -83,6 +105,10 @@ class _Walk:
             details = [] if old.is_prompt else list(compare_details(old, new, self.result.terms))
             # A value that differs explains a failure that differs.
             found += details or self._failures(old, new, failures)
+            if old.kind == "calls" and old.details["arguments"] is not new.details["arguments"]:
+                self.result.differing_calls.add(old.subject)
+            if old.branches and old.ends_turn != new.ends_turn:
+                self.result.switches |= lift_outputs(*((before, old) if old.ends_turn else (after, new)))
             for pair in zip(old.branches, new.branches, strict=True):
                 self.branch(*pair)
         for side in (0, 1):

@@ -21,6 +21,7 @@ _FORMS = {
     "list": "[{all}]",
     "object": "{{{all}}}",
     "each": "MAP({all})",
+    "first": "[{1}]",
     "not": "NOT ({0})",
     "if": "IF {0} THEN {1} ELSE {2}",
     "no list": "the list {0}",

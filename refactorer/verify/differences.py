@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from refactorer.verify.trace import Place
+from refactorer.verify.trace import Event, Place
 
 
 class Aspect(StrEnum):
     flow = "flow"
     failure = "failure"  # where the plugin stops, if an expression fails
     confirmation = "confirmation"  # what one covers
+    question = "question"  # one is asked earlier
     setting = "setting"  # of a slot
     output = "output"  # what the model sees
 
@@ -29,7 +30,8 @@ class Difference:
     after: Place | None
     is_certain: bool = True  # false if it lies in something that could not be read
     changes_flow: bool = True  # false for what `refactor verify` only lists, such as a stricter policy
-    names: tuple[str, ...] = ()  # the setting, or the calls that a confirmation now covers
+    names: tuple[str, ...] = ()  # the setting
+    steps: tuple[Event, ...] = ()  # those that a confirmation now covers, or that a question has passed
 
 
 def verdict_on(differences: Sequence[Difference]) -> Verdict:

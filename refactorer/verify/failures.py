@@ -21,10 +21,15 @@ def is_among(failure: Term, others: Container[Term]) -> bool:
     return True
 
 
+def open_frame() -> Frame:
+    """One in which nothing is known of `data`."""
+    terms = Terms()
+    return Frame(terms, {}, lambda key: terms.make("input", key), None, Spellings(), [])
+
+
 def can_fail_apart_from(mapper: Mapper, others: Iterable[Mapper] = ()) -> bool:
     """Whether the mapper might fail where none of the others, read in the same scope, would."""
-    terms = Terms()
-    own = Frame(terms, {}, lambda key: terms.make("input", key), None, Spellings(), [])
+    own = open_frame()
     rest = own.apart()
     value_of(mapper, own)
     for other in others:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from refactorer.model.slots import Slot
 from refactorer.source.intent import draft_data, node_data, same_data
@@ -11,6 +11,7 @@ from refactorer.verify.claims import (
     Breach,
     Claim,
     ExtendedConfirmation,
+    MovedQuestion,
     Policy,
     Rewording,
     Setting,
@@ -18,6 +19,7 @@ from refactorer.verify.claims import (
 )
 from refactorer.verify.differences import Aspect, Difference
 
+_CHANGE_NOTHING = ("calls", "runs a script", "decides", "loops", "goes on")
 _SETTINGS = {
     "fallback": ("fallback",),
     "inference_policy": ("inference policy",),
@@ -26,18 +28,30 @@ _SETTINGS = {
 }
 
 
-def undeclared(difference: Difference, claims: Sequence[Claim]) -> Iterator[Breach]:
+def undeclared(
+    difference: Difference, claims: Sequence[Claim], writes: Callable[[str], bool]
+) -> Iterator[Breach]:
     """`claims` are those about the node at which the difference lies."""
-    if not any(_declares(claim, difference) for claim in claims):
+    if not any(_declares(claim, difference, writes) for claim in claims):
         # Whether an expression ever fails depends on replies that we do not have.
         yield Breach(
             "flow", difference.message, difference.is_certain and difference.aspect is not Aspect.failure
         )
 
 
-def _declares(claim: Claim, difference: Difference) -> bool:
+def _declares(claim: Claim, difference: Difference, writes: Callable[[str], bool]) -> bool:
+    blocks = list(dict.fromkeys(each.origin for each in difference.steps))
     if isinstance(claim, ExtendedConfirmation):
-        return difference.aspect is Aspect.confirmation and difference.names == claim.calls
+        return difference.aspect is Aspect.confirmation and set(blocks) == set(claim.covers)
+    if isinstance(claim, MovedQuestion):
+        are_look_ups = not any(
+            (each.kind == "calls" and writes(each.subject))
+            or each.kind not in _CHANGE_NOTHING
+            or each.ends_turn
+            for step in difference.steps
+            for each in step.with_inner()
+        )
+        return difference.aspect is Aspect.question and blocks == list(claim.passes) and are_look_ups
     if isinstance(claim, Setting):
         names = _SETTINGS[claim.key]
     else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 from refactorer.verify.spellings import Spellings
-from refactorer.verify.terms import Term, Terms, conjuncts, unguarded, unmapped
+from refactorer.verify.terms import Term, Terms, conjuncts, underlying, unguarded, unmapped
 
 _GIVE_A_TRUTH = frozenset({"==", "!=", "<", "<=", "IN", "AND", "OR"})
 
@@ -37,26 +37,36 @@ class Frame:
         self.failures.extend(self.terms.make("when", truth, condition, each) for each in inner.failures)
         return value
 
-    def per_item(self, items: Term, evaluate: Callable[["Frame", Term], Term]) -> Term:
-        """The function that is run on each of the items."""
-        item, inner = self.terms.variable(), self.apart()
-        function = self.terms.function(item, evaluate(inner, item))
+    def per_item(self, items: Term, evaluate: Callable[["Frame", Term, Term], Term]) -> tuple[Term, Term]:
+        """The list before it was mapped, and the function that is run on each of its items.
+
+        `evaluate` gets an item of `items`, and a term that stands for its place.
+        """
+        source, place, inner = unmapped(items), self.terms.variable(), self.apart()
+        item = self.terms.apply(items.parts[1], place) if items.kind == "each" else place
+        function = self.terms.function(place, evaluate(inner, item, place))
         for failure in inner.failures:
-            each = self.terms.each(items, self.terms.function(item, failure))
-            self.failures.append(self.terms.make("for each", None, unguarded(each.parts[0]), each.parts[1]))
-        return function
+            self.failures.append(
+                self.terms.make("for each", None, unguarded(source), self.terms.function(place, failure))
+            )
+        return source, function
+
+    def some_of(self, items: Term, selection: Term) -> Term:
+        """Filtering a mapped list is mapping the filtered one."""
+        self.may_fail(selection)
+        return self.terms.each(selection, items.parts[1]) if items.kind == "each" else selection
 
     def may_fail(self, term: Term) -> Term:
         self.failures.append(term)
         return term
 
     def needs_a_list(self, items: Term) -> None:
-        source = unmapped(items)
+        source = underlying(items)
         if source.kind not in ("or empty", "list") and self.terms.is_set(source) not in self.facts:
             self.may_fail(self.terms.make("no list", None, source))
 
     def needs_a_position(self, items: Term, position: Term) -> None:
-        source = unguarded(unmapped(items))
+        source = unguarded(underlying(items) if position is self.terms.constant(0) else unmapped(items))
         if self.terms.has_position(source, position) not in self.facts:
             self.may_fail(self.terms.make("index", None, source, position))
 

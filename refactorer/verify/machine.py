@@ -64,6 +64,7 @@ class Machine:
         self.world = world
         self.closed_calls: Counter[str] = Counter()  # of compound actions that were not run in place
         self.failures: list[Term] = []
+        self.origin: Node | None = None
         self._events = 0
 
     def outside(self, key: str) -> Term:
@@ -103,6 +104,7 @@ class Machine:
             raise TooLarge
         address = state.branch.next_address(kind, subject)
         event = Event(kind, subject, address, Place(state.document, node), details or {}, self.failures[:])
+        event.origin = self.origin
         self.failures.clear()
         state.branch.events.append(event)
         state.branch.counts["steps"] += not event.is_prompt

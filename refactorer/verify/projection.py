@@ -23,7 +23,7 @@ SampleOf = Callable[[str], Sample | None]
 
 
 def check_projection(
-    group: OutputGroup, claims: Mapping[Node, Projection], terms: Terms, sample_of: SampleOf
+    group: OutputGroup, claims: Mapping[Node, Projection], terms: Terms, sample_of: SampleOf, is_a_fold: bool
 ) -> Iterator[Breach]:
     """The group has one new output, and each of its old ones has a claim."""
     before, (after,) = group
@@ -33,7 +33,7 @@ def check_projection(
     problems = [*_unwanted(olds, new, terms)]
     for old in olds:
         problems += (
-            *old.lost(view, new, may_move=len(olds) > 1),
+            *old.lost(view, new, may_move=is_a_fold),
             *old.misfits(),
             *old.citations(after, view),
         )
@@ -45,8 +45,12 @@ def _unwanted(olds: Sequence["_OldOutput"], new: Sequence[Leaf], terms: Terms) -
     was_visible = Visible.of(terms, [old.output for old in olds])
     allowed = Visible(terms, [value for old in olds for value in old.allowed])
     named = Visible(terms, [value for old in olds for value in old.named_beyond_the_output])
+    operands = [old.value_at(path) for old in olds for path in old.claim.operands]
+    worked_out = _known_to_a_computation(operands, terms)
     may_add_text = any(old.claim.restructures for old in olds)
     for leaf in new:
+        if operands and worked_out.gives(leaf.value):
+            continue
         if leaf.value.kind == "constant":
             if not (
                 may_add_text
@@ -63,6 +67,13 @@ def _unwanted(olds: Sequence["_OldOutput"], new: Sequence[Leaf], terms: Terms) -
             yield f"the model still gets {describe(leaf.value)}, which the fix does not name"
         elif not _is_named_for(leaf, olds) and (not may_add_text or _has_anothers_name(leaf, new)):
             yield f"{describe(leaf.value)} stands under {leaf.label}, which does not name it"
+
+
+def _known_to_a_computation(operands: Sequence[Term], terms: Terms) -> Visible:
+    """These, what they depend on, and what the user said or is."""
+    conditions = (leaf.value for each in operands for leaf in leaves(terms, each) if leaf.is_condition)
+    user = (*terms.made("input"), *terms.made("option"), terms.make("root", "meta_info")) if operands else ()
+    return Visible(terms, [*operands, *conditions, *user])
 
 
 def _is_named_for(leaf: Leaf, olds: Sequence["_OldOutput"]) -> bool:

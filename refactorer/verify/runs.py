@@ -7,13 +7,14 @@ from refactorer.expr.mappers import is_only_instructions
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import MapperFragment
 from refactorer.model.process import Activity, Block, Content, Decision, Exit, Process, walk_blocks
-from refactorer.model.slots import Slot
+from refactorer.model.slots import Method, Slot
 from refactorer.source.nodes import Mapping
+from refactorer.verify.frames import Frame
 from refactorer.verify.machine import Machine, State
 from refactorer.verify.steps import CompoundRun, arguments_of, call
 from refactorer.verify.symbolic import value_of
 from refactorer.verify.terms import Term
-from refactorer.verify.trace import ASKS, CONFIRMS, DECLARES, ENDS, Branch
+from refactorer.verify.trace import ASKS, CONFIRMED, CONFIRMS, DECLARES, ENDS, Branch
 from refactorer.verify.world import Side
 
 
@@ -73,7 +74,9 @@ class _ProcessRun:
     def _ask(self, slot: Slot, state: State, kind: str) -> None:
         machine, terms, policy = self.machine, self.terms, slot.policy
         # A slot may be collected in several places, and in some an output is not written yet.
-        frame = replace(machine.frame(state).apart(), missing=lambda key: state.held(key, terms.null))
+        frame = replace(
+            machine.frame(state).apart(), missing=lambda key: state.held(key, terms.null), moment=ASKS
+        )
         resolver = slot.node.get("resolver") if isinstance(slot.node, Mapping) else None
         message = policy.error_message if policy else None
         details = {
@@ -86,6 +89,7 @@ class _ProcessRun:
             "options": machine.written(
                 resolver.get("options") if isinstance(resolver, Mapping) else resolver
             ),
+            "resolver": terms.make("list", None, *(self._method(each, frame) for each in slot.methods)),
             "description": terms.constant(
                 " ".join(slot.description.value.split()) if slot.description else None
             ),
@@ -101,8 +105,19 @@ class _ProcessRun:
         state.collected |= {slot.name}
         state.data.pop(slot.name, None)
 
+    def _method(self, method: Method, frame: Frame) -> Term:
+        action = self.machine.world.spellings.actions.get(method.action_name, method.action_name)
+        reply = frame.binding({"response": self.terms.make("reply", (action, None))})
+        parts = {
+            "input": value_of(method.input_mapper, frame),
+            "output": value_of(method.output_mapper, reply),
+        }
+        texts = {key: self.machine.written(method.node.get(key)) for key in ("name", "description")}
+        return self.terms.record({"action": self.terms.constant(action), **parts, **texts})
+
     def _block(self, block: Block, state: State) -> None:
         machine = self.machine
+        machine.origin = block.node
         details = machine.unknown(block.unknown_keys, state)
         if isinstance(block, Activity):
             self._activity(block, state, details)
@@ -123,9 +138,7 @@ class _ProcessRun:
         arguments, confirmation = arguments_of(machine, activity.input_mapper, state), None
         if activity.confirmed or activity.open_question:
             shown = {
-                "action confirmed": terms.record(
-                    {machine.world.spellings.actions.get(action, action): arguments}
-                )
+                CONFIRMED: terms.record({machine.world.spellings.actions.get(action, action): arguments})
             }
             if activity.open_question:
                 shown["confirmation"] = terms.make("opaque", "an open question")

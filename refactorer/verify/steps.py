@@ -11,6 +11,7 @@ from refactorer.verify.symbolic import structure_of, value_of
 from refactorer.verify.terms import Term
 from refactorer.verify.trace import ENDS
 
+_RESULT = "\0result"
 _KINDS = {"notify": "notifies", "raise": "raises an error"}
 
 
@@ -51,6 +52,7 @@ class CompoundRun:
         self.callers = (*callers, action.name)
         self.results: dict[Hashable, Term] = {}  # by the branch that returns each
         self.is_shown = False
+        self.returns_at_the_end = False
 
     def alone(self, state: State) -> None:
         """With no caller, so that each `return` is an output of its own."""
@@ -58,6 +60,10 @@ class CompoundRun:
         self._run(state)
 
     def called(self, state: State) -> Term:
+        self.returns_at_the_end = _returns_only_at_the_end(self.action.steps)
+        if self.returns_at_the_end:
+            self._steps(self.action.steps, state)
+            return state.data.get(_RESULT, self.terms.null)
         self._run(state)
         if len(self.results) > 1:
             # The steps before this may be skipped by a `return`, and the caller's after it may not.
@@ -75,6 +81,9 @@ class CompoundRun:
             )
 
     def _return(self, value: Term, node: Node, state: State, passes_all: bool = False) -> None:
+        if self.returns_at_the_end:  # it skips nothing, so the branches join as a decision's do
+            state.data[_RESULT] = value
+            return
         state.ending = "returns"
         if self.is_shown:
             passes = list(state.data.values()) if passes_all else ()
@@ -137,6 +146,10 @@ class CompoundRun:
 
     def _loop(self, step: Step, state: State, details: dict[str, Term]) -> Term:
         machine, terms = self.machine, self.terms
+        # A loop over a mapped list is one over the list itself, with each item mapped.
+        items = details.get("`in`", terms.null)
+        is_mapped = items.kind == "each" and step.names_its_item
+        details["`in`"] = items.parts[0] if is_mapped else items
         event = machine.emit(
             state, "loops" if step.kind == "for" else "loops in parallel", "", step.node, details
         )
@@ -144,6 +157,8 @@ class CompoundRun:
         rounds = {
             name: terms.make("round", (event.address, role)) for role, name in enumerate(step.loop_names)
         }
+        if is_mapped:
+            rounds[step.loop_names[0]] = terms.apply(items.parts[1], rounds[step.loop_names[0]])
         body.names = {**state.names, **rounds}
         if step.output_key:
             body.data[step.output_key] = terms.make("earlier rounds", event.address)
@@ -185,6 +200,15 @@ class CompoundRun:
                 old = state.data.get(key) or state.missing(key)
                 state.data[key] = self.terms.make("perhaps", (state.branch.address, position), old)
         self._steps(rescue.steps, state)
+
+
+def _returns_only_at_the_end(steps: list[Step]) -> bool:
+    if not steps or any(each.kind == "return" for each in walk_steps(steps[:-1])):
+        return False
+    last = steps[-1]
+    return last.kind == "return" or (
+        last.kind == "switch" and all(_returns_only_at_the_end(each.steps) for each in last.branches)
+    )
 
 
 def _setting(body: Node | None, key: str) -> Node | None:

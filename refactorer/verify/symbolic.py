@@ -137,20 +137,24 @@ def _either(
 
 def _call(call: tree.Call, frame: Frame) -> Term:
     terms, function = frame.terms, call.function
-    arguments: list[Term] = []
-    for each in call.arguments:
-        if isinstance(each, tree.Lambda):
-            arguments.append(
-                frame.per_item(arguments[0] if arguments else terms.null, partial(_lambda, each))
-            )
-        else:
-            arguments.append(_expression(each, frame))
+    match call.arguments:
+        case (listed, tree.Lambda() as test) if function in ("MAP", "FILTER", "ANY", "ALL"):
+            items = _expression(listed, frame)
+            source, each = frame.per_item(items, partial(_lambda, test))
+            if function == "MAP":
+                frame.needs_a_list(items)
+                return terms.each(source, each)
+            value = terms.make("call", function, source, each)
+            return frame.some_of(items, value) if function == "FILTER" else frame.may_fail(value)
+    arguments = [
+        frame.per_item(terms.null, partial(_lambda, each))[1]
+        if isinstance(each, tree.Lambda)
+        else _expression(each, frame)
+        for each in call.arguments
+    ]
     if function == "LENGTH" and len(arguments) == 1:
         frame.needs_a_list(arguments[0])
         return terms.length(arguments[0])
-    if function == "MAP" and len(arguments) == 2 and arguments[1].kind == "function":
-        frame.needs_a_list(arguments[0])
-        return terms.each(*arguments)
     if function in FUNCTIONS:
         value = terms.make("call", function, *arguments)
     else:  # `$TIME()`, or a function that we do not know, may give another value after another call
@@ -158,7 +162,7 @@ def _call(call: tree.Call, frame: Frame) -> Term:
     return value if function in _NEVER_FAIL else frame.may_fail(value)
 
 
-def _lambda(function: tree.Lambda, frame: Frame, item: Term) -> Term:
+def _lambda(function: tree.Lambda, frame: Frame, item: Term, _: Term) -> Term:
     return _expression(function.body, frame.binding({function.parameter: item}))
 
 
@@ -182,7 +186,7 @@ def _binary(expr: tree.Binary, frame: Frame) -> Term:
         return test if symbol == "IN" else terms.make("not", None, test)
     if symbol in _MIRRORED or (symbol in ("==", "!=") and left.kind == "constant" != right.kind):
         symbol, left, right = _MIRRORED.get(symbol, symbol), right, left
-    value = terms.make("binary", symbol, left, right)
+    value = terms.comparison(symbol, left, right)
     cannot_fail = symbol in ("==", "!=") or (symbol != "/" and _is_a_number(left) and _is_a_number(right))
     return value if cannot_fail else frame.may_fail(value)
 
@@ -208,27 +212,30 @@ def _operator(operator: Operator, frame: Frame) -> Term:
     values = _operands(operator.name, operands, frame)
     if operator.name in ("EVAL", "RENDER") and len(values) == 1:
         return next(iter(values.values()))
-    if operator.name == "MAP" and len(values) == 2:
-        frame.needs_a_list(values["items"])
-        return terms.each(values["items"], values["converter"])
+    items = values.get("items", terms.null)
+    if (per_item := _PER_ITEM.get(operator.name, "")) in operands:
+        source, values[per_item] = frame.per_item(items, partial(_converted, operands[per_item]))
+        if operator.name == "MAP" and len(values) == 2:
+            frame.needs_a_list(items)
+            return terms.each(source, values["converter"])
+        if operator.name == "FILTER" and len(values) == 2:
+            return frame.some_of(
+                items, terms.make("operator", "FILTER", terms.record({**values, "items": source}))
+            )
     return frame.may_fail(terms.make("operator", operator.name, terms.record(values)))
 
 
 def _operands(operator_name: str, operands: Mapping[str, Mapper], frame: Frame) -> dict[str, Term]:
     """The operator's own failure stands for those of the operands that it may not evaluate."""
-    per_item = _PER_ITEM.get(operator_name, "")
-    values = {
+    return {
         name: value_of(each, frame.apart() if name in _LAZY_FIELDS or operator_name == "COALESCE" else frame)
         for name, each in operands.items()
-        if name != per_item
+        if name != _PER_ITEM.get(operator_name)
     }
-    if per_item in operands:
-        values[per_item] = frame.per_item(values["items"], partial(_converted, operands[per_item]))
-    return values
 
 
-def _converted(mapper: Mapper, frame: Frame, item: Term) -> Term:
-    return value_of(mapper, frame.binding({"item": item, "loop": frame.terms.make("loop", None, item)}))
+def _converted(mapper: Mapper, frame: Frame, item: Term, place: Term) -> Term:
+    return value_of(mapper, frame.binding({"item": item, "loop": frame.terms.make("loop", None, place)}))
 
 
 def _template(parts: tuple[Part, ...], frame: Frame, depth: int) -> Term:

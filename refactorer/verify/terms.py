@@ -88,6 +88,8 @@ class Terms:
             return target
         if target.kind == "each":
             return self.apply(target.parts[1], self.index(target.parts[0], position))
+        if target.kind == "first" and position is self.constant(0):
+            return target.parts[1]
         return self.make("index", None, unguarded(target), position)
 
     def element(self, target: Term) -> Term:
@@ -110,13 +112,68 @@ class Terms:
             return then
         if (condition.kind, condition.label) == ("binary", "==") and condition.parts[1] is self.null:
             tested = condition.parts[0]
+            if tested.kind == "record":
+                return otherwise
             if otherwise is tested and then is self.make("list"):
                 return self.make("or empty", None, tested)
             if then is self.null and otherwise.kind == "each" and unguarded(otherwise.parts[0]) is tested:
                 return self.each(tested, otherwise.parts[1])
+            if then is self.null and self._is_null_with(otherwise, tested):
+                return otherwise
+        if then.kind == "list" and len(then.parts) == 1:
+            items = underlying(otherwise)
+            if conjuncts(condition) == {self.is_set(items), self.has_position(items, self.constant(0))}:
+                return self.make("first", None, items, then.parts[0])
         if otherwise is self.null and conjuncts(condition) <= self._guards(then):
             return then
         return self.make("if", None, condition, then, otherwise)
+
+    def _is_null_with(self, value: Term, tested: Term) -> bool:
+        while value is not tested:
+            if value.kind in ("member", "first", "each"):
+                value = value.parts[0]
+            elif (inner := self.nullable(value)) is not value:
+                value = inner
+            else:
+                return False
+        return True
+
+    def nullable(self, value: Term) -> Term:
+        """The value that is null just when this one is."""
+        if value.kind == "record":
+            return self.record({})  # none is
+        if value.kind in ("each", "first") and unmapped(value).kind != "or empty":
+            return self.nullable(underlying(value))
+        if value.kind == "if" and value.parts[1] is self.null and value.parts[2].kind in ("record", "list"):
+            test = value.parts[0]
+            if (test.kind, test.label) == ("binary", "==") and test.parts[1] is self.null:
+                return test.parts[0]
+        return value
+
+    def comparison(self, symbol: str, left: Term, right: Term) -> Term:
+        """A test for null, or for an empty list, is the same of a value and of one that was cut down from it."""
+        if symbol in ("==", "!=") and right is self.null:
+            left = self.nullable(left)
+        zero, one = self.constant(0), self.constant(1)
+        if (symbol, right) in (("==", zero), ("!=", zero), ("<=", zero), ("<", one)):
+            left = self._length_of_the_original(left)
+        elif (symbol, left) in (("<", zero), ("<=", one)):
+            right = self._length_of_the_original(right)
+        return self.make("binary", symbol, left, right)
+
+    def _length_of_the_original(self, term: Term) -> Term:
+        is_a_length = (term.kind, term.label, len(term.parts)) == ("call", "LENGTH", 1)
+        return self.length(underlying(term.parts[0])) if is_a_length else term
+
+    def assuming(self, term: Term, taken: Mapping[Hashable, int], done: dict[Term, Term]) -> Term:
+        """The term where these branches, each known by its decision, are taken."""
+        if term not in done:
+            if term.kind == "choice" and term.label in taken and len(term.parts) > taken[term.label]:
+                done[term] = self.assuming(term.parts[taken[term.label]], taken, done)
+            else:
+                parts = tuple(self.assuming(part, taken, done) for part in term.parts)
+                done[term] = term if parts == term.parts else self.rebuilt(term, parts)
+        return done[term]
 
     def _guards(self, term: Term) -> set[Term]:
         """The tests that pass whenever the indexes on this path do not fail."""
@@ -128,12 +185,12 @@ class Terms:
         return guards
 
     def is_set(self, value: Term) -> Term:
-        return self.make("binary", "!=", value, self.null)
+        return self.comparison("!=", value, self.null)
 
     def has_position(self, items: Term, position: Term) -> Term:
         number = position.label[0] if position.kind == "constant" else None
         least = self.constant(-number - 1) if isinstance(number, int) and number < 0 else position
-        return self.make("binary", "<", least, self.length(items))
+        return self.comparison("<", least, self.length(items))
 
     def length(self, target: Term) -> Term:
         return self.make("call", "LENGTH", unmapped(target))
@@ -163,6 +220,8 @@ class Terms:
                 return self.each(*parts)
             case "if":
                 return self.conditional(*parts)
+            case "binary" if len(parts) == 2:
+                return self.comparison(term.label, *parts)
             case "call" if term.label == "LENGTH" and len(parts) == 1:
                 return self.length(parts[0])
         return self.make(term.kind, term.label, *parts)
@@ -186,6 +245,13 @@ class Terms:
 def unmapped(items: Term) -> Term:
     """The list that a mapped list was made from, which has the same length."""
     while items.kind == "each":
+        items = items.parts[0]
+    return items
+
+
+def underlying(items: Term) -> Term:
+    """The list that a mapped or shortened list was made from. Both are null, or empty, together."""
+    while items.kind in ("each", "first"):
         items = items.parts[0]
     return items
 

@@ -1,7 +1,7 @@
 """What a run leaves behind: a tree of events, with one subtree for each branch rather than each path."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from refactorer.source.nodes import Node
 from refactorer.verify.terms import Term
 
 ASKS, CONFIRMS, DECLARES, ENDS = "asks for", "asks to confirm", "has the slot", "ends"
+CONFIRMED = "action confirmed"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class Event:
     branches: Sequence["Branch"] = ()
     covers: Sequence["Event"] = ()  # of a confirmation: what its activity does
     ends_turn: bool = False  # the model reads what came before, and acts
+    origin: Node | None = None  # the block of the process from which it comes
+
+    def with_inner(self) -> Iterator["Event"]:
+        yield self
+        yield from (
+            inner for branch in self.branches for each in branch.events for inner in each.with_inner()
+        )
 
     @property
     def is_prompt(self) -> bool:
@@ -53,6 +61,7 @@ class VisibleOutput:
     position: int  # how many events of its branch came before
     scope: Callable[[str, str], Term | None]  # `response`, or `data` and a key, as its mapper reads them
     passes: Sequence[Term] = ()  # what a mapper that holds only an instruction lets through
+    cases: tuple[tuple[Hashable, int], ...] = ()  # the branches that lead to it, each with its decision
 
 
 @dataclass

@@ -37,9 +37,13 @@ def leaves(
                 yield from leaves(terms, part, (*keys, position), cases)
         case "each":
             yield from leaves(terms, terms.element(value), (*keys, EACH), cases)
+        case "first":
+            yield from leaves(terms, value.parts[1], (*keys, 0), cases)
         case "overlay" | "or empty":
             for part in value.parts:
                 yield from leaves(terms, part, keys, cases)
+        case "if" if terms.nullable(value) is not value:
+            yield from leaves(terms, value.parts[2], keys, cases)
         case "if" | "choice":
             for position, part in enumerate(value.parts):
                 if value.kind == "if" and not position:

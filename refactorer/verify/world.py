@@ -29,9 +29,12 @@ class Side:
 
 
 class Callees:
-    """A compound action that is the same on both sides is looked at once, and then counts as a single call."""
+    """A compound action that does the same on both sides is looked at once, and then counts as a single call."""
 
-    def __init__(self, before: World, after: World) -> None:
+    def __init__(
+        self, before: World, after: World, does_the_same: Callable[[Side, Side, "Callees"], bool]
+    ) -> None:
+        self._does_the_same = does_the_same
         self.worlds = before, after
         self._known: dict[tuple[str, Path, Path], bool] = {}
 
@@ -50,6 +53,12 @@ class Callees:
         if old is None or new is None:
             return old is new
         called = (step.action_name for step in walk_steps(old.steps) if step.action_name)
-        return old.document.text == new.document.text and all(
-            self.is_unchanged(each, old.document.path, new.document.path) for each in called
+        if not all(self.is_unchanged(each, old.document.path, new.document.path) for each in called):
+            return False
+        # A renaming spells an argument differently at the call too.
+        return old.document.text == new.document.text or (
+            not self.worlds[0].spellings.slots
+            and self._does_the_same(
+                Side(old.document, old, self.worlds[0]), Side(new.document, new, self.worlds[1]), self
+            )
         )

@@ -31,7 +31,9 @@ def yaml_files(snapshot: Snapshot, folder: Path, errors: list[InputError]) -> It
     except InputError as error:
         errors.append(error)
         return iter(())
-    return _walk(snapshot, folder, errors, ignored, () if _is_left_out(folder, excluded, "/") else excluded)
+    # The working directory is not asked for by name, so a run in an excluded folder changes nothing.
+    is_named = folder != Path.cwd() and _is_left_out(folder, excluded, "/")
+    return _walk(snapshot, folder, errors, ignored, () if is_named else excluded)
 
 
 def every_file(snapshot: Snapshot, top: Path, errors: list[InputError]) -> Iterator[Path]:

@@ -34,7 +34,7 @@ class Playback:
         self.slots = slots if isinstance(slots, dict) else {slot["name"]: slot for slot in slots}
 
     def events(self, scenario):
-        self.scenario, self.log, self.outputs = scenario, [], []
+        self.scenario, self.log, self.outputs, self.calls = scenario, [], [], 0
         self.names = {"data": {}, "meta_info": {"user": {"email_addr": "someone@example.com"}}}
         try:
             self._blocks(self.process["activities"])
@@ -82,18 +82,27 @@ class Playback:
     def _call(self, action, arguments):
         if action not in self.compounds:
             self.log.append(("call", action, arguments))
-            luck = zlib.crc32(f"{self.scenario}{len(self.log)}{action}".encode())
+            self.calls += 1
+            luck = zlib.crc32(f"{self.scenario}{self.calls}{action}".encode())
             return reply_of(
                 action,
-                len(self.log),
+                self.calls,
                 has_rows=(None, False, True, True, True, True, True)[luck % 7],
                 ok=luck % 5 > 1,
             )
-        names = {"data": dict(arguments)}
-        *steps, ending = self.compounds[action]["steps"]
+        return self._steps(self.compounds[action]["steps"], {"data": dict(arguments)})[1]
+
+    def _steps(self, steps, names):
+        """Whether they return, and what."""
         for step in steps:
-            body = step["action"]
-            names["data"][body["output_key"]] = self._call(
-                body["action_name"], _run(body.get("input_args", {}), names)
-            )
-        return _run(ending["return"]["output_mapper"], names)
+            ((kind, body),) = step.items()
+            if kind == "return":
+                return True, _run(body["output_mapper"], names)
+            if kind == "action":
+                arguments = _run(body.get("input_args", {}), names)
+                names["data"][body["output_key"]] = self._call(body["action_name"], arguments)
+                continue
+            chosen = (case for case in body["cases"] if _run(case["condition"], names))
+            if (result := self._steps(next(chosen, body.get("default") or {}).get("steps", []), names))[0]:
+                return result
+        return False, None

@@ -223,6 +223,15 @@ class _Generator:
                 }
             ]
         }
+        if self.chance(0.15):
+            value = self.path(known)
+            body["cases"][0]["condition"] = f'{value} == "open"' if not inside.filled else condition
+            other = f'{value} {self.random.choice(["==", "!="])} "shut"'
+            body["cases"].append(
+                {"condition": other, "activities": [{"action_activity": {"action_name": READS[0]}}]}
+            )
+        if self.chance(0.15):
+            body["required_slots"] = [self.slot(known)]
         if self.chance(0.6):
             body["default"] = {"activities": self.blocks(otherwise, self.random.randint(0, 3), depth + 1)}
         for key in sorted({*inside.outputs, *otherwise.outputs}):
@@ -248,7 +257,7 @@ class _Generator:
             body["wait_execution"] = False
         elif mapper:
             body["output_mapper"] = mapper
-        if self.chance(0.08):
+        if self.chance(0.12):
             body["confirmation_policy"] = True
         if self.chance(0.9):
             fresh = [key for key in KEYS if key not in self.keys] or [f"out{len(self.keys)}"]
@@ -259,7 +268,7 @@ class _Generator:
             if reads and body.get("wait_execution", True):
                 known.outputs[key] = (reads, rows)
         if "output_mapper" not in body and body["action_name"] != CALLEE and self.chance(0.1):
-            body["#keep"] = random.choice(("id", "status, owner.name", "rows[].name, id"))
+            body["#keep"] = random.choice(("id", "status, owner.name", "rows[].name, id", "rows[0].name"))
         return {"action_activity": body}
 
     def slot(self, known):
@@ -308,5 +317,10 @@ class _Generator:
             rows = self.random.choice(lists)
             forms += [f"{rows}.$MAP(data => data.id)", f"{rows}.$MAP(row => [row.id, {one}])"]
             forms += [f"IF {rows}.$LENGTH() > 0 THEN {rows}[0].name ELSE {one}"]
+            forms += [
+                f"{rows}.$FILTER(row => row.name != {one})[0].id",
+                f"{rows}.$ANY(row => row.id == {one})",
+                f"{rows}[0].id",
+            ]
             forms += [{"MAP()": {"items": rows, "converter": {"id": "item.id", "with": one}}}]
         return self.random.choice(forms)

@@ -10,7 +10,7 @@ from refactorer.expr.functions import FUNCTIONS
 from refactorer.workspace.encoding import decode, decode_loosely
 
 from .playback import Playback
-from .plugins import CALLEE, generate
+from .plugins import CALLEE, READS, generate
 from .styles import save
 
 _COMMENT = re.compile(r"(?:^|\s)(#(?! refactor: (?:keep|hide|name))[^\r\n]*)", re.MULTILINE)
@@ -63,9 +63,24 @@ def _check_syntax(before, after):
         if name.endswith(".yaml") and data != before.get(name):
             documents = list(YAML(typ="safe", pure=True).load_all(decode_loosely(data)))
             if name not in before:
-                *steps, ending = documents[0]["steps"]
-                assert all(step["action"].keys() <= _STEP_FIELDS for step in steps)
-                assert list(ending) == ["return"]
+                assert _check_steps(documents[0]["steps"]), "a way through it has no `return`"
+                assert len(name.rpartition("/")[2]) <= 40 + len(".yaml")
+
+
+def _check_steps(steps):
+    """Gives whether they always return."""
+    returns = False
+    for step in steps:
+        ((kind, body),) = step.items()
+        assert not returns
+        assert (
+            body.keys()
+            <= {"action": _STEP_FIELDS, "switch": {"cases", "default"}, "return": {"output_mapper"}}[kind]
+        )
+        branches = [*body["cases"], body.get("default") or {"steps": []}] if kind == "switch" else []
+        assert all(each.keys() - {"condition"} == {"steps"} for each in branches)
+        returns = kind == "return" or {_check_steps(each["steps"]) for each in branches} == {True}
+    return returns
 
 
 def check_generated(workspace, random, *flags, plain_only=False):
@@ -86,12 +101,46 @@ def check_generated(workspace, random, *flags, plain_only=False):
         old, new = Playback(before, name), Playback(after, name)
         expected, events = old.events(scenario), new.events(scenario)
         # A failure in the last mapper has nothing left to stop.
-        assert events == expected or [*events, "fails"] == expected
+        if {"--unsafe", "asks-earlier", "confirms-earlier"}.isdisjoint(flags):
+            assert events == expected or [*events, "fails"] == expected
+        else:
+            _check_moves(expected, events, flags)
         if "fails" not in expected:
             assert new.seen() <= old.seen(), "the model sees a field that was hidden"
             if name == "plugin.yaml" and not flags:
                 _check_promise(plugin.promised, old, new)
     return plugin.process, report
+
+
+def _check_moves(expected, events, flags):
+    """Only questions and confirmations move, each under its own risk, and only as far as that lets it."""
+    old, new = ([each for each in log if not _is_a_prompt(each)] for log in (expected, events))
+    assert new == old or [*new, "fails"] == old
+    was, now = (_prompts(log) for log in (expected, events))
+    asked, asks = ([(place, each) for place, each in prompts if each != "confirm"] for prompts in (was, now))
+    # After a failure, a question that came later may have been asked already.
+    assert [each for _, each in asks][: len(asked) if "fails" in old else None] == [each for _, each in asked]
+    for (before, _), (after, _) in zip(asked, asks, strict=False):
+        assert after <= before and (after == before or "confirms-earlier" not in flags)
+        assert all(each[0] == "call" and each[1] in READS for each in old[after:before])
+    confirmed, confirms = ([place for place, each in prompts if each == "confirm"] for prompts in (was, now))
+    assert confirmed == confirms or "asks-earlier" not in flags
+    assert len(confirms) <= len(confirmed) + ("fails" in old)
+    for place in (each for each in confirmed if old[each] != "fails"):
+        assert [each for at, each in now if at <= place][-1] == "confirm", "a call lost its confirmation"
+
+
+def _is_a_prompt(event):
+    return event == "confirm" or event[0] == "ask"
+
+
+def _prompts(log):
+    """Each with how many other events came before it."""
+    return [
+        (sum(not _is_a_prompt(each) for each in log[:at]), event)
+        for at, event in enumerate(log)
+        if _is_a_prompt(event)
+    ]
 
 
 def _check_promise(action, old, new):

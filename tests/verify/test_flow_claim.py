@@ -169,8 +169,8 @@ def test_a_confirmation_covers_just_the_calls_that_are_claimed(tmp_path):
     )
     nodes = [each.node for each in change.unit().activities()]
     hidden = [Projection(node, trims=[()]) for node in nodes]
-    assert change.breaches(ExtendedConfirmation(nodes[0], ("book", "tell")), *hidden) == []
-    assert change.breaches(ExtendedConfirmation(nodes[0], ("book",)), *hidden) == [
+    assert change.breaches(ExtendedConfirmation(nodes[0], nodes[:2]), *hidden) == []
+    assert change.breaches(ExtendedConfirmation(nodes[0], nodes[:1]), *hidden) == [
         "flow: before, it asks to confirm `book`; after, it asks to confirm `book` and `tell`"
     ]
 

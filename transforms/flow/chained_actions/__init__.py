@@ -1,10 +1,10 @@
 """`chained-actions`: actions that run back to back are folded into a compound action.
 
-Every activity's output stays in the context window, and the model attends least to those in the middle. A
-chain is two or more adjacent actions where none after the first needs a slot that may be uncollected. The
-fix moves it to `compound_actions/<name>.yaml`, passes in each outside value, returns only what is needed,
-and rewrites every later reader. `# refactor: keep` or `hide` says what the model needs of an output, and
-`# refactor: name` names the new action. Action, decision, action, and a look-up made twice, get advice only.
+Every activity's output stays in the context window, and the model attends least to those in the middle. The
+process is planned as a whole: its actions, and decisions that only choose between actions, are grouped so as to
+leave the model least to read. Each group moves to `compound_actions/<name>.yaml`, gets the outside values that it
+reads, and returns only what is needed. Every later reader is rewritten. `# refactor: keep` or `hide` says what the
+model needs of an output, and `# refactor: name` names the new action. A look-up made twice gets advice only.
 
 ## Example
 
@@ -25,15 +25,15 @@ becomes:
 ```yaml
 activities:
   - action_activity:
-      action_name: plugin_list
-      output_key: plugin_list
+      action_name: list_desks_for_user
+      output_key: found
       wait_execution: true
 ```
 
-and `compound_actions/plugin_list.yaml`:
+and `compound_actions/list_desks_for_user.yaml`:
 
 ```yaml
-# Compound action: plugin_list
+# Compound action: list_desks_for_user
 # Input arguments: none
 steps:
   - action:
@@ -51,23 +51,30 @@ steps:
 
 ## Fix safety
 
-Safe, unless it would extend a confirmation to later steps (`confirms-earlier`), or hide an output before an
-`always_infer` slot (`hides-fields`). It is `unread-text` if the plugin's description promises something that
-matches no field, or if an instruction would stand beside other outputs. With `hides-fields` allowed, a write in
-the middle keeps only its id. An output that may hold the answer stays whole, and a mapper that might fail still
-stops the calls after it.
+A safe fold stops at each question and confirmation. With `asks-earlier`, a question moves ahead of look-ups that
+it does not need. With `confirms-earlier`, one confirmation covers the whole fold. With `hides-fields`, a write in
+the middle keeps only its id; that risk is also named if an output is hidden before an `always_infer` slot. A fold
+is `unread-text` if the plugin's description promises something that matches no field, or if an instruction would
+stand beside other outputs. An output that may hold the answer stays whole, and a mapper that might fail still
+stops the calls after it. No risk is taken to save fewer than 20 tokens.
 """
 
 from collections.abc import Iterator
 
-from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.engine.rules import Context, Finding, Rule, Severity
 from refactorer.expr.rewriting import CannotRewrite
+from refactorer.model.compound import walk_steps
 from refactorer.model.process import Activity, Process
+from refactorer.workspace.risks import ALL_RISKS, Risk
 
-from .fold import fold
+from .fold import Fold
+from .grouping import Grouping, Moves, Planner
+from .groups import Group, Switch, block_of, walk_elements
 from .members import Member
-from .neighbours import across_decisions, repeated_look_ups
-from .segments import RULE_NAME, split_chain
+from .obstacles import RULE_NAME
+from .outline import outline
+from .repeats import repeated_look_ups
+from .shown import could_show_less
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -78,30 +85,94 @@ def check(context: Context) -> Iterator[Finding]:
 
 def _check_process(context: Context, process: Process) -> Iterator[Finding]:
     flow = context.flow(process)
-    used_keys = flow.known_keys | flow.keys_read
-    for chain in flow.chains():
-        if context.file.directives.ignores(RULE_NAME, chain[0].node):
-            continue
-        segments, breaks = split_chain([Member(context, flow, activity) for activity in chain])
-        for segment in segments:
-            message = _message([member.activity for member in segment])
-            node = segment[0].activity.node
-            try:
-                fix = fold(context, flow, segment, used_keys)
-                # A confirmation between two actions is meant, so folding past it is only advice.
-                yield Finding(node, message, "info" if segment[0].activity.confirmed else "warning", fix)
-            except CannotRewrite as reason:
-                yield Finding(node, f"{message} Not folded: {reason}.")
-        yield from breaks
-    yield from across_decisions(flow)
+    planner, used_keys = Planner(context, flow), flow.known_keys | flow.keys_read
+    modest = planner.plan(Moves.under(context.allowed))
+    is_held_back = planner.could_move_more and Moves.under(context.allowed) != Moves.under(ALL_RISKS)
+    bold = planner.plan(Moves.under(ALL_RISKS)) if is_held_back else modest
+    folded = {member for fold in modest.folds for member in fold.group.members}
+    # A bolder fold is offered once the safe ones inside it are made.
+    offers = [fold for fold in bold.folds if folded.isdisjoint(fold.group.members)]
+    for fold in (*modest.folds, *offers):
+        yield _finding(fold, used_keys)
+    if any(fold not in modest.folds for fold in bold.folds):
+        context.allows(Risk.asks_earlier, Risk.confirms_earlier)
+    for group, reason in modest.refused:
+        yield Finding(block_of(group.elements[0]).node, f"{_message(group)} Not folded: {reason}.")
+    yield from _what_stays_chained(planner, bold)
     yield from repeated_look_ups(context, flow)
 
 
-def _message(activities: list[Activity]) -> str:
-    return (
-        f"{len(activities)} actions run back to back, from `{activities[0].action_name}` to "
-        f"`{activities[-1].action_name}`, and each one's output stays in the context window."
+def _finding(fold: Fold, used_keys: set[str]) -> Finding:
+    group = fold.group
+    node, message = block_of(group.elements[0]).node, _message(group)
+    if any(could_show_less(member, member in group.last) for member in group.members):
+        group.context.allows(Risk.hides_fields)
+    # A question, a confirmation or a decision between two actions is meant, so folding past it is only advice.
+    pairs = ((each.activity, group.flow.following.get(each.activity)) for each in group.members)
+    chained = any(
+        isinstance(after, Activity)
+        and after in group.blocks
+        and not (one.confirmed or after.confirmed or group.flow.new_slots[after])
+        for one, after in pairs
     )
+    severity: Severity = "warning" if chained else "info"
+    try:
+        return Finding(node, message, severity, fold.fix(used_keys))
+    except CannotRewrite as reason:
+        return Finding(node, f"{message} Not folded: {reason}.", severity)
 
 
-RULE = Rule(RULE_NAME, check)
+def _message(group: Group) -> str:
+    names = [name for member in group.members for name in _actions_today(member)]
+    between = [
+        *["a question"] * bool(group.moved_questions),
+        *["a decision"] * bool(group.switches),
+    ]
+    how = f"with only {' and '.join(between)} between them" if between else "back to back"
+    return f"{len(names)} actions run {how}, from `{names[0]}` to `{names[-1]}`, and each one's output stays in the context window."
+
+
+def _actions_today(member: Member) -> Iterator[str]:
+    """A compound action that this run makes is not in the builder's files yet, so its steps are named."""
+    catalog, pending = member.context.catalog, [member.activity.action_name]
+    while pending:
+        callee = catalog.compound_action(name := pending.pop(), member.context.file.path)
+        if callee and catalog.snapshot.read(callee.document.path) is None:
+            pending += reversed([step.action_name for step in walk_steps(callee.steps) if step.action_name])
+        else:
+            yield name
+
+
+def _what_stays_chained(planner: Planner, grouping: Grouping) -> Iterator[Finding]:
+    flow = planner.flow
+    chained = {activity for chain in flow.chains() for activity in chain}
+    elements = {block_of(each): each for each in walk_elements(planner.elements)}
+    before = {after: block for block, after in flow.following.items()}
+    for element, split in grouping.splits.items():
+        previous = elements.get(before.get(block_of(element), block_of(element)))
+        subject = previous if split.is_about_the_previous else element
+        if split.severity is None:
+            continue
+        if (
+            isinstance(subject, Member)
+            and subject.activity in chained
+            and not (split.is_about_the_previous and flow.new_slots[block_of(element)])
+        ):
+            yield Finding(
+                subject.activity.node,
+                f"`{next(_actions_today(subject))}` stays chained: {split.reason}.",
+                split.severity,
+            )
+        elif (
+            isinstance(subject, Switch)
+            and isinstance(previous, Member)
+            and not flow.new_slots[subject.decision]
+        ):
+            yield Finding(
+                subject.decision.node,
+                f"This decision is not folded with the actions around it: {split.reason}.",
+                "info",
+            )
+
+
+RULE = Rule(RULE_NAME, check, outline=outline)

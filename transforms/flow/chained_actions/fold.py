@@ -1,157 +1,134 @@
-"""Builds the fix: a new compound action, one activity in place of the run, and every reader rewired."""
+"""Builds the fix: a new compound action, one activity in place of the group, and every reader rewired."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from refactorer.engine.names import Allotment
-from refactorer.engine.rules import Context, Fix
-from refactorer.english.words import listed, words
-from refactorer.expr.mappers import CITATION_KEYS, Mapper, expression, to_draft
-from refactorer.expr.projection import EACH, name_for, unused
+from refactorer.engine.rules import Fix
+from refactorer.expr.mappers import Mapper, expression, to_draft
+from refactorer.expr.printer import print_path
 from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
 from refactorer.expr.tree import path_expr
-from refactorer.flow.processes import ProcessFlow
-from refactorer.source.edits import Bare, Draft, Edit, Inline, Insert, Remove
+from refactorer.model.process import Case
+from refactorer.source.edits import Bare, Draft, Edit, Inline, Insert, Remove, Set
 from refactorer.source.rewrite import NewFile
-from refactorer.verify.claims import Claim, ExtendedConfirmation, Projection
-from refactorer.workspace.risks import Reason, Risk
+from refactorer.tokens.savings import Saving
+from refactorer.workspace.risks import Reason
 
-from .descriptions import unplaced_promises
-from .instructions import widened_instructions
-from .members import Member
-from .notes import notes_on
-from .pricing import crowded_out, price
-from .returns import COUNT, Return
-from .steps import Argument, Steps, action_key, directive_removals
-
-_LONGEST_STEM = 60
-
-
-def fold(context: Context, flow: ProcessFlow, members: list[Member], used_keys: set[str]) -> Fix:
-    """Raises `CannotRewrite`. Adds the new activity's output key to `used_keys`."""
-    steps = Steps(flow, members)
-    result = Return(steps)
-    ending = {"return": {"output_mapper": to_draft(result.mapper())}}
-    content: Draft = {"steps": [*map(steps.moved, members), ending]}
-    declarations = _declarations(steps.arguments)
-    target = _allot(context, flow, members, content, declarations)
-    key = unused(target.name, used_keys)
-    used_keys.add(key)
-
-    # Where the compound action exists already, the comments have nowhere to move to, and stay.
-    edits: list[Edit] = [Remove(member.activity.node, moved=not target.exists) for member in members]
-    edits += [removal for member in members for removal in directive_removals(member)]
-    edits.append(Insert(members[-1].activity.node, _activity(steps, target.name, key)))
-    edits += _reader_edits(result, key)
-    saving = price(result)
-    header = [f"Compound action: {target.name}", *declarations]
-    return Fix(
-        title=f"Fold {len(members)} actions into the {'existing ' * target.exists}compound action `{target.name}`",
-        edits=edits,
-        saving=saving,
-        new_files=[] if target.exists else [NewFile(target.path, content, header)],
-        calls=[target.path],
-        risks=[*_risks(result), *crowded_out(result, saving), *context.companions(flow.process).doubts],
-        notes=list(notes_on(result)),
-        claims=list(_claims(result)),
-    )
+from .claims import claims_of
+from .groups import Element, Group, block_of, members_in
+from .later import COUNT
+from .naming import action_names, output_key
+from .notes import is_kept_in_vain, notes_on
+from .pricing import price
+from .returns import Return
+from .risks import risks_of
 
 
-def _claims(result: Return) -> Iterator[Claim]:
-    first = result.members[0].activity
-    if first.confirmed:
-        yield ExtendedConfirmation(
-            first.node, tuple(member.activity.action_name for member in result.members)
+class Fold:
+    def __init__(self, group: Group) -> None:
+        """Raises `CannotRewrite`."""
+        self.group = group
+        self.result = result = Return(group)
+        returns: dict[Case | None, Draft] = {
+            each.case: {"return": {"output_mapper": to_draft(result.mapper(each))}} for each in group.endings
+        }
+        steps = [result.steps.moved(each, returns, self._removals(each)) for each in group.elements]
+        self.content: Draft = {"steps": [*steps, *([returns[None]] if None in returns else [])]}
+
+    @cached_property
+    def saving(self) -> Saving:
+        return price(self.result)
+
+    @cached_property
+    def risks(self) -> list[Reason]:
+        return list(risks_of(self.result, self.saving))
+
+    def fix(self, used_keys: set[str]) -> Fix:
+        """Raises `CannotRewrite`. Adds the new activity's output key to `used_keys`."""
+        group, result = self.group, self.result
+        declarations = self._declarations()
+        target = self._allot(declarations)
+        # A key of the group is free again, unless something else writes or reads it.
+        own = {each.label for each in group.members if group.flow.belongs_to(each.activity)}
+        key = output_key(
+            group,
+            [each for each in group.members if result.shown[each].paths],
+            {*(each.name for each in result.fields), *result.computed_names},
+            lambda key: key in used_keys and key not in own,
         )
-    for member in result.members:
-        # A compound action's citations and instructions are returned key by key.
-        if member in result.whole and (member.mapper or not member.is_spread):
-            yield Projection(member.activity.node)
-            continue
-        own = (each for each in result.fields if each.member is member and each.path[-1:] != (COUNT,))
-        returned = [
-            path
-            for each in own
-            for path in [(*each.path, EACH, *rest) for rest in each.element_paths] or [each.path]
-        ]
-        selects, keeps, needs = (
-            [("output", *path) for path in paths]
-            for paths in (result.identities.get(member, ()), member.keep, returned)
+        used_keys.add(key)
+
+        # Where the compound action exists already, the comments have nowhere to move to, and stay.
+        edits: list[Edit] = [Remove(block_of(each).node, moved=not target.exists) for each in group.elements]
+        edits += (removal for each in group.elements for removal in self._removals(each))
+        edits.append(Insert(block_of(group.elements[-1]).node, self._activity(target.name, key)))
+        edits += self._reader_edits(key)
+        header = [f"Compound action: {target.name}", *declarations]
+        return Fix(
+            title=f"Fold {len(group.members)} actions into the {'existing ' * target.exists}compound action `{target.name}`",
+            edits=edits,
+            saving=self.saving,
+            new_files=[] if target.exists else [NewFile(target.path, self.content, header)],
+            calls=[target.path],
+            risks=self.risks,
+            notes=list(notes_on(result)),
+            claims=list(claims_of(result)),
         )
-        counts = [
-            ("output", *each.path[:-1])
-            for each in result.fields
-            if each.member is member and each.path[-1:] == (COUNT,)
+
+    def _removals(self, element: Element) -> list[Edit]:
+        """Of the directives that the fold carries out."""
+        return [
+            directive.removal
+            for member in members_in([element])
+            for directive in member.directives
+            if directive.kind in ("hide", "name")
+            or (directive.kind == "keep" and not is_kept_in_vain(self.result, member))
         ]
-        yield Projection(member.activity.node, [()], selects, keeps, needs, counts)
 
+    def _declarations(self) -> list[str]:
+        arguments = self.result.steps.inputs.arguments
+        if not arguments:
+            return ["Input arguments: none"]
+        lines = (
+            f"  {a.name}: {a.data_type}, {'required' if a.is_required else 'optional'}" for a in arguments
+        )
+        return ["Input arguments, to enter in the editor's form:", *lines]
 
-def _declarations(arguments: list[Argument]) -> list[str]:
-    if not arguments:
-        return ["Input arguments: none"]
-    lines = (f"  {a.name}: {a.data_type}, {'required' if a.is_required else 'optional'}" for a in arguments)
-    return ["Input arguments, to enter in the editor's form:", *lines]
+    def _allot(self, declarations: list[str]) -> Allotment:
+        context = self.group.context
+        directives = (each for member in self.group.members for each in member.directives)
+        chosen = [each.argument for each in directives if each.kind == "name"][:1]
+        names = chosen or action_names(self.group)
+        if target := context.names.allot(context.file.path, names, self.content, declarations, bool(chosen)):
+            return target
+        if chosen:
+            raise CannotRewrite(f"the name `{chosen[0]}` is in use in this workspace. Choose another")
+        raise CannotRewrite("every name that fits its job is in use. Give it one with `# refactor: name ...`")
 
+    def _activity(self, action_name: str, key: str) -> Draft:
+        group = self.group
+        body: dict[str, Draft] = {"action_name": action_name}
+        if group.required_slots:
+            body["required_slots"] = Inline(tuple(group.required_slots))
+        if arguments := self.result.steps.inputs.arguments:
+            body["input_mapper"] = {each.name: to_draft(each.value) for each in arguments}
+        body["output_key"] = key
+        if group.confirmed:
+            body["confirmation_policy"] = Bare("true")
+        body["wait_execution"] = Bare("true")
+        return {group.members[0].activity.body.name: body}
 
-def _allot(
-    context: Context, flow: ProcessFlow, members: list[Member], content: Draft, declarations: list[str]
-) -> Allotment:
-    chosen = next(
-        (each.argument for member in members for each in member.directives if each.kind == "name"), None
-    )
-    subject = name_for((flow.process.name or "",)) or name_for((context.file.path.stem,))
-    verb = words(action_key(members[-1]))[:1]
-    preferred = chosen or name_for((subject[:_LONGEST_STEM].lower(), *verb)) or "compound_action"
-    target = context.names.allot(context.file.path, preferred, content, declarations, is_fixed=bool(chosen))
-    if target is None:
-        raise CannotRewrite(f"the name `{chosen}` is in use in this workspace. Choose another")
-    return target
-
-
-def _activity(steps: Steps, action_name: str, key: str) -> Draft:
-    first = steps.members[0].activity
-    body: dict[str, Draft] = {"action_name": action_name}
-    if slots := dict.fromkeys(slot for member in steps.members for slot in member.activity.required_slots):
-        body["required_slots"] = Inline(tuple(slots))
-    if steps.arguments:
-        body["input_mapper"] = steps.input_mapper()
-    body["output_key"] = key
-    if first.confirmed:
-        body["confirmation_policy"] = Bare("true")
-    body["wait_execution"] = Bare("true")
-    return {first.body.name: body}
-
-
-def _reader_edits(result: Return, key: str) -> list[Edit]:
-    redirects: dict[Mapper, list[Redirect]] = defaultdict(list)
-    for member, reads in result.later_reads.items():
-        for read in reads:
-            source = result.field_for(member, read)
+    def _reader_edits(self, key: str) -> Iterator[Edit]:
+        result = self.result
+        redirects: dict[Mapper, list[Redirect]] = defaultdict(list)
+        for read, source in result.carriers.items():
             target = expression(path_expr(("data", key, source.name)))
             is_count = source.path[-1:] == (COUNT,)
             redirects[read.mapper].append(Redirect(read.reference, 2 + len(source.path), target, is_count))
-    return [edit for mapper, each in redirects.items() for edit in redirect_edits(mapper, each)]
-
-
-def _risks(result: Return) -> Iterator[Reason]:
-    members = result.members
-    if members[0].activity.confirmed:
-        text = f"the confirmation of `{members[0].activity.action_name}` would cover every step, and may list other inputs"
-        yield Reason(Risk.confirms_earlier, text)
-    if names := [f"`{member.label}`" for member in result.cut_to_id]:
-        yield Reason(
-            Risk.hides_fields, f"the model gets only the id of {listed(names)}, and may need more to answer"
-        )
-    yield from widened_instructions(result)
-    hidden = [each for each in members if not (each in result.whole or each.keep or each.is_hidden)]
-    yield from unplaced_promises(members[-1], hidden)
-    if len(result.whole) < len(members):
-        yield from members[-1].surroundings.risks_of_hiding()
-    for member in (each for each in members if each.reply is None and not each.shapes):
-        for key in sorted(
-            {path[0] for path in member.keep}.intersection(CITATION_KEYS) - member.top_keys.keys()
-        ):
-            yield Reason(
-                Risk.unproven,
-                f"with no sample, it is not known whether `{key}` holds citations, which would be lost",
-            )
+        for mapper, each in redirects.items():
+            yield from redirect_edits(mapper, each)
+        for name, computed in zip(result.computed_names, result.later.computed, strict=True):
+            assert computed.leaf.node is not None
+            yield Set(computed.leaf.node, print_path(("data", key, name)))

@@ -13,9 +13,13 @@ from .returns import Return
 
 
 def widened_instructions(result: Return) -> Iterator[Reason]:
-    for member in result.members:
-        others = [f"`{each.label}`" for each in result.for_the_model if each is not member]
-        is_last = member is result.members[-1]
+    group = result.group
+    pairs = ((ending, member) for ending in group.endings for member in ending.members if member.top_keys)
+    for ending, member in pairs:
+        others = [
+            f"`{each.label}`" for each in ending.members if each is not member and result.shown[each].paths
+        ]
+        is_last = member is ending.members[-1]
         if others and not all(_suits_any_output(text, is_last) for text in _instructions_of(member)):
             text = f"the instruction of `{member.label}` would stand beside {listed(others)}, and may be applied there too"
             yield Reason(Risk.unread_text, text)

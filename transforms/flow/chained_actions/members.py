@@ -1,6 +1,7 @@
-"""What a fold needs to know of one activity in a chain."""
+"""What a fold needs to know of one activity."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from refactorer.engine.rules import Context
@@ -17,21 +18,36 @@ from refactorer.expr.mappers import (
     submappers,
 )
 from refactorer.expr.operators import run_mapper
-from refactorer.expr.projection import EACH, parse_field_paths, values_at
+from refactorer.expr.projection import EACH, field_values, parse_field_paths, values_at
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, Name, member_prefix
 from refactorer.expr.values import CannotDetermine
 from refactorer.fields.citations import cited_keys
-from refactorer.fields.sources import field_mappers, keys_for, plain_path
+from refactorer.fields.sources import field_mappers, keys_for, plain_path, sources
 from refactorer.flow.graph import Read
 from refactorer.flow.processes import ProcessFlow
-from refactorer.model.actions import writes
+from refactorer.model.actions import subject_of
+from refactorer.model.callees import call_writes
 from refactorer.model.directives import Directive
 from refactorer.model.process import Activity
 from refactorer.model.replies import PRICING_TIME
 from refactorer.model.samples import Sample
+from refactorer.outputs.relevance import names_of
+from refactorer.outputs.returned import ReturnedPart, returned_parts
 from refactorer.outputs.shapes import returns_of
 from refactorer.outputs.surroundings import Surroundings, around_activity
+from refactorer.tokens.assumed import assumed_cost
+from refactorer.tokens.counting import count_output
+from refactorer.tokens.savings import Cost
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the model sees of an output."""
+
+    paths: Sequence[DataPath]
+    found_in_the_sample: Sequence[DataPath] = ()
+    loses: str = ""  # what goes only because `hides-fields` is allowed
 
 
 @dataclass(eq=False)
@@ -39,6 +55,8 @@ class Member:
     context: Context
     flow: ProcessFlow
     activity: Activity
+    # By whether it is the last of its fold: what a safe fold shows of it, and any less that a bolder one would.
+    shown: dict[bool, tuple[Shown, Shown | None]] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -89,7 +107,7 @@ class Member:
 
     @cached_property
     def writes(self) -> bool:
-        return writes(self.activity.action_name, self.context.settings)
+        return call_writes(self.activity.action_name, self.context.file.path, self.context.catalog)
 
     @cached_property
     def reply(self) -> Sample | None:
@@ -114,9 +132,41 @@ class Member:
         return self.output is not None and not self.output.is_from_schema
 
     @cached_property
+    def cost(self) -> Cost:
+        if self.output and self.is_sampled:
+            return Cost.exactly(count_output(self.output.value))
+        return assumed_cost(self.mapper or next(iter(self.shapes), None))
+
+    @cached_property
     def shapes(self) -> list[Mapper]:
         """The mappers that decide the output's keys: its own, or those of the compound action it calls."""
         return [self.mapper] if self.mapper else returns_of(self.context, self.activity.action_name)
+
+    @cached_property
+    def parts(self) -> list[ReturnedPart]:
+        """Of the compound action that it calls, if its output is just what that returns, key by key."""
+        callee = self.context.catalog.compound_action(self.activity.action_name, self.context.file.path)
+        has_keys = callee and not self.mapper and all(isinstance(each, Fields) for each in self.shapes)
+        return list(returned_parts(self.context, callee)) if callee and has_keys else []
+
+    @property
+    def has_known_fields(self) -> bool:
+        return self.output is not None or bool(self.shapes)
+
+    @cached_property
+    def paths(self) -> list[DataPath]:
+        mapped = (keys for shape in self.shapes for keys, _ in sources(shape))
+        return [*mapped, *(field_values(self.output.merged) if self.output else ())]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """By which a text may speak of it."""
+        read = [member_prefix(each.path)[-1:] for each in self.readers if self.output is None]
+        found = names_of(self.activity.output_key or "", self.activity.action_name, [*self.paths, *read])
+        inner = (
+            subject_of(each.step.action_name) for each in self.parts if each.step and each.step.action_name
+        )
+        return list(dict.fromkeys([*found, *inner]))
 
     @cached_property
     def mapped_for_the_model(self) -> list[DataPath]:
@@ -154,8 +204,8 @@ class Member:
                 raise CannotRewrite(
                     "an operator builds its citations or instructions, which would change depth"
                 )
-            for key, field in shape.fields.items():
-                keys[key] = keys.get(key, False) or key in RESERVED_KEYS or holds_reserved_key(field)
+            for key, part in shape.fields.items():
+                keys[key] = keys.get(key, False) or key in RESERVED_KEYS or holds_reserved_key(part)
         return keys
 
     def _reserved_in_reply(self) -> list[str]:

@@ -1,5 +1,6 @@
 """What a builder should know of a fold before pasting it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from refactorer.english.words import listed
@@ -10,41 +11,78 @@ from refactorer.expr.projection import (
     print_field_path,
     values_at,
 )
+from refactorer.expr.references import references
+from refactorer.fields.sources import field_mappers
 from refactorer.fields.suggestions import WORTH_SUGGESTING, suggested_keep
 
+from .later import COUNT
 from .members import Member
-from .returns import COUNT, Return, Returned
+from .returns import Return
 
 
 def notes_on(result: Return) -> Iterator[str]:
-    members = result.members
-    if hidden := [_hidden(result, member) for member in members if member not in result.whole]:
+    group, members = result.group, result.group.members
+    left = _paths_left(result)
+    labels = Counter(member.label for member in members)
+    hidden = [
+        f"`{member.activity.action_name if labels[member.label] > 1 else member.label}`"
+        + (f" (except {', '.join(left[member])})" if left[member] else "")
+        for member in members
+        if member not in result.whole
+    ]
+    if hidden:
         yield f"The model no longer sees {listed(hidden)}."
     for member in members:
         yield from _unsampled_keeps(member)
+        if is_kept_in_vain(result, member):
+            yield f"The `keep` of `{member.activity.action_name}` stays, since a later expression reads all of what it would trim."
         if member in result.whole and not member.keep and not member.is_spread:
             yield from _keep_suggestion(result, member)
-    if writers := [f"`{member.activity.action_name}`" for member in members[:-1] if member.writes]:
+    yield from _unconfirmed_arguments(result)
+    if writers := [
+        f"`{each.activity.action_name}`" for each in members if each.writes and each not in group.last
+    ]:
         yield f"If a later step fails, the model will not have seen that {listed(writers)} went through."
-    if result.steps.flow.process.is_fragment:
+    if group.flow.process.is_fragment:
         yield "This file is only part of a process: check that nothing outside it reads these outputs."
 
 
-def _hidden(result: Return, member: Member) -> str:
-    left = [path for each in result.fields if each.member is member for path in _shown_paths(each)]
-    is_shared = sum(other.label == member.label for other in result.members) > 1
-    return f"`{member.activity.action_name if is_shared else member.label}`" + (
-        f" (except {', '.join(left)})" if left else ""
-    )
+def is_kept_in_vain(result: Return, member: Member) -> bool:
+    """Whether a reader makes the `return` hold all of a value of which the `keep` names only a part."""
+    own = (each for each in result.fields if member in each.members) if member.keep else ()
+    passed = [path for each in own for path in each.written(member, result.steps.outputs[member])[1]]
+    trimmed = {
+        path
+        for path in passed
+        for kept in member.keep
+        if kept[: len(path)] == path and set(kept[len(path) :]) - {EACH}
+    }
+    return bool(trimmed - set(member.keep))
 
 
-def _shown_paths(returned: Returned) -> list[str]:
-    if returned.path[-1:] == (COUNT,):
-        return [
-            f"the length of `{print_field_path(returned.path[:-1])}`" if returned.path[:-1] else "its length"
+def _paths_left(result: Return) -> dict[Member, list[str]]:
+    left: dict[Member, list[str]] = defaultdict(list)
+    for each in result.fields:
+        for member in each.members:
+            if each.path[-1:] == (COUNT,):
+                left[member].append(
+                    f"the length of `{print_field_path(each.path[:-1])}`" if each.path[:-1] else "its length"
+                )
+            paths = each.written(member, result.steps.outputs[member])[1]
+            left[member] += (f"`{print_field_path(path)}`" if path else "all that is read" for path in paths)
+    return left
+
+
+def _unconfirmed_arguments(result: Return) -> Iterator[str]:
+    for member in result.group.confirmed:
+        mapper = member.activity.input_mapper
+        names = [
+            f"`{print_field_path(keys) or 'its input'}`"
+            for keys, part in (field_mappers(mapper) if mapper else ())
+            if not all(result.steps.inputs.is_outside(each, False) for each in references(part))
         ]
-    paths = [(*returned.path, EACH, *rest) for rest in returned.element_paths] or [returned.path]
-    return [f"`{print_field_path(path)}`" for path in paths]
+        if names:
+            yield f"When confirming, the user no longer sees {listed(names)} of `{member.activity.action_name}`, which the steps look up."
 
 
 def _unsampled_keeps(member: Member) -> Iterator[str]:
@@ -57,7 +95,7 @@ def _unsampled_keeps(member: Member) -> Iterator[str]:
 
 def _keep_suggestion(result: Return, member: Member) -> Iterator[str]:
     action = member.activity.action_name
-    read = [reader.path for reader in result.later_reads[member]]
+    read = [reader.path for reader in result.later.reads if member.activity in reader.writers]
     if any(not path or isinstance(path[0], int) for path in read):
         return  # a later reader needs it all
     if member.output is None:

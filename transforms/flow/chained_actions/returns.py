@@ -1,203 +1,245 @@
 """Decides what a fold's `return` holds."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Final
 
 from refactorer.english.words import words
 from refactorer.expr.mappers import CITATION_KEYS, Expression, Fields, Mapper, expression, operator
-from refactorer.expr.projection import WRAPPERS, distinct_names, group_by_list, name_for, project, values_at
-from refactorer.expr.rewriting import select
+from refactorer.expr.projection import (
+    EACH,
+    WRAPPERS,
+    distinct_names,
+    group_by_list,
+    name_for,
+    outermost,
+    project,
+    short_names,
+    values_at,
+)
+from refactorer.expr.rewriting import CannotRewrite, select
 from refactorer.expr.tree import Call, DataPath, Name, member_prefix
+from refactorer.expr.uses import ALL, Use, Uses, distinct
+from refactorer.expr.values import Value
 from refactorer.fields.citations import identity_of
-from refactorer.fields.identity import id_fields, identifying_fields
+from refactorer.fields.shaping import NOTHING, Shaper
 from refactorer.fields.sources import field_mappers
-from refactorer.fields.trimming import NOTHING
 from refactorer.flow.graph import Read
-from refactorer.model.failed_replies import failure_keys
-from refactorer.model.process import Activity, Decision
 from refactorer.verify.failures import can_fail_apart_from
-from refactorer.workspace.risks import Risk
 
-from .descriptions import is_mentioned, may_be_chosen_from
+from .groups import Ending, Group
+from .later import COUNT, LaterReaders, counted_path
 from .members import Member
+from .shown import what_stays
 from .steps import Steps, action_key
 
-COUNT: Final = "\0count"  # a last step that stands for `.$LENGTH()`
 _WHOLE: DataPath = ()
 
 
-@dataclass
+@dataclass(eq=False)
 class Returned:
     """One key of the `return`."""
 
-    member: Member
-    path: DataPath  # within the member's output
-    element_paths: list[DataPath] = field(default_factory=list)  # of a list that is trimmed
+    members: Sequence[Member]  # several if a reader may get either's output
+    path: DataPath  # within the output
+    element_paths: list[DataPath] = field(default_factory=list)  # of a list that only the model reads
     name: str = ""
-    is_read: bool = False  # by a later expression, which fails if an index is out of range
+    uses: Uses = ()  # of a value that expressions read, and that therefore keeps its shape
 
-    def mapper(self, output: Mapper) -> Mapper:
-        if self.path[-1:] != (COUNT,):
-            return (
-                select(output, self.path) if self.is_read else project(output, self.path, self.element_paths)
-            )
-        items = select(output, self.path[:-1])
-        if isinstance(items, Expression):
-            return expression(Call("LENGTH", (items.tree,), is_method=True))
-        count = expression(Call("LENGTH", (Name("mapped"),), is_method=True))
-        return operator("EVAL", expression=count, args=Fields({"mapped": items}))
+    def written(self, member: Member, output: Mapper) -> tuple[Mapper, list[DataPath]]:
+        """Its mapper, and the paths of the output that it passes on."""
+        if self.path[-1:] == (COUNT,):
+            return _count_of(select(output, self.path[:-1])), []
+        if not self.uses:
+            paths = [(*self.path, EACH, *rest) for rest in self.element_paths] or [self.path]
+            return project(output, self.path, self.element_paths), paths
+        shaper = Shaper()
+        found = values_at(member.output.merged, self.path) if member.output else []
+        sample: Value = next(iter(found), None if self.path else {})
+        return shaper.shaped(select(output, self.path), self.uses, sample, self.path), shaper.kept
 
 
 class Return:
-    def __init__(self, steps: Steps) -> None:
-        self.steps = steps
-        self.members = steps.members
-        inside = {member.activity for member in self.members}
-        self.later_reads = {
-            member: [read for read in member.readers if read.owner not in inside] for member in self.members
-        }
+    def __init__(self, group: Group) -> None:
+        """Raises `CannotRewrite`."""
+        self.group = group
+        self.later = LaterReaders(group)
+        self.steps = Steps(group, [each.leaf for each in self.later.computed])
+        self.shown = {member: what_stays(member, member in group.last) for member in group.members}
         self.whole: set[Member] = set()  # the model still sees all of these
-        self.for_the_model: list[Member] = []  # it sees more of these than later expressions read
-        self.identities: dict[Member, list[DataPath]] = {}  # of writes, found in the sample
-        self.cut_to_id: list[Member] = []
+        self.carriers: dict[Read, Returned] = {}  # through which each later reader gets its value
         self.fields: list[Returned] = []
+        self.computed_names: list[str] = []
+        by_key: dict[str, list[Member]] = defaultdict(list)
         # The model answers from the last output, and reads the start of a reply best.
-        for member in (self.members[-1], *self.members[:-1]):
-            self.fields += self._fields_of(member)
+        for member in sorted(group.members, key=lambda each: each not in group.last):
+            by_key[self.steps.keys[member]].append(member)
+        reads: dict[str, list[Read]] = defaultdict(list)
+        for read in self.later.reads:
+            reads[self.steps.keys[self.steps.writers_of(read.reference)[0]]].append(read)
+        for key, members in by_key.items():
+            self.fields += self._fields_of(
+                sorted(members, key=lambda each: each.activity.node.start), reads[key]
+            )
         self._keep_failures()
         self._name_fields()
 
-    def mapper(self) -> Mapper:
-        fields = {each.name: each.mapper(self.steps.outputs[each.member]) for each in self.fields}
+    def mapper(self, ending: Ending) -> Mapper:
+        fields = {
+            each.name: each.written(member, self.steps.outputs[member])[0]
+            for each, member in self.fields_at(ending)
+        }
+        for name, each in zip(self.computed_names, self.later.computed, strict=True):
+            fields[name] = self.steps.restated(each.leaf)
         return Fields(fields) if fields else NOTHING
 
-    def field_for(self, member: Member, read: Read) -> Returned:
-        """The returned field through which a later reader gets its value."""
-        path = _counted_path(read)
-        return next(
-            each
-            for each in self.fields
-            if each.member is member and not each.element_paths and path[: len(each.path)] == each.path
+    def fields_at(self, ending: Ending) -> Iterator[tuple[Returned, Member]]:
+        """Each with the latest of its members that may have run."""
+        ran = set(ending.members)
+        for each in self.fields:
+            yield from [(each, member) for member in each.members if member in ran][-1:]
+
+    def _fields_of(self, members: Sequence[Member], reads: Sequence[Read]) -> list[Returned]:
+        if len(members) > 1:
+            self._check_sharing(members)
+        member, cuts = members[0], {read: self._cut(read) for read in reads}
+        shown = self._with_reserved_keys(
+            members, [path for each in members for path in self.shown[each].paths]
         )
+        lists = group_by_list(shown)
+        # What is returned whole, or in its own shape for a reader, takes in all that lies under it.
+        anchors = outermost([*(head for head, rest in lists.items() if not rest), *cuts.values()])
+        fields: dict[DataPath, Returned] = {}
+        for path in (*lists, *cuts.values()):
+            anchor = _anchor_of(path, anchors)
+            fields.setdefault(anchor, Returned(members, anchor, [] if anchor in anchors else lists[anchor]))
+        for read, cut in cuts.items():
+            self.carriers[read] = carrier = fields[_anchor_of(cut, anchors)]
+            uses = (*_from(carrier.path, list(map(Use, shown))), *_from(carrier.path, self.later.uses(read)))
+            carrier.uses = distinct((*carrier.uses, *uses)) or ALL
+        writers = frozenset(each.activity for each in members)
+        for each in fields.values():
+            each.name = str(each.path[0]) if len(each.path) == 1 and each.path[0] in member.top_keys else ""
+            if not each.element_paths and self.later.is_sure(writers, each.path):
+                each.uses = each.uses or ALL  # it needs no guard
+        return list(fields.values())
 
-    def _fields_of(self, member: Member) -> list[Returned]:
-        read = self._for_later_readers(member)
-        shown = self._shown(member)
-        self.for_the_model += [member] * bool(shown)
-        groups = group_by_list([*shown, *read])
-        if groups.get(_WHOLE) == []:
-            self.whole.add(member)
-        if member.is_spread and member in self.whole:
-            keys = dict.fromkeys([*member.top_keys, *(str(path[0]) for path in read)])
-            return [Returned(member, (key,), name=key if key in member.top_keys else "") for key in keys]
-        reserved = [key for key, is_reserved in member.top_keys.items() if is_reserved]
-        pinned = [
-            _pinned(member, key, groups)
-            for key in reserved
-            if not (member.is_hidden and key in CITATION_KEYS and not read)
-        ]
-        rest = (
-            Returned(member, *group, is_read=any(path[: len(group[0])] == group[0] for path in read))
-            for group in groups.items()
-        )
-        return pinned + [each for each in rest if all(each.path[:1] != other.path for other in pinned)]
+    def _with_reserved_keys(self, members: Sequence[Member], shown: list[DataPath]) -> list[DataPath]:
+        """Citations and instructions keep their key. A `keep` trims a list of citations, down to their ids at most."""
+        member = members[0]
+        if _WHOLE in shown:
+            self.whole.update(each for each in members if _WHOLE in self.shown[each].paths)
+            if member.is_spread:
+                return [(key,) for key in member.top_keys]
+        reserved: list[DataPath] = []
+        for key in (key for key, is_reserved in member.top_keys.items() if is_reserved):
+            own = [path for path in shown if path[:1] == (key,)]
+            if key in CITATION_KEYS and own and all(path[1:2] == (EACH,) for path in own):
+                found = values_at(member.output.merged, (key,)) if member.output else []
+                reserved += ((key, *path) for path in identity_of(found[0] if found else None, is_list=True))
+            elif not (member.is_hidden and key in CITATION_KEYS):
+                reserved.append((key,))
+        return [*reserved, *shown]
 
-    def _shown(self, member: Member) -> list[DataPath]:
-        if member.keep or member.is_hidden:
-            return member.keep
-        is_an_answer = not member.readers or member.top_keys or member is self.members[-1]
-        if is_an_answer or is_mentioned(member) or may_be_chosen_from(member):
-            return [_WHOLE]
-        return [*member.mapped_for_the_model, *(self._identity(member) if member.writes else ())]
+    def _check_sharing(self, members: Sequence[Member]) -> None:
+        key = members[0].label
+        if any(each.top_keys for each in members):
+            raise CannotRewrite(f"`{key}` holds citations or instructions, and is written in two places")
+        for ending in self.group.endings:
+            *earlier, latest = [each for each in members if each in ending.members] or members[:1]
+            around = set(latest.activity.node.lineage())
+            if any(self.shown[each].paths and each.activity.node.parent in around for each in earlier):
+                raise CannotRewrite(
+                    f"`{key}` is written again while the model needs it. Use different output keys"
+                )
 
-    def _identity(self, member: Member) -> list[DataPath]:
-        paths = identifying_fields(member.output.merged) if member.output else []
-        if not paths:
-            return [_WHOLE]
-        assert member.output is not None
-        if (ids := id_fields(member.output.merged)) != paths and member.context.allows(Risk.hides_fields):
-            paths = ids
-            self.cut_to_id.append(member)
-        self.identities[member] = paths
-        failures = member.output.failures
-        return [
-            *paths,
-            *((key,) for each in failures if isinstance(each, dict) for key in failure_keys(each)),
-        ]
+    def _cut(self, read: Read) -> DataPath:
+        """How much of a reader's path the `return` follows: an index or a count only if it cannot newly fail."""
+        path, uses = counted_path(read), self.later.uses(read)
+        is_simple = uses == (Use(read.path),) or read.reference.count_span is not None
+        return path if is_simple and self.later.is_sure(read.writers, path) else member_prefix(read.path)
 
     def _keep_failures(self) -> None:
         """What might fail in the last output mapper still does, and so still stops what follows."""
-        last = self.members[-1]
-        output = self.steps.outputs[last]
-        for keys, part in field_mappers(output) if last.mapper else ():
-            returned = [each.mapper(output) for each in self.fields if each.member is last]
-            if can_fail_apart_from(part, returned):
-                self.fields.append(Returned(last, keys, is_read=True))
-
-    def _for_later_readers(self, member: Member) -> list[DataPath]:
-        """Member paths. An index or a count, which might fail, only if it was about to be evaluated anyway."""
-        reads = self.later_reads[member]
-        certain = self._certain_paths(reads)
-        paths = []
-        for read in reads:
-            path = _counted_path(read)
-            risky = [position for position, step in enumerate(path) if isinstance(step, int) or step == COUNT]
-            through_risks = path[: risky[-1] + 1] if risky else _WHOLE
-            is_safe = not risky or any(other[: len(through_risks)] == through_risks for other in certain)
-            paths.append(path if is_safe else member_prefix(read.path))
-        return paths
-
-    def _certain_paths(self, reads: list[Read]) -> set[DataPath]:
-        """Those evaluated straight after the fold, before the user can be asked anything."""
-        flow = self.steps.flow
-        block = flow.following.get(self.members[-1].activity)
-        mappers: list[Mapper | None] = []
-        if isinstance(block, Activity) and not block.confirmed:
-            mappers = [block.input_mapper]
-        elif isinstance(block, Decision):
-            mappers = [case.condition for case in block.cases[:-1]]  # tried in an unknown order
-        if block is None or flow.new_slots[block] or not mappers:
-            return set()
-        unguarded = [read for read in reads if not read.reference.guarded]
-        return set.intersection(
-            *({_counted_path(r) for r in unguarded if r.mapper is mapper} for mapper in mappers)
-        )
+        for ending in self.group.endings:
+            last = ending.previous
+            if isinstance(last, Member) and last.mapper:
+                output = self.steps.outputs[last]
+                for keys, part in field_mappers(output):
+                    returned = [each.written(last, output)[0] for each in self.fields if last in each.members]
+                    if can_fail_apart_from(part, returned):
+                        self.fields.append(Returned([last], keys, uses=ALL))
 
     def _name_fields(self) -> None:
-        # Whole outputs choose first, so that they keep their old keys.
-        for is_whole in (True, False):
-            unnamed = [each for each in self.fields if not each.name and (each.path == _WHOLE) == is_whole]
-            taken = [each.name for each in self.fields]
-            wanted = [self._wanted_name(each) for each in unnamed]
-            for each, name in zip(unnamed, distinct_names(wanted, taken), strict=True):
-                each.name = name
+        """Branches may use one name, but not that of a field which is read: a reader must get null from the others."""
+        read = set(self.carriers.values())
+        for ending in self.group.endings:
+            here = [each for each, _ in self.fields_at(ending)]
+            # Whole outputs choose first, so that they keep their old keys.
+            for is_whole in (True, False):
+                unnamed = [each for each in here if not each.name and (each.path == _WHOLE) == is_whole]
+                others = self.fields if read.intersection(unnamed) else [*here, *read]
+                wanted = self._wanted_names(unnamed)
+                for each, name in zip(
+                    unnamed, distinct_names(wanted, {each.name for each in others}), strict=True
+                ):
+                    each.name = name
+        wanted = [(each.name, each.reads[0].key) for each in self.later.computed]
+        self.computed_names = distinct_names(wanted, {each.name for each in self.fields})
 
-    def _wanted_name(self, returned: Returned) -> tuple[str, str]:
-        member, path, key = returned.member, returned.path, self.steps.keys[returned.member]
-        if path == _WHOLE:
-            return ("" if key in CITATION_KEYS else key), action_key(member)
-        if path == (COUNT,):
-            return name_for((key, COUNT)), key
-        own = tuple(step for step in path[:-1] if step not in (*WRAPPERS, *CITATION_KEYS)) + path[-1:]
-        others = (each.output for each in self.members if each is not member)
-        has_no_owner = sum(isinstance(step, str) and step != COUNT for step in own) == 1
-        # The last output is the answer. Another's `email` could be taken for one of its fields.
-        is_unclear = member is not self.members[-1] and (
-            has_no_owner or any(each and values_at(each.merged, path) for each in others)
+    def _wanted_names(self, fields: Sequence[Returned]) -> list[tuple[str, str]]:
+        """Each with a prefix for a clash."""
+        wanted = []
+        for each, short in zip(
+            fields, short_names([_naming_keys(each.path) for each in fields]), strict=True
+        ):
+            member = each.members[-1]
+            key = self.steps.keys[member]
+            if each.path == _WHOLE:
+                wanted.append(("" if key in CITATION_KEYS else key, action_key(member)))
+            elif not short or _naming_keys(each.path) == (COUNT,):
+                wanted.append((name_for((key, *_naming_keys(each.path))), action_key(member)))
+            else:
+                is_prefixed = self._is_unclear(member, each.path) and words(short)[
+                    : len(words(key))
+                ] != words(key)
+                wanted.append((name_for((key, short)) if is_prefixed else short, key))
+        return wanted
+
+    def _is_unclear(self, member: Member, path: DataPath) -> bool:
+        """The last output is the answer. Another's `email` could be taken for one of its fields."""
+        if member in self.group.last:
+            return False
+        has_no_owner = sum(step != COUNT for step in _naming_keys(path)) == 1
+        return has_no_owner or any(
+            each.output and values_at(each.output.merged, path) for each in self.group.last
         )
-        is_named_after_it = words(name_for(own))[: len(words(key))] == words(key)
-        return name_for((key, *own) if is_unclear and not is_named_after_it else path), key
 
 
-def _pinned(member: Member, key: str, groups: dict[DataPath, list[DataPath]]) -> Returned:
-    """Citations and instructions keep their key. A `keep` trims a list of citations, down to their ids at most."""
-    is_only_kept = key in CITATION_KEYS and [head for head in groups if head[:1] == (key,)] == [(key,)]
-    if not (is_only_kept and groups[key,]):
-        return Returned(member, (key,), name=key)
-    found = values_at(member.output.merged, (key,)) if member.output else []
-    identity = [path[1:] for path in identity_of(found[0] if found else None, is_list=True)]
-    return Returned(member, (key,), list(dict.fromkeys([*identity, *groups[key,]])), key)
+def _naming_keys(path: DataPath) -> DataPath:
+    keys = [step for step in path if isinstance(step, str)]
+    telling = tuple(key for key in keys if key not in (*WRAPPERS, *CITATION_KEYS, "record", "records"))
+    return telling or tuple(
+        key for key in keys[-1:] if key not in ("data", "record", "records", *CITATION_KEYS)
+    )
 
 
-def _counted_path(read: Read) -> DataPath:
-    return (*read.path, COUNT) if read.reference.count_span else read.path
+def _anchor_of(path: DataPath, anchors: Sequence[DataPath]) -> DataPath:
+    return next((anchor for anchor in anchors if path[: len(anchor)] == anchor), path)
+
+
+def _from(path: DataPath, uses: Sequence[Use]) -> Uses:
+    """Those at or under the path, as seen from there."""
+    return tuple(
+        Use(each.path[len(path) :], each.kind)
+        for each in uses
+        if each.path[: len(path)] == path[: len(each.path)]
+        and (len(each.path) >= len(path) or each.kind == "value")
+    )
+
+
+def _count_of(items: Mapper) -> Mapper:
+    if isinstance(items, Expression):
+        return expression(Call("LENGTH", (items.tree,), is_method=True))
+    count = expression(Call("LENGTH", (Name("mapped"),), is_method=True))
+    return operator("EVAL", expression=count, args=Fields({"mapped": items}))

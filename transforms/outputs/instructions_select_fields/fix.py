@@ -21,7 +21,7 @@ from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath, Text
 from refactorer.fields.identity import IDENTITY_WORDS
 from refactorer.fields.sources import keys_for, plain_path, shown_parts, sources
-from refactorer.fields.trimming import paths_in_shape, picked
+from refactorer.fields.trimming import picked
 from refactorer.model.process import Activity
 from refactorer.outputs.narrowing import Narrowing
 from refactorer.outputs.sites import Site
@@ -165,8 +165,10 @@ def _new_fields(
                 "its records are citations, which cannot be nested. Move the instruction to the top of the mapper"
             )
         shaped = [*reads, *site.citation_reads((), root, paths)] if passes_through and not keys else []
-        added |= picked(root, paths, shaped, {*taken, *added}, choice.record)
-        narrowing.needs += ((*root, *path) for path in paths_in_shape(paths, shaped))
+        sample = choice.reply.sample and choice.reply.sample.merged
+        fields, needs = picked(root, paths, shaped, {*taken, *added}, choice.record, sample)
+        added |= fields
+        narrowing.needs += ((*root, *path) for path in needs)
     return added
 
 

@@ -31,7 +31,10 @@ becomes:
 
 Safe. Fields that later expressions or callers read stay where they were, and citations keep their key and `id`.
 `hides-fields` before an `always_infer` slot. `unproven` if a caller cannot be read, or if a reply with no sample
-may hold citations.
+may hold citations. A reply's own `result`, which the platform would drop for having no `id`, is renamed `record`.
+
+With no `keep`, a raw reply that expressions read, and of which no text speaks, is cut down to what they read, under
+`hides-fields`. The same goes for such a reply in a `return`, and for a list that a `return` only echoes.
 """
 
 from collections.abc import Iterator
@@ -40,10 +43,12 @@ from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.model.process import Activity
 from refactorer.outputs.sites import Site, sites
+from refactorer.workspace.risks import Risk
 
 from .advice import advice_on
 from .fix import keep_fix
 from .parts import raw_parts
+from .plumbing import plumbing_fix
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -68,11 +73,19 @@ def _check_site(site: Site, is_chained: bool) -> Iterator[Finding]:
             if fix := keep_fix(site):
                 lacks = f"The `keep` of `{site.name}` names a field that its compound action leaves out."
                 yield Finding(site.node, lacks if fix.edits_elsewhere else message, fix=fix)
-            return
+            if fix or isinstance(site.owner, Activity):
+                return
     except CannotRewrite as reason:
         yield Finding(site.node, f"{message} Not trimmed: {reason}.")
         return
-    yield from filter(None, (advice_on(site, part, is_chained) for part in raw_parts(site)))
+    if fix := plumbing_fix(site):
+        yield Finding(
+            site.node, f"The model gets a raw part of `{site.name}` that only expressions need.", "info", fix
+        )
+        if site.context.allows(Risk.hides_fields):
+            return
+    if not (site.keep or site.hidden):
+        yield from filter(None, (advice_on(site, part, is_chained) for part in raw_parts(site)))
 
 
-RULE = Rule("unmapped-response", check, checks_new_files=False)
+RULE = Rule("unmapped-response", check, reports_on_new_files=False)

@@ -1,20 +1,21 @@
 """Writes the mapper that a `keep` asks for."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from refactorer.engine.rules import Fix
 from refactorer.english.words import counted
 from refactorer.errors import did_you_mean
-from refactorer.expr.mappers import CITATION_KEYS, Fields, Mapper, to_draft
-from refactorer.expr.projection import EACH, field_values, print_field_path
+from refactorer.expr.mappers import CITATION_KEYS, Fields, Mapper, Operator, expression, to_draft
+from refactorer.expr.projection import EACH, field_values, print_field_path, unused
 from refactorer.expr.replacing import with_parts
-from refactorer.expr.rewriting import CannotRewrite
-from refactorer.expr.tree import DataPath
+from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
+from refactorer.expr.tree import DataPath, path_expr
 from refactorer.fields.identity import importance
-from refactorer.fields.sources import plain_path, shown_parts
+from refactorer.fields.shaping import NOTHING
+from refactorer.fields.sources import plain_path, shown_parts, sources
 from refactorer.fields.suggestions import keep_problem
-from refactorer.fields.trimming import NOTHING
-from refactorer.model.process import Activity
+from refactorer.model.process import Activity, Process
 from refactorer.outputs.narrowing import Narrowing
 from refactorer.outputs.pricing import replacement_saving
 from refactorer.outputs.sites import Site
@@ -34,21 +35,24 @@ def keep_fix(site: Site) -> Fix | None:
     if widening := widen_callee(site, wanted):
         return widening
     narrowing = _narrowed(site, parts, wanted)
+    in_vain = list(dict.fromkeys(_kept_whole(site, wanted)))
     if not (narrowing.new or narrowing.dropped):
+        if in_vain and (site.keep_directives or any(site.step_directives.values())):
+            raise CannotRewrite(in_vain[0].removesuffix("."))
         return None
-    after, edits = _rewritten(site, narrowing)
+    after, edits = rewritten(site, narrowing)
     directives = (*site.keep_directives, *(each for found in site.step_directives.values() for each in found))
     kept = [(*part.source, *path) for part, paths in wanted.items() for path in paths]
     return Fix(
         title=f"Map only the {counted(len(site.keep), 'field')} that `keep` names"
         if site.keep
         else "Map only what later expressions read, as `hide` says",
-        edits=[*(each.removal for each in directives), *edits],
+        edits=[*(each.removal for each in directives if not in_vain), *edits],
         saving=replacement_saving(site, site.output_mapper, after),
         risks=[*site.surroundings.risks_of_hiding(), *_unknown_citations(site, wanted, after), *site.doubts],
         notes=[
             *_unsampled(site, wanted),
-            *dict.fromkeys(_kept_whole(site, wanted)),
+            *in_vain,
             *filter(None, [site.assumption]),
         ],
         claims=[
@@ -84,7 +88,11 @@ def _narrowed(site: Site, parts: Sequence[RawPart], wanted: dict[RawPart, list[D
         is_hidden = any(part.keys[: len(keys)] == keys for keys in site.hidden)
         is_gone = bool(part.keys) and part.keys[0] in narrowing.dropped
         is_needed = any(not read.path for read in site.reads_under(part.keys)) and bool(part.keys)
-        if is_hidden and not (is_gone or is_needed or can_fail_apart_from(part.mapper)):
+        # What might fail on the way to it still does, as long as some field of it is mapped.
+        would_stop_failing = can_fail_apart_from(part.mapper) and not any(
+            read.path for read in site.reads_under(part.keys)
+        )
+        if is_hidden and not (is_gone or is_needed or would_stop_failing):
             narrowing.narrow(part.keys, part.mapper, part.source, [])
     if site.hidden and site.keep_directives and not narrowing.trims:
         raise CannotRewrite(
@@ -93,7 +101,7 @@ def _narrowed(site: Site, parts: Sequence[RawPart], wanted: dict[RawPart, list[D
     return narrowing
 
 
-def _rewritten(site: Site, narrowing: Narrowing) -> tuple[Mapper, list[Edit]]:
+def rewritten(site: Site, narrowing: Narrowing) -> tuple[Mapper, list[Edit]]:
     root = site.output_mapper
     after = with_parts(root, narrowing.new)
     if isinstance(after, Fields):
@@ -101,7 +109,36 @@ def _rewritten(site: Site, narrowing: Narrowing) -> tuple[Mapper, list[Edit]]:
         if not after.fields:
             return NOTHING, [_written(site, root, NOTHING)]
     edits: list[Edit] = [Remove(part.node) for part in narrowing.dropped.values() if part.node]
+    if root in narrowing.new and (renamed := _without_false_citations(site, after)):
+        return renamed[0], [_written(site, root, renamed[0]), *renamed[1]]
     return after, [*edits, *(_written(site, old, mapper) for old, mapper in narrowing.new.items())]
+
+
+def _without_false_citations(site: Site, mapper: Mapper) -> tuple[Mapper, list[Edit]] | None:
+    """A reply's own `result` stays for its readers. With no `id` the platform would drop it, so it gets another key."""
+    activity = site.owner
+    if not (isinstance(mapper, Fields) and isinstance(activity, Activity) and isinstance(site.unit, Process)):
+        return None
+    with_an_id = {keys[0] for keys, _ in sources(mapper) if keys[1:] in (("id",), (EACH, "id"), (0, "id"))}
+    keys = [
+        key
+        for key in CITATION_KEYS
+        if key not in with_an_id and isinstance(mapper.fields.get(key), Fields | Operator)
+    ]
+    names = {
+        key: unused("records" if isinstance(mapper.fields[key], Operator) else "record", mapper.fields)
+        for key in keys
+    }
+    redirects: dict[Mapper, list[Redirect]] = defaultdict(list)
+    for read in site.context.flow(site.unit).readers(activity):
+        if read.path[:1] and (name := names.get(str(read.path[0]))) and len(read.writers) == 1:
+            redirects[read.mapper].append(
+                Redirect(read.reference, 3, expression(path_expr(("data", read.key, name))))
+            )
+    edits = [edit for reader, each in redirects.items() for edit in redirect_edits(reader, each)]
+    return (
+        (Fields({names.get(key, key): each for key, each in mapper.fields.items()}), edits) if names else None
+    )
 
 
 def _unknown_citations(site: Site, wanted: dict[RawPart, list[DataPath]], after: Mapper) -> Iterator[Reason]:
@@ -150,7 +187,11 @@ def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPat
                     f"`keep` names `{print_field_path(path)}`, which is not in what the mapper passes on"
                 )
         if fitting:
-            part, lead = fitting[0]
+            sampled = (each for each in fitting if site.sampled_at((*each[0].source, *path[len(each[1]) :])))
+            # A setting starts at the reply, where a comment starts at the output.
+            part, lead = next(
+                sampled, fitting[0] if site.keep_directives else max(fitting, key=lambda each: len(each[1]))
+            )
             wanted.setdefault(part, []).append(path[len(lead) :])
     return wanted
 
@@ -167,7 +208,7 @@ def _written(site: Site, old: Mapper, new: Mapper) -> Edit:
 def _kept_whole(site: Site, wanted: dict[RawPart, list[DataPath]]) -> Iterator[str]:
     kept = [(*part.keys, *path) for part, paths in wanted.items() for path in paths]
     for read in site.later_reads:
-        if not read.is_count and any(path[: len(read.path)] == read.path != path for path in kept):
+        if read.kind == "value" and any(path[: len(read.path)] == read.path != path for path in kept):
             yield f"`{print_field_path(read.path)}` stays whole, since {read.place} reads all of it."
 
 

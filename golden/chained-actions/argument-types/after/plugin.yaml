@@ -5,12 +5,12 @@ slots:
   - {name: note, data_type: string, fallback: "NULL"}
 activities:
   - action_activity:
-      action_name: plugin_get
+      action_name: get_weather_for_office
       required_slots: [size, guests, desk, note]
       input_mapper:
-        size_value: data.size.value
+        size: data.size.value
         guests: data.guests
         desk: data.desk
         note: data.note
-      output_key: plugin_get
+      output_key: found
       wait_execution: true

@@ -10,8 +10,8 @@ activities:
         to: data.user.email
       wait_execution: false
   - action_activity:
-      action_name: plugin_post
+      action_name: create_ticket_and_post_message
       input_mapper:
         user_id: data.user.id
-      output_key: plugin_post
+      output_key: outcome
       wait_execution: true

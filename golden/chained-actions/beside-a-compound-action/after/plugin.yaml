@@ -1,5 +1,5 @@
 activities:
   - action_activity:
-      action_name: plugin_create
-      output_key: plugin_create
+      action_name: who_am_i_and_create_ticket
+      output_key: outcome
       wait_execution: true

@@ -1,6 +1,8 @@
 activities:
   - action_activity:
-      action_name: plugin_post
-      output_key: plugin_post
+      action_name: create_ticket_and_post_message
+      input_mapper:
+        title: '"Broken"'
+      output_key: outcome
       confirmation_policy: true
       wait_execution: true

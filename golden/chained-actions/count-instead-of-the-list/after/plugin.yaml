@@ -1,11 +1,11 @@
 activities:
   - action_activity:
-      action_name: plugin_get
-      output_key: plugin_get
+      action_name: list_desks_and_weather
+      output_key: found
       wait_execution: true
   - decision_policy:
       cases:
-        - condition: data.plugin_get.found_desks_count == 0
+        - condition: data.found.found_desks_count == 0
           activities:
             - content_activity:
                 text: "Nothing is free."

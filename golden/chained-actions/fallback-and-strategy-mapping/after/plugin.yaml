@@ -3,17 +3,17 @@ slots:
     description: Where to sit.
     data_type: u_Desk
     resolver:
-      strategy_mapping: {options: data.plugin_list.found.desks}
+      strategy_mapping: {options: data.desks_found.found.desks}
   approver:
     description: Who signs it off.
     data_type: string
-    fallback: data.plugin_list.manager_email
+    fallback: data.desks_found.manager_email
 activities:
   - action_activity:
-      action_name: plugin_list
+      action_name: list_desks_for_user
       input_mapper:
         user_email_addr: meta_info.user.email_addr
-      output_key: plugin_list
+      output_key: desks_found
       wait_execution: true
   - action_activity:
       action_name: reserve_desk

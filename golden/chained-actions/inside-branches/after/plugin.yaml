@@ -4,16 +4,16 @@ activities:
         - condition: meta_info.user.country_code == "US"
           activities:
             - action_activity:
-                action_name: plugin_create
+                action_name: get_user_and_create_ticket
                 input_mapper:
                   user_email_addr: meta_info.user.email_addr
-                output_key: plugin_create
+                output_key: outcome
                 wait_execution: true
             - content_activity:
-                text: "Opened {{data.plugin_create.ticket.number}}."
+                text: "Opened {{data.outcome.ticket.number}}."
       default:
         activities:
           - action_activity:
-              action_name: plugin_list
-              output_key: plugin_list
+              action_name: list_desks_for_office
+              output_key: desks_found
               wait_execution: true

@@ -3,5 +3,5 @@ activities:
       action_name: offer_desks
       input_mapper:
         user_email_addr: meta_info.user.email_addr
-      output_key: offer_desks
+      output_key: found
       wait_execution: true

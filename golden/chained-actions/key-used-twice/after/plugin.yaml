@@ -1,5 +1,5 @@
 activities:
   - action_activity:
-      action_name: plugin_list
-      output_key: plugin_list
+      action_name: get_user_and_desks
+      output_key: found
       wait_execution: true

@@ -1,10 +1,10 @@
 activities:
   - action_activity:
-      action_name: plugin_get_2
+      action_name: get_user_and_weather
       required_slots: [user]
       input_mapper:
         input_user_id: data.user.id
-      output_key: plugin_get_2
+      output_key: found
       wait_execution: true
   - content_activity:
-      text: "{{data.plugin_get_2.user_id_name}} in {{data.plugin_get_2.result_name}}"
+      text: "{{data.found.user_id_name}} in {{data.found.result_name}}"

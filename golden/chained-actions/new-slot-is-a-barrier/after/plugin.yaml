@@ -9,10 +9,10 @@ activities:
         email: meta_info.user.email_addr
       output_key: user
   - action_activity:
-      action_name: plugin_post
+      action_name: create_ticket_and_post_message
       required_slots: [title]
       input_mapper:
         user_id: data.user.id
         title: data.title
-      output_key: plugin_post
+      output_key: outcome
       wait_execution: true

@@ -1,7 +1,7 @@
 activities:
   - action_activity:
-      action_name: hardware_create
+      action_name: get_user_and_create_ticket
       input_mapper:
         user_email_addr: meta_info.user.email_addr
-      output_key: hardware_create
+      output_key: outcome
       wait_execution: true

@@ -1,4 +1,4 @@
 - action_activity:
-    action_name: plugin_post
-    output_key: plugin_post
+    action_name: create_ticket_and_post_message
+    output_key: outcome
     wait_execution: true

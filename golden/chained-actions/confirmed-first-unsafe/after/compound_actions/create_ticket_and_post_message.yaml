@@ -1,0 +1,20 @@
+# Compound action: create_ticket_and_post_message
+# Input arguments, to enter in the editor's form:
+#   title: string, optional
+steps:
+  - action:
+      action_name: create_ticket
+      input_args:
+        title: 'data.title'
+      output_key: ticket
+  - action:
+      action_name: post_message
+      input_args:
+        link: data.ticket.url
+      output_key: post
+  - return:
+      output_mapper:
+        post: data.post
+        ticket_id: data.ticket.id
+        ticket_number: data.ticket.number
+        ticket_status: data.ticket.status
