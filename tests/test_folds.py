@@ -423,3 +423,51 @@ def test_each_callee_is_run_once_however_often_it_is_called(case, tmp_path, monk
     _, _, report = apply_and_check(case)
     assert {each["fix"]["safety"] for each in report["findings"] if each["fix"]} == {"safe"}
     assert case.run("verify", str(before), ".").exit_code == 0
+
+
+@pytest.mark.parametrize("flags", [("--allow", "asks-earlier"), ("--unsafe",)])
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Cancels a trip. The user must see the fee before deciding.",
+        "Cancels a trip after warning the user about the fee.",
+        "First warns about any charges, then asks whether to go on.",
+    ],
+)
+def test_a_question_stays_behind_any_visible_output_where_the_description_gives_an_order(
+    workspace, description, flags
+):
+    rules = call("get_rules", "rules", of="data.user.id")
+    write(workspace, LOOK_UP, rules, ASKING, description=description)
+    assert outline(workspace, *flags).endswith("c|?c|")
+
+
+@pytest.mark.parametrize(
+    ("description", "risks"),
+    [
+        ("Check your take-home pay and the next pay date.", ["unread-text"]),
+        ("Looks up the next salary amount and its date.", ["unread-text"]),
+        ("Looks up the next pay date for an employee.", []),
+    ],
+)
+def test_what_a_plugin_looks_up_is_its_answer(workspace, description, risks):
+    write(
+        workspace,
+        call("get_slip", "slip"),
+        call("get_calendar", "days", period="data.slip.period"),
+        description=description,
+    )
+    workspace.write("samples/get_slip.json", {"net": 1, "gross": 2, "period": "p", **NOISE})
+    workspace.write("samples/get_calendar.json", {"next_pay_date": "2026-01-31"})
+    (found,) = workspace.report("plan", "--select", "chained-actions")["findings"]
+    assert found["fix"].get("risks", []) == risks
+
+
+def test_a_keep_in_the_settings_reaches_a_reply_that_is_passed_on_under_a_key(workspace):
+    write(workspace, call("list_reports", "reports"))
+    process = workspace.load("p.yaml")
+    process["activities"][0]["action_activity"]["output_mapper"] = {"data": "response"}
+    workspace.write("p.yaml", process)
+    workspace.write("refactor.toml", '[actions.list_reports]\nkeep = ["rows[].id"]\n')
+    apply_and_check(workspace)
+    assert seen(workspace) == [{"data": {"rows": [{"id": "r"}]}}]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from refactorer.english.promises import other_claims, promised_phrases
+from refactorer.english.promises import other_claims, promised_phrases, things_looked_up
 from refactorer.english.sentences import quoted
 from refactorer.english.words import words
 from refactorer.model.actions import is_a_deed
@@ -25,17 +25,31 @@ def unplaced_promises(last: Member, hidden: Collection[Member]) -> Iterator[Reas
     phrases += (
         each for each in claims if not is_a_deed(each) and not any(map(read_text(each).hints_at, actions))
     )
+    only_reads = not any(
+        Member(last.context, last.flow, each).writes for each in last.flow.process.activities()
+    )
+    things = [
+        each for text in last.surroundings.descriptions if only_reads for each in things_looked_up(text)
+    ]
     left_out = {member.activity for member in hidden}
     visible = [
         Member(last.context, last.flow, each)
         for each in last.flow.process.activities()
-        if phrases and each not in left_out
+        if (phrases or things) and each not in left_out
     ]
     if all(each.has_known_fields for each in visible):
         names = {name for member in visible for name in member.names}
-        for words_of_it in (each for each in phrases if read_text(each).words):
-            if not any(map(read_text(words_of_it).hints_at, names)):
-                yield Reason(
-                    Risk.unread_text,
-                    f"the description promises {quoted(words_of_it)}, which matches no field, and may be in an output that is now hidden",
-                )
+        # "Pay" is no `pay_date`: what is looked up must be what a name ends in.
+        heads = {word for name in names for word in words(name)[-1:]}
+        unplaced = [
+            *(each for each in phrases if not _is_placed(each, names)),
+            *(each for each in things if not _is_placed(" ".join(words(each)[-1:]), heads)),
+        ]
+        for each in unplaced:
+            text = f"the description promises {quoted(each)}, which matches no field, and may be in an output that is now hidden"
+            yield Reason(Risk.unread_text, text)
+
+
+def _is_placed(phrase: str, names: Collection[str]) -> bool:
+    text = read_text(phrase)
+    return not text.words or any(map(text.hints_at, names))

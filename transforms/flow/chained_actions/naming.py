@@ -62,10 +62,10 @@ def output_key(
     """A short one that does not repeat a key under it."""
     main = shown[-1] if shown else _main_members(group)[-1]
     subject = "_".join(_head(read_name(main.activity.action_name).subject, 1))
-    outcome = "outcome" if main.writes else "found"
+    outcome = "outcome" if any(each.writes for each in group.members) else "found"
     own = [each.activity.output_key or "" for each in (main, *reversed(group.members))]
     keys = [
-        *own[:1] * (len(group.endings) == 1),
+        *own[:1] * (len(group.endings) == 1 and len(shown) < 2),
         outcome,
         *(f"{each}_{end}" for each in (subject, *own) if each for end in (outcome, "details", "summary")),
     ]

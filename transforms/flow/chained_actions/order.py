@@ -107,11 +107,15 @@ class Order:
             self._barrier = max(
                 self._barrier, (at, "comes after {}, whose instruction may have the model show it first")
             )
-        if any(map(read_text(description).hints_at, names)):
+        if any(map(read_text(description).hints_at, names)) and not says_an_order(description):
             self._barrier = max(
                 self._barrier, (at, "stays behind {}, which the plugin's description mentions")
             )
-            self._shown_first = at if says_an_order(description) else self._shown_first
+        if says_an_order(description):
+            self._barrier = max(
+                self._barrier, (at, "stays behind {}, which the plugin's description may say is shown first")
+            )
+            self._shown_first = at
         self._latest_list = at if has_a_list_to_choose_from(member) else self._latest_list
 
     def _before_a_question(self, name: str) -> Iterator[tuple[int, str]]:

@@ -176,6 +176,9 @@ def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPat
         fitting = [
             (part, lead) for part, lead in leads if path[: len(lead)] == lead and (lead or not part.keys)
         ]
+        if not fitting and not site.keep_directives:
+            # The reply is passed on whole, under a key of the mapper's own.
+            fitting = [(part, ()) for part in parts if part.source == part.reply.root == ("response",)]
         if not fitting and path not in given and site.keep_directives:
             inside = [part for part in parts if site.sampled_at((*part.source, *path))]
             fitting = [
