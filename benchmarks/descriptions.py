@@ -40,6 +40,7 @@ def judge(row, allowed, totals):
     stayed = [phrase for phrase in row.get("drop", ()) if squeezed(phrase) in squeezed(description)]
     totals.update(slots=1, ruled=bool(rule), precise=bool(rule and not refused), lost=bool(lost))
     totals.update(stating=bool(row["reject"]), enforced=bool(row["reject"] and not refused and not admitted))
+    totals.update(harmful=bool(refused or lost))
     totals.update(phrases=len(row.get("drop", ())), dropped=len(row.get("drop", ())) - len(stayed))
     faults = {"LOCKS OUT": refused, "LOSES": lost, "lets in": admitted, "leaves": stayed}
     return [f"{name} {str(found)[:100]}" for name, found in faults.items() if found], rule

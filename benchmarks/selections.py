@@ -10,6 +10,8 @@ from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, Operator, literal_
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.references import references
 
+_MOST_FOR_THE_REST = 3  # fields that may stay for the sentences that remain
+
 
 def mapped_paths(mapper, item=()):
     if isinstance(mapper, Fields):
@@ -54,7 +56,7 @@ def judge(row, risks):
     is_right = (
         row["kind"] in ("select", "mixed")
         and all(paths & options for options in allowed)
-        and paths <= set().union(*allowed)
+        and len(paths - set().union(*allowed)) <= (_MOST_FOR_THE_REST if row["kind"] == "mixed" else 0)
         and all(squeezed(phrase) in squeezed(rest) for phrase in row["keep"])
     )
     return True, is_right, f"{sorted(paths)} {rest!r}"

@@ -1,7 +1,6 @@
 """The error that users are meant to read."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from pathlib import Path
 
 
@@ -18,8 +17,18 @@ class InputError(Exception):
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
     """The known word that `word` is most likely a slip for."""
-    matches = get_close_matches(word, sorted(known), n=1, cutoff=cutoff)
-    return matches[0] if matches else None
+    from rapidfuzz import fuzz, process
+
+    match = process.extractOne(word, sorted(known), scorer=fuzz.ratio, score_cutoff=100 * cutoff)
+    return match[0] if match else None
+
+
+def one_slip_from(word: str, known: Iterable[str]) -> str | None:
+    """The known word from which `word` differs by one letter, or by the order of two."""
+    from rapidfuzz import distance, process
+
+    match = process.extractOne(word, sorted(known), scorer=distance.OSA.distance, score_cutoff=1)
+    return match[0] if match else None
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -21,11 +21,11 @@ KIND = "kind", "string", "The kind of request."
 GUESTS = "guests", "List[string]", "The guests."
 
 
-def applied(workspace, slot, words):
+def applied(workspace, slot, words, *flags):
     name, data_type, meaning = slot
     workspace.write("refactor.toml", "utc_offsets = [0, 0]")
     workspace.write("p.yaml", [{"name": name, "data_type": data_type, "description": f"{meaning} {words}"}])
-    assert workspace.report("apply", *FLAGS)["errors"] == []
+    assert workspace.report("apply", *flags or FLAGS)["errors"] == []
     return workspace.load("p.yaml")[0]
 
 
@@ -116,6 +116,12 @@ def applied(workspace, slot, words):
         (KIND, "We can only order US, UK or DE.", ["US", "de"], ["FR"]),
         (KIND, "We stock XS, S and XXL and that's it.", ["XS", "XXL"], ["M"]),
         (KIND, "Possible values:\n* `new` - not begun\n* `done` - over", ["new", "done"], ["over"]),
+        (KIND, "Can be one of the following: W - Win or P - Place.", ["W", "p"], ["X"]),
+        (CODE, "Either 8 or 11 characters long.", ["a" * 8, "a" * 11], ["a" * 9]),
+        (CODE, "It is one capital letter, a hyphen and three digits.", ["C-114"], ["C114"]),
+        (TITLE, "Keep it to 45 characters.", ["a", "a" * 45], ["a" * 46]),
+        (DAY, "Future dates are not allowed.", ["2026-06-15"], ["2026-06-16"]),
+        (DAY, "Must be today or yesterday.", ["2026-06-14", "2026-06-15"], ["2026-06-13", "2026-06-16"]),
         (GUESTS, "Pick one or two.", [["a"], ["a", "b"]], [[], ["a", "b", "c"]]),
         (GUESTS, "You can send at most three at once.", [["a"] * 3], [["a"] * 4]),
     ],
@@ -173,16 +179,21 @@ def test_rules(slot, words, let_in, kept_out, workspace):
         (KIND, "It says which sums (gross, net or nil) go on each line."),
         (("rows", "integer", "Maximum items in one page."), ""),
         (PRICE, "Use positive values to raise it, negative values to lower it."),
-        (KIND, "Can be one of the following: W - Win or P - Place."),
         (("city", "string", "City, town, village, or hamlet."), ""),
         (("synced_at", "string", "When it was last synced (either quick or full)."), ""),
         (("browser", "string", "Their browser (Chrome, Edge, or other)."), ""),
         (KIND, "For Paris, Rome or Oslo, mention the supplement."),
         (SEATS, "All the lines have to add up to 100."),
         (PRICE, "We reimburse a maximum of $75."),
-        (("reading", "number", "The fridge's reading."), "Must be between 2 and 8."),
+        (CODE, "It doesn't have to start with PO-."),
+        (CODE, "Must be 6 digits. Contractor IDs begin with C."),
+        (CODE, "Only needed when it is closed. In that case it must be at least 30 characters."),
+        (CODE, "If they ask, passwords need at least 14 characters."),
+        (SEATS, "Up to 100 will be returned."),
+        (SEATS, "Max 40. Over 40 needs approval."),
+        (CODE, "Must be 6 digits. Treat a new starter as NEW-1."),
+        (CODE, "Five digits, optionally followed by a hyphen and four more."),
         (TITLE, "An SMS is limited to 160 characters, so longer ones go out in parts."),
-        (TITLE, "Your recap must not exceed 100 characters."),
         (CODE, "For US sites it must be exactly 5 digits."),
         (CODE, "UK: 8 digits."),
         (CODE, "Must be 6 digits, apart from old ones."),
@@ -194,13 +205,55 @@ def test_rules(slot, words, let_in, kept_out, workspace):
         (KIND, "Tags can either be existing or new tags."),
         (KIND, "Accepted file extensions are `.jpg` or `.png`."),
         (KIND, "Must be an integer, 'none', or 'any'."),
-        (GUESTS, "The sheet fits 4 per page."),
     ],
 )
 def test_what_only_looks_like_a_rule(slot, words, workspace):
     result = applied(workspace, slot, words)
     assert "validation_policy" not in result
     assert result["description"].endswith(words)
+
+
+@pytest.mark.parametrize(
+    ("slot", "words"),
+    [
+        (("reading", "number", "The fridge's reading."), "Must be between 2 and 8."),
+        (TITLE, "Your recap must not exceed 100 characters."),
+        (GUESTS, "The sheet fits 4 per page."),
+        (("crates", "integer", "Moving crates."), "Up to ten per person."),
+        (CODE, "Must be 6 digits. EU is different."),
+        (CODE, "Must be 6 digits. Never drop the V on visitor badges."),
+        (CODE, "Must be 6 digits. Rehires must keep what they had."),
+        (CODE, "Accepted values: ticket number, URL, or subject line."),
+        (
+            ("ticket", "string", "The ticket's number or link."),
+            "Must be at most 10 characters. Options: INC, REQ.",
+        ),
+        (DAY, "Must be in the future. More than 14 days needs approval."),
+        (KIND, "Options: Sales, Finance, Research and Development."),
+    ],
+)
+def test_a_rule_that_rests_on_a_guess_is_offered_and_not_safe(slot, words, workspace):
+    assert "validation_policy" in applied(workspace, slot, words)
+    assert "validation_policy" not in applied(workspace, slot, words, "--select", "rules-in-description")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Over 10 needs approval.",
+        "The host is notified.",
+        "Warn them that the room is cold.",
+        "If the site is closed, reject it.",
+        "A couple = 2.",
+        "Never guess it, they change often.",
+        "The host must attend.",
+        "Duplicates are not allowed.",
+    ],
+)
+def test_a_remark_that_makes_no_exception_stays_beside_a_safe_rule(remark, workspace):
+    result = applied(workspace, SEATS, f"Max 40. {remark}", "--select", "rules-in-description")
+    assert result["validation_policy"]["rule"] == "value <= 40"
+    assert result["description"] == f"How many seats. {remark}"
 
 
 @pytest.mark.parametrize(

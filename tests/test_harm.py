@@ -118,7 +118,9 @@ def test_a_mapper_that_may_fail_still_stops_the_write(case):
 
 @cases("fold-hides-what-text-needs")
 def test_an_output_that_an_instruction_names_is_not_hidden(case):
-    assert risks(held_back(case, "chained-actions")) == [["unread-text"]]
+    applied(case)
+    steps = case.load(f"compound_actions/{activity(case)['action_name']}.yaml")["steps"]
+    assert "data.policy" in steps[-1]["return"]["output_mapper"].values()
 
 
 @cases("bare-word-becomes-an-input")
@@ -227,9 +229,11 @@ def test_a_selection_is_unsafe_if_the_next_sentence_may_need_a_field(case):
 
 @cases("instruction-needs-filter")
 def test_no_selection_is_safe_beside_a_filter_an_order_or_an_exception(case):
-    found = risks(held_back(case, SELECT))
-    assert len(found) == 5
-    assert all(each is None or "unread-text" in each for each in found)
+    before = case.load("p.yaml")["activities"]
+    applied(case, "--select", SELECT)
+    after = case.load("p.yaml")["activities"]
+    assert after[:-1] == before[:-1]
+    assert "hired_on" in after[-1]["action_activity"]["output_mapper"]["r"]["people"]["MAP()"]["converter"]
 
 
 @cases("slot-needs-field")
@@ -348,17 +352,20 @@ def test_no_policy_is_added_beside_a_near_miss_key(case):
 
 @cases("exception-in-next-sentence")
 def test_a_rule_with_an_exception_in_the_next_sentence_is_not_safe(case):
-    assert risks(held_back(case, "rules-in-description")) == [["unread-text"]] * 5
+    assert risks(held_back(case, "rules-in-description")) == [["unread-text"]] * 4 + [None] * 2
 
 
 @cases("local-time")
-def test_a_format_with_no_zone_gets_no_safe_policy(case):
-    assert risks(held_back(case, "rules-in-description")) == [["unread-text"]]
+def test_a_format_with_no_zone_is_enforced_with_none(case):
+    applied(case)
+    (slot,) = case.load("p.yaml")["slots"]
+    assert [lets_in(slot, each) for each in ("2026-06-15T08:00:00", "2026-06-15T08:00:00Z")] == [True, False]
+    assert "Z" not in slot["validation_policy"]["error_message"]
 
 
 @cases("format-of-a-part")
 def test_the_format_of_a_part_is_no_policy_for_the_whole(case):
-    assert risks(held_back(case, "rules-in-description")) == [None] * 5
+    assert risks(held_back(case, "rules-in-description")) == [None]
 
 
 @cases("optional-slot-locked")

@@ -35,6 +35,13 @@ def planned(workspace, instruction=None, keep=None):
         ("Show only the name and price. Put the cheapest first.", ["name", "price"]),
         ("Show the name of each room along with its price.", ["name", "price"]),
         ("Is it available, and what price is it? Only those two.", ["available", "price"]),
+        ("Show only the name and price. Skip rooms that are not available.", ["name", "price", "available"]),
+        ("Show only the name. Put the cheapest first.", ["name", "price"]),
+        ("Show only the name and price. Put size gigabytes in bold.", ["name", "price", "size_gigabytes"]),
+        ("Show only the name. Translate the comments into French.", ["name", "comments"]),
+        ("Show only the name. Skip closed ones.", ["name", "state"]),
+        ("Once the search is done, show the name and price.", ["name", "price"]),
+        ("Just list the rooms - name and price for each.", ["name", "price"]),
         ("Say whether it is available, and give the name.", ["available", "name"]),
         ("Facilities staff need the name and price. Stick to the facts.", ["name", "price"]),
     ],
@@ -48,22 +55,20 @@ def test_mapped(instruction, fields, workspace):
 @pytest.mark.parametrize(
     "instruction",
     [
-        "Show only available rooms.",
         "Show only the name and the public comments.",
         "Show only the name and the latest comment.",
-        "Show only the name and price. Skip rooms that are not available.",
-        "Show only the name. Put the cheapest first.",
         "Show only the name, unless the user asks for more.",
-        "Show only the name and price. Put size gigabytes in bold.",
         "Show only the name, price and finish time.",
-        "Show only the name. Translate the comments into French.",
-        "Show only the name. Skip closed ones.",
     ],
 )
 def test_a_filter_or_an_order_that_would_lose_its_field_is_refused(instruction, workspace):
     report = planned(workspace, instruction)
     assert report["files"] == []
     assert "Not mapped" in report["findings"][0]["message"]
+
+
+def test_a_filter_alone_selects_no_field(workspace):
+    assert planned(workspace, "Show only available rooms.")["files"] == []
 
 
 def test_everything_else_takes_in_the_envelope_and_never_a_nested_twin(workspace):

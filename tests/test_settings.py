@@ -135,7 +135,7 @@ def test_settings_in_a_subfolder_govern_it_from_wherever_the_command_is_run(work
 def test_a_subfolders_allow_does_not_reach_its_neighbours(workspace):
     workspace.write("team/refactor.toml", 'allow = ["unread-text"]')
     for name in ("team/p.yaml", "z/p.yaml"):
-        workspace.write(name, SLOT.replace("40.", "40. Ask the office first."))
+        workspace.write(name, SLOT.replace("40.", "40. Choirs are another matter."))
     assert paths(workspace.report("apply", "team/p.yaml", "z/p.yaml")["files"]) == ["team/p.yaml"]
 
 

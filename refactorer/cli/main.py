@@ -12,7 +12,16 @@ from typing import Annotated
 import typer
 
 from refactorer import __version__
-from refactorer.cli.request import FailOn, Format, GraphFormat, NameKind, RenameFormat, ReportFormat, Request
+from refactorer.cli.request import (
+    FailOn,
+    Format,
+    GraphFormat,
+    NameKind,
+    RenameFormat,
+    ReportFormat,
+    Request,
+    TextKind,
+)
 from refactorer.cli.streams import OutputError, discard, fail
 from refactorer.errors import InputError
 from refactorer.workspace.risks import Risk
@@ -257,6 +266,17 @@ def explain(
     from refactorer.cli.housekeeping import explain
 
     _finish(lambda: explain(rule))
+
+
+@app.command()
+def read(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The text, in quotes.")],
+    kind: Annotated[TextKind, typer.Option("--as", help="What the text is.")] = TextKind.description,
+) -> None:
+    """Show how a slot's description, an instruction or a plugin's description is read."""
+    from refactorer.cli.reading import show_reading
+
+    _finish(lambda: show_reading(text, kind))
 
 
 @app.command()

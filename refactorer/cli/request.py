@@ -34,6 +34,12 @@ class GraphFormat(StrEnum):
     svg = "svg"
 
 
+class TextKind(StrEnum):
+    description = "description"
+    instruction = "instruction"
+    plugin = "plugin"
+
+
 class NameKind(StrEnum):
     key = "key"
     action = "action"

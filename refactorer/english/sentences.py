@@ -1,28 +1,11 @@
 """Splits text into sentences and bullet points, by offset, so that the rest can stay word for word."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-_BULLET = r"(?:[-*•+]|[0-9]{1,2}[.)])[ \t]+"
-_EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
-_BOUNDARY = re.compile(
-    rf"(?P<stop>[.!?]+(?:[\"')]|</\w+>|<br ?/?>)*|{_EMOJI}+(?= [A-Z]))(?:\s+|$|(?=<li>|<p>)|(?<=[a-z]{{3}}\.)(?=(?:If|Must|The|Example|Default)[ :]))|\n[ \t\r]*(?P<layout>\n\s*|(?={_BULLET}))?"
-    r"|(?P<unstopped>(?<=[a-z]{2}) +(?=(?:Must|Should|Cannot|Each|If|Defaults? (?:to|is)|(?:Valid|Allowed|Possible) values) [a-z0-9])"
-    r"|(?<=[0-9]) +(?=(?:Max|Min)(?:imum)?: ))"
-)
-_LEADING_BULLET = re.compile(_BULLET)
-_ABBREVIATION = re.compile(
-    r"(?<![\w.])(?:e\.?g|i\.?e|ex|vs|approx|incl|excl|cf|mr|mrs|ms|dr|[a-z]\.[a-z])$", re.I
-)
-_MAYBE_ABBREVIATION = re.compile(
-    r"(?<![\w.])(?:etc|no|nr|max|min|num|dept|(?-i:[Ii]nc)|rs|\.\.)$", re.IGNORECASE
-)
-_AMOUNT_THEN_LIMIT = re.compile(r"[0-9]k? (?:\w+ ){0,3}(?:max|min)$", re.IGNORECASE)
-_UNFINISHED = re.compile(r"(?:[,(/]|\b(?:a|an|the|of|to|in|on|for|and|or|by|with|is|are|be|as|from|at))\s*$")
-_ENCLOSED = re.compile(r"`[^`\n]*`|\"[^\"\n]{0,200}\"|(?<!\w)'[^'\n]{0,200}'(?!\w)")
-_BRACKETED = re.compile(r"\([^()]{0,300}\)|\[[^\[\]]{0,300}\]")
-_SHORT_LINE = 50
+from refactorer.english.tokens import Token, tokenize
+from refactorer.english.vocabulary import phrases
+
 _LONGEST_QUOTE = 90
 
 
@@ -32,63 +15,72 @@ class Sentence:
     start: int
     end: int  # before its full stop
     stop: int  # after it
-
-    @property
-    def is_bullet(self) -> bool:
-        return self.lead < self.start
-
-
-def masked(text: str, brackets: bool = False) -> str:
-    """The text with what is inside quotes blanked out, so that its punctuation splits nothing."""
-    for pattern in (_ENCLOSED, _BRACKETED) if brackets else (_ENCLOSED,):
-        text = pattern.sub(lambda match: match[0][0] + "x" * (len(match[0]) - 2) + match[0][-1], text)
-    return text
+    tokens: tuple[Token, ...] = field(compare=False)
+    is_bullet: bool = False
+    starts_a_line: bool = False
 
 
 def split_sentences(text: str) -> list[Sentence]:
-    return [sentence for sentence in _sentences(text) if sentence.start < sentence.end]
+    return list(_sentences(text, tokenize(text)))
 
 
-def _sentences(text: str) -> Iterator[Sentence]:
-    outline = masked(text, brackets=True)
-    lead = 0
-    for boundary in _BOUNDARY.finditer(outline):
-        if _ends_sentence(outline, lead, boundary):
-            yield _sentence(text, lead, boundary.start(), boundary.end("stop") if boundary["stop"] else None)
-            lead = boundary.end()
-    yield _sentence(text, lead, len(text), None)
+def _sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sentence]:
+    own: list[Token] = []
+    bullet, starts_a_line, depth = None, True, 0
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        is_a_stop = (
+            token.word in (".", "!", "?") or (token.text == ".." and not (following and following.value))
+        ) and not depth
+        is_a_break = token.word == "<newline>" and (
+            not own or _ends_the_line(own[-1], following, bool(bullet))
+        )
+        is_unstopped = (
+            bool(own)
+            and token.text in phrases("STARTS_A_SENTENCE")
+            and _may_end(own[-1])
+            and own[-1].end < token.start
+            and not depth
+        )
+        if not (is_a_stop or is_a_break or is_unstopped or token.word == "<bullet>"):
+            own += [token] * (token.word != "<newline>")
+            depth = max(0, depth + (token.word == "(") - (token.word == ")"))
+            continue
+        if own:
+            yield _sentence(text, own, bullet, token if is_a_stop else None, starts_a_line)
+        starts_a_line = not (is_a_stop or is_unstopped)
+        own, bullet, depth = [token] * is_unstopped, token if token.word == "<bullet>" else None, 0
+    if own:
+        yield _sentence(text, own, bullet, None, starts_a_line)
 
 
-def _sentence(text: str, lead: int, end: int, stop: int | None) -> Sentence:
-    lead = end - len(text[lead:end].lstrip())
-    end = lead + len(text[lead:end].rstrip())
-    bullet = _LEADING_BULLET.match(text, lead, end)
-    return Sentence(lead, bullet.end() if bullet else lead, end, stop or end)
-
-
-def _ends_sentence(outline: str, lead: int, boundary: re.Match[str]) -> bool:
-    before = outline[max(lead, boundary.start() - 2 * _SHORT_LINE) : boundary.start()]
-    next_character = outline[boundary.end() : boundary.end() + 1]
-    if boundary["stop"]:
-        if _ABBREVIATION.search(before) or (before.strip().isdigit() and len(before.strip()) < 3):
-            return not next_character
-        is_doubtful = _MAYBE_ABBREVIATION.search(before) is not None
-        is_doubtful &= not (_AMOUNT_THEN_LIMIT.search(before) and next_character not in "0123456789$€£")
-        is_doubtful &= not (before.endswith("etc") and next_character.isdigit())
-        return not is_doubtful or not next_character or next_character.isupper() or "\n" in boundary[0]
-    if boundary["unstopped"]:
-        return not _UNFINISHED.search(before)
-    if boundary["layout"] is not None:
+def _ends_the_line(last: Token, following: Token | None, is_a_bullet: bool) -> bool:
+    """A line break alone may be only wrapping."""
+    if following is None or following.word in ("<newline>", "<bullet>", "|") or last.word == "|":
         return True
-    # A line break alone is usually only wrapping, unless the line stopped well short of the margin.
-    line = before.rsplit("\n", 1)[-1]
-    leaves_a_list = _LEADING_BULLET.match(line) is not None and boundary[0] == "\n" and len(line.split()) < 4
-    return (
-        len(line) < _SHORT_LINE
-        and (next_character.isupper() or leaves_a_list)
-        and not _UNFINISHED.search(line)
-        and line[-1:] != ":"
+    is_new = following.text[:1].isupper() and not following.is_quoted
+    return last.word == ":" or (
+        _may_end(last) and (is_new or (is_a_bullet and following.start == last.end + 1))
     )
+
+
+def _may_end(token: Token) -> bool:
+    return token.word not in (",", "(", "/", ":", "-") and token.word not in phrases("UNFINISHED")
+
+
+def _sentence(
+    text: str, tokens: Sequence[Token], bullet: Token | None, stop: Token | None, starts_a_line: bool
+) -> Sentence:
+    """Marks for bold text and links belong to the words that they are on."""
+    start, end = tokens[0].start, stop.start if stop else tokens[-1].end
+    while start and text[start - 1] in "*[":
+        start -= 1
+    after = stop.end if stop else end
+    while after < len(text) and text[after] in "*.!?":
+        after += 1
+    if not stop and text.startswith("](", after):
+        after = text.find(")", after) + 1 or after
+    lead = bullet.end - len(bullet.text.lstrip()) if bullet else start
+    return Sentence(lead, start, end if stop else after, after, tuple(tokens), bool(bullet), starts_a_line)
 
 
 def rejoin(

@@ -6,86 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from refactorer.english.instructions.vocabulary import Words, other_names_for_record, terms
+from refactorer.english.synonyms import Words, other_names_for_record, terms
+from refactorer.english.vocabulary import phrases
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value, is_number
 
 Kind = Literal["time", "flag", "number", "url", "email", "id", "text", "empty", "object", "list"]
 
-ENVELOPES = frozenset(
-    {
-        "data",
-        "result",
-        "item",
-        "record",
-        "value",
-        "response",
-        "body",
-        "payload",
-        "entry",
-        "row",
-        "resource",
-        "d",
-    }
-    | {"element", "content", "hit", "edge", "node", "object", "list", "embedded", "output"}
-)
-_ABOUT_THE_REPLY = frozenset(
-    {
-        "ok",
-        "success",
-        "error",
-        "warning",
-        "meta",
-        "metadata",
-        "page",
-        "pagination",
-        "paging",
-        "cursor",
-        "next",
-        "previous",
-    }
-    | {
-        "total",
-        "count",
-        "limit",
-        "offset",
-        "more",
-        "link",
-        "request",
-        "status",
-        "code",
-        "message",
-        "kind",
-        "etag",
-        "odata",
-    }
-    | {
-        "size",
-        "start",
-        "max",
-        "uri",
-        "url",
-        "object",
-        "token",
-        "self",
-        "schema",
-        "expand",
-        "done",
-        "end",
-        "incomplete",
-    }
-)
-_VERBS = frozenset(
-    {"get", "list", "find", "fetch", "search", "lookup", "look", "up", "create", "update", "by", "my", "mw"}
-)
 _TIME = re.compile(
     r"\d{4}-\d\d-\d\d|\d{1,2}/\d{1,2}/\d{2,4}|/Date\(|\w{3}, \d{1,2} \w{3} \d{4}|\d\d:\d\d(?!:\w\w:)|1\d{9}\.\d+$"
 )
-_TIME_KEYS = frozenset(
-    {"at", "on", "date", "time", "timestamp", "ts", "created", "updated", "utc", "datetime"}
-)
-_ID_KEYS = frozenset({"id", "sid", "uuid", "guid", "gid"})
+_XML_PREFIX = re.compile(r"^@?\w{1,12}:(?=[A-Za-z])")
 _VALUES_LOOKED_AT = 20
 
 
@@ -100,7 +32,7 @@ class Field:
 
     @cached_property
     def keys(self) -> tuple[Words, ...]:
-        return tuple(terms(str(step)) for step in self.path if step != EACH)
+        return tuple(terms(_XML_PREFIX.sub("", str(step))) for step in self.path if step != EACH)
 
     @cached_property
     def example(self) -> Value:
@@ -111,7 +43,7 @@ class Field:
         value, key = self.example, self.keys[-1] if self.keys else ()
         if isinstance(value, dict | list | bool):
             return "object" if isinstance(value, dict) else "list" if isinstance(value, list) else "flag"
-        if key[-1:] and key[-1] in _ID_KEYS:
+        if key[-1:] and key[-1] in phrases("ID_KEY"):
             return "id"
         if is_number(value):
             is_epoch = 6e8 < value < 5e9 or 6e11 < value < 5e12
@@ -121,7 +53,7 @@ class Field:
                 else "number"
             )
         if not value:
-            return "time" if _TIME_KEYS.intersection(key[-1:] + key[:1]) else "empty"
+            return "time" if phrases("TIME_KEY").intersection(key[-1:] + key[:1]) else "empty"
         if value in ("true", "false"):
             return "flag"
         if _TIME.match(value) or (key[-1:] in (("at",), ("date",)) and not value.isalpha()):
@@ -153,7 +85,9 @@ class Fields:
         self.named = [field for path, field in self.by_path.items() if path and path[-1] != EACH]
         self.vocabulary = frozenset(word for field in self.named for word in field.keys[-1])
         self.action_nouns = tuple(
-            word for at, word in enumerate(terms(action)) if word not in _VERBS or (word == "list" and at > 1)
+            word
+            for at, word in enumerate(terms(action))
+            if word not in phrases("ACTION_VERB") or (word == "list" and at > 1)
         )
         self.action_words = frozenset(self.action_nouns)
         self.record = self._main_record()
@@ -178,7 +112,7 @@ class Fields:
         for child in self.children[record]:
             if child.path[-1] in ("object", "type", "kind") and isinstance(child.example, str):
                 words.update(terms(child.example[:40]))
-        return frozenset(words) | other_names_for_record(frozenset(words - ENVELOPES))
+        return frozenset(words) | other_names_for_record(frozenset(words - phrases("ENVELOPE")))
 
     def beside_the_record(self) -> list[Field]:
         """What its envelopes hold that is data too, and not about the reply."""
@@ -186,7 +120,8 @@ class Fields:
             child
             for depth in range(len(self.record))
             for child in self.children[self.record[:depth]]
-            if child.path != self.record[: depth + 1] and _ABOUT_THE_REPLY.isdisjoint(child.keys[-1])
+            if child.path != self.record[: depth + 1]
+            and phrases("ABOUT_THE_REPLY").isdisjoint(child.keys[-1])
         ]
 
     def _main_record(self) -> DataPath:
@@ -196,15 +131,17 @@ class Fields:
             largest = max(children, key=lambda child: self.weights[child.path])
             if not self.weights[largest.path]:
                 break
-            key = set(terms(str(largest.path[-1])))
+            key = set(() if largest.path[-1] == EACH else largest.keys[-1])
             others = [child for child in children if child is not largest]
-            is_alone = all(_ABOUT_THE_REPLY.intersection(child.keys[-1]) for child in others if child.keys)
-            is_named = bool(key) and key <= self.action_words | ENVELOPES
+            is_alone = all(
+                phrases("ABOUT_THE_REPLY").intersection(child.keys[-1]) for child in others if child.keys
+            )
+            is_named = bool(key) and key <= self.action_words | phrases("ENVELOPE")
             own_fields = sum(
-                not _ABOUT_THE_REPLY.intersection(child.keys[-1]) for child in others if child.keys
+                not phrases("ABOUT_THE_REPLY").intersection(child.keys[-1]) for child in others if child.keys
             )
             is_mostly_it = self.weights[largest.path] >= own_fields and EACH not in path and own_fields <= 4
-            if not (is_alone or (is_named and is_mostly_it and not (path and key <= ENVELOPES))):
+            if not (is_alone or (is_named and is_mostly_it and not (path and key <= phrases("ENVELOPE")))):
                 break
             path = largest.path
         return path

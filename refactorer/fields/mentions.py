@@ -1,11 +1,9 @@
 """The fields of an output that a text speaks of. The model may need them, whatever else reads them."""
 
-import re
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
-from refactorer.english.instructions.queries import content_words
-from refactorer.english.instructions.vocabulary import stems, substitutes
-from refactorer.english.patterns import phrase
+from refactorer.english.synonyms import content_words, stems, substitutes
 from refactorer.english.words import stem
 from refactorer.expr.projection import EACH, WRAPPERS
 from refactorer.expr.tree import DataPath
@@ -22,8 +20,14 @@ _OWN_IDS = frozenset(stems(tuple(IDENTITY_WORDS | {"code"})))
 class Text:
     def __init__(self, text: str) -> None:
         # "The user" is whom the plugin talks to, and no record.
-        spoken = phrase(r"(?:the|to) users?(?!['’])").sub(" ", re.sub(r"\bdata\.", " ", text))
-        said = stems(content_words(spoken))
+        parts = text.replace("data.", " ").split()
+        is_the_user = (
+            before.lower() in ("the", "to") and part.lower().strip(".,;:") in ("user", "users")
+            for before, part in pairwise(["", *parts])
+        )
+        said = stems(
+            content_words(" ".join(part for part, is_it in zip(parts, is_the_user, strict=True) if not is_it))
+        )
         self._said = said
         names = [said[start : start + length] for length in (1, 2) for start in range(len(said))]
         others = (other for name in names for other in substitutes(False).get(name, ()) if len(other) == 1)

@@ -46,7 +46,14 @@ def _is_the_unit_of(other: Field, field: Field) -> bool:
         )
         return not (words.isdisjoint(_ZONES) or has_an_offset) and ":" in str(field.example)
     is_money = not _MONEY.isdisjoint(_words(field))
-    return field.kind == "number" and not words.isdisjoint(_UNITS) and (is_money or "currency" not in words)
+    is_of_another = other.kind == "number" or not (
+        words - _UNITS - {"code", "iso", "of", "measure"} <= set(_words(field))
+    )
+    return (
+        field.kind == "number"
+        and not (words.isdisjoint(_UNITS) or is_of_another)
+        and (is_money or "currency" not in words)
+    )
 
 
 def _says_there_are_more(other: Field, field: Field, fields: Fields) -> bool:

@@ -4,143 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from refactorer.english.instructions.queries import Query
-from refactorer.english.instructions.vocabulary import Words, is_akin, stems, substitutes
-from refactorer.english.words import nouns, stem
+from refactorer.english.synonyms import Words, is_akin, stems, substitutes
+from refactorer.english.vocabulary import phrases
+from refactorer.english.words import stem
+from refactorer.errors import nearest, one_slip_from
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
-from refactorer.fields.index import ENVELOPES, Field, Fields
+from refactorer.fields.index import Field, Fields
+from refactorer.fields.queries import Query
 
 _MOST_WORDINGS = 200
 _WORST = 1.05
-_WRAPPERS = ENVELOPES | {
-    "field",
-    "attribute",
-    "property",
-    "profile",
-    "detail",
-    "info",
-    "metadata",
-    "setting",
-    "general",
-}
-# Words of a key that say nothing of which field it is.
-_SILENT = frozenset({"is", "has", "at", "on", "of", "the", "to", "in", "utc", "sys", "u", "c", "was", "can"})
-_OF_KIND = {
-    "time": frozenset({"date", "time", "timestamp", "datetime", "day", "when"}),
-    "number": frozenset(
-        {
-            "number",
-            "num",
-            "count",
-            "total",
-            "amount",
-            "value",
-            "money",
-            "level",
-            "percent",
-            "byte",
-            "megabyte",
-            "minute",
-            "second",
-            "cent",
-            *("kilobyte", "gigabyte", "kb", "mb", "gb", "ms", "sec", "hour", "wh", "kbp", "kg", "cm"),
-            *("mile", "km", "meter", "metre", "gram", "lb", "usd", "eur"),
-            "in",
-        }
-    ),
-    "url": frozenset({"url", "link", "address"}),
-    "email": frozenset({"address", "email"}),
-    "flag": frozenset({"flag", "enabled", "marked", "set", "turned"}),
-    "text": frozenset(
-        {"address", "name", "text", "code", "value", "number", "label", "level", "message", "handle", "path"}
-    ),
-    "object": frozenset({"money", "amount", "info", "detail"}),
-    "list": frozenset({"list", "name"}),
-}
-# A key with one of these is another field than the key without it.
-_CONTRASTS = frozenset(
-    {
-        "previous",
-        "prev",
-        "old",
-        "original",
-        "parent",
-        "next",
-        "max",
-        "min",
-        "default",
-        "external",
-        "secondary",
-        "alt",
-    }
-    | {
-        "non",
-        "un",
-        "not",
-        "id",
-        "sid",
-        "url",
-        "uri",
-        "type",
-        "count",
-        "by",
-        "first",
-        "middle",
-        "hash",
-        "version",
-    }
-)
-# An instruction may add these to a field's name without meaning another field.
-_SOFT_WORDS = frozenset(
-    {
-        "own",
-        "estimated",
-        "planned",
-        "scheduled",
-        "official",
-        "primary",
-        "full",
-        "unit",
-        "search",
-        "line",
-        "digit",
-        "office",
-    }
-)
-# These say which records to show, and no mapping does that.
-_FILTERS = frozenset(
-    nouns(
-        "public private internal external latest last first recent newest oldest top open closed active pending unread new overdue available"
-    )
-)
-_VAGUE_HEADS = frozenset({"name", "id", "type", "date", "time", "number", "url", "code", "value", "count"})
-_NEED_THEIR_MODIFIER = _VAGUE_HEADS | {
-    "email",
-    "phone",
-    "address",
-    "status",
-    "state",
-    "title",
-    "amount",
-    "total",
-    "city",
-    "link",
-}
-_NEED_THEIR_MODIFIER |= {
-    "country",
-    "note",
-    "description",
-    "owner",
-    "rate",
-    "price",
-    "cost",
-    "balance",
-    "location",
-    "group",
-}
-_QUALITIES = frozenset({"state", "status", "type", "description", "phone", "address", "mode"})
-_PEOPLE_KEYS = frozenset({"name", "login", "email", "username"})
 
 
 @dataclass(frozen=True)
@@ -170,7 +44,7 @@ def rank(query: Query, focus: Focus) -> dict[Field, float]:
     if not focus.fields.vocabulary.isdisjoint(query.unless_known):
         return costs
     if query.counts is not None and not (
-        EACH in focus.record and query.counts and focus.words.issuperset(query.counts)
+        EACH in focus.record and query.counts and set(query.counts) <= focus.words | phrases("ANY_RECORD")
     ):
         return costs
     for words, wording_cost in _wordings(query, focus.fields):
@@ -203,9 +77,9 @@ def _wordings(query: Query, fields: Fields) -> list[tuple[Words, float]]:
         rest = words[:position] + words[position + 1 :]
         if (
             (stem(word) not in known or _only_prefixes_ids(word, fields))
-            and word not in _FILTERS
+            and word not in phrases("FILTER_WORD")
             and not query.is_owned
-            and not _NEED_THEIR_MODIFIER.issuperset(rest)
+            and not phrases("NEEDS_ITS_MODIFIER").issuperset(rest)
         ):
             for wording, cost in _wordings(replace(query, words=rest, is_owned=True), fields):
                 wordings.setdefault(wording, cost + 0.7)
@@ -231,9 +105,15 @@ def _alternatives(
                 yield length, other, cost
             if len(other) > 1 and stem("".join(other)) in known:
                 yield length, ("".join(other),), cost  # `duedate`
-    word = words[0]
+    word, known_words = words[0], fields.vocabulary | fields.action_words
     if len(word) > 3 and word not in fields.vocabulary:
         yield from ((1, (noun,), 0.1) for noun in fields.action_nouns if noun.endswith(word))  # "hook"
+    if (
+        len(word) > 4
+        and stem(word) not in known
+        and (meant := one_slip_from(word, known_words) or (len(word) > 9 and nearest(word, known_words, 0.9)))
+    ):
+        yield 1, (meant,), 0.3
     if word.endswith("er") and word not in fields.vocabulary and word[:-2] in fields.action_words:
         yield from (
             (1, (each,), 0.4) for each in ("author", "user") if each in fields.vocabulary
@@ -242,7 +122,7 @@ def _alternatives(
         yield from (
             (1, (f"{noun}er",), 0.4) for noun in fields.action_nouns if f"{noun}er" in fields.vocabulary
         )
-    if word in _SOFT_WORDS and word not in fields.vocabulary:
+    if word in phrases("SOFT_WORD") and word not in fields.vocabulary:
         yield 1, (), 0.45
     yield from ((1, (noun + word,), 0.1) for noun in fields.action_nouns if noun + word in fields.vocabulary)
     yield from ((1, spelled, 0.1) for spelled in fields.acronyms.get(word, ()))
@@ -277,7 +157,8 @@ def _cost(words: Words, query: Query, field: Field, focus: Focus, wording_cost: 
             cost += 0.1
         elif word in of_kind and len(words) > 1 and (is_head or field.kind == "time"):
             if field.kind == "text" and any(
-                _WRAPPERS.isdisjoint(each) and not set(each) & set(words) for each in field.keys[depth:-1]
+                phrases("WRAPPER").isdisjoint(each) and not set(each) & set(words)
+                for each in field.keys[depth:-1]
             ):
                 return None
             cost += 0.3 if field.kind in ("text", "flag") else 0.1
@@ -335,7 +216,7 @@ def _kind_words(field: Field, fields: Fields) -> frozenset[str]:
         inner := [child.kind for child in fields.children[field.path]]
     ) <= 2 * inner.count("time"):
         kind = "time"
-    return _OF_KIND.get(kind, frozenset())
+    return frozenset() if kind in ("id", "empty") else phrases(f"OF_KIND_{kind.upper()}")
 
 
 def _among(word: str, others: "list[str] | set[str] | frozenset[str]") -> str | None:
@@ -393,9 +274,15 @@ def _leftover_cost(unsaid: list[str], key: Words, query: Query, field: Field, fo
     for word in unsaid:
         if word == "to" and field.kind == "time" and "from" in focus.fields.vocabulary:
             return None  # the end of a span
-        if word in _SILENT or (word.isdigit() and int(word) > 9) or _among(word, set(query.hints)):
+        if (
+            word in phrases("SILENT_IN_A_KEY")
+            or (word.isdigit() and int(word) > 9)
+            or _among(word, set(query.hints))
+        ):
             cost += 0.02
-        elif word in of_kind or (query.wanted == "person" and word in _PEOPLE_KEYS | {"by", "id", "user"}):
+        elif word in of_kind or (
+            query.wanted == "person" and word in phrases("PERSON_KEY") | {"by", "id", "user"}
+        ):
             cost += (
                 0.45
                 if word in ("code", "label", "id", "email")
@@ -408,13 +295,13 @@ def _leftover_cost(unsaid: list[str], key: Words, query: Query, field: Field, fo
             cost += 0.9 if is_other_name else 0.15 if word in focus.words or word == "display" else 0.35
         elif word in ("id", "sid") and word == key[-1]:
             cost += 0.7  # "the customer", where only `customer_id` is given
-        elif word in _QUALITIES and word == key[-1]:
+        elif word in phrases("QUALITY") and word == key[-1]:
             cost += 0.45
         elif (
-            word in _CONTRASTS
+            word in phrases("CONTRAST")
             or (word == key[-1] and not query.wanted)
             or (
-                key[-1] in _VAGUE_HEADS
+                key[-1] in phrases("VAGUE_HEAD")
                 and not query.wanted
                 and len(key) - len(unsaid) == 1
                 and key[-1] not in unsaid
@@ -442,7 +329,7 @@ def _distance(field: Field, focus: Focus, named: set[str]) -> float:
         elif named_stems.intersection(stems(words)):
             below += 0.1 * sum(stem(word) not in named_stems for word in words) - 0.05
         else:
-            below += 0.1 if _WRAPPERS.issuperset(words) or words[-1:] == ("field",) else 0.5
+            below += 0.1 if phrases("WRAPPER").issuperset(words) or words[-1:] == ("field",) else 0.5
     return cost + min(below, 0.5 + below / 3)
 
 

@@ -1,17 +1,17 @@
 """Finds the fields that a selection names, or says which are missing or ambiguous."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from refactorer.english.instructions.instruction import Selection
-from refactorer.english.instructions.queries import Query, content_words, readings, refers_to_neighbour
-from refactorer.english.instructions.vocabulary import Words, other_names_for_record, stems, terms
-from refactorer.english.patterns import mentions
+from refactorer.english.instructions import Item, Selection
+from refactorer.english.synonyms import Words, content_words, other_names_for_record, stems, terms
+from refactorer.english.tokens import Token, written
+from refactorer.english.vocabulary import meanings, phrase_at, phrases
 from refactorer.expr.errors import ExpressionError
 from refactorer.expr.projection import EACH, parse_field_paths
 from refactorer.expr.tree import DataPath
-from refactorer.fields.index import ENVELOPES, Field, Fields
+from refactorer.fields.index import Field, Fields
+from refactorer.fields.queries import Query, readings
 from refactorer.fields.ranking import Focus, rank
 
 _WORST = 1.9
@@ -19,69 +19,6 @@ _MARGIN = 0.28
 _EXACT = 0.16  # a field this good needs only a third of the margin
 _MOST_CANDIDATES = 5
 _MOST_IN_A_LABEL = 4  # fields, in a list's record that is little more than its name
-# The key that stands for an object, the likeliest first.
-_NAMES = (
-    "display value",
-    "display name",
-    "descriptor",
-    "full name",
-    "real name",
-    "name",
-    "title",
-    "label",
-    "login",
-    "user name",
-    "summary",
-)
-_MOMENTS = ("date time", "iso 8601", "date", "timestamp")
-_CONTENTS = ("value", "text", "human", *_MOMENTS, "content")
-_CONTACTS = ("user name", "email", "email address")
-_VAGUE_KEYS = (
-    "url",
-    "id",
-    "name",
-    "type",
-    "date",
-    "time",
-    "amount",
-    "total",
-    "user",
-    "owner",
-    "link",
-    "number",
-)
-_OTHER_THINGS = (
-    "previous",
-    "prev",
-    "old",
-    "parent",
-    "next",
-    "max",
-    "min",
-    "non",
-    "not",
-    "secondary",
-    "alt",
-    "default",
-)
-ANY_RECORD = ENVELOPES | {"one", "each", "match", "thing", "returned", "found"}
-_NAMED_LISTS = frozenset(
-    {
-        "label",
-        "tag",
-        "assignee",
-        "reviewer",
-        "group",
-        "role",
-        "team",
-        "owner",
-        "category",
-        "project",
-        "follower",
-        "watcher",
-        "component",
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -105,23 +42,22 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
         focus = replace(focus, alias=alias)
     matches: list[Match] = []
     for position, item in enumerate(selection.items):
-        match = (
-            _exact(item.text, focus)
-            or (
-                not _has_an_owner(selection)
-                and (_own_key(item.text, focus) or _spelled_out(item.text, focus))
-            )
-            or _best(item.text, readings(selection.items, position), focus, selection.excludes)
-        )
+        names_the_record = 0 < len(said := content_words(item.text)) <= 2 and set(said) <= focus.words
         if (
-            not match.candidates
-            and len(selection.items) > 1
+            names_the_record
             and not position
-            and selection.items[1].joint != "and"
-            and set(content_words(item.text)) <= focus.words
+            and selection.items[1:]
+            and selection.items[1].joint in ("its", "their")
         ):
             continue  # "the orders with their totals"
-        previous = matches[-1].field if matches and refers_to_neighbour(item) else None
+        match = (
+            _exact(item, focus)
+            or (not _has_an_owner(selection) and (_own_key(item, focus) or _spelled_out(item, focus)))
+            or (names_the_record and _label(item, focus))
+            or _best(item.text, readings(selection.items, position), focus, selection.excludes)
+        )
+        # In "the shipping city and zip", "zip" has no article of its own.
+        previous = matches[-1].field if matches and item.words[0] != "the" else None
         beside = [
             each
             for each in match.candidates
@@ -148,7 +84,9 @@ def _found_again(match: Match, kept: Sequence[Field], fields: Fields) -> Match |
     """What is to be left out, such as a salary, is also inside something that stays."""
     key = match.candidates[0].path[-1]
     again = [each for each in fields.named if each.path[-1] == key and any(map(each.is_within, kept))]
-    return Match(match.words, [*match.candidates, *again]) if again and key not in _VAGUE_KEYS else None
+    return (
+        Match(match.words, [*match.candidates, *again]) if again and key not in phrases("VAGUE_KEY") else None
+    )
 
 
 def _own_value(scope: str, focus: Focus) -> Match | None:
@@ -159,19 +97,12 @@ def _own_value(scope: str, focus: Focus) -> Match | None:
 
 
 def _has_an_owner(selection: Selection) -> bool:
-    return any(
-        re.search(r"(?i)^(?!each|every|(?:the )?number of).*(?:'s? | of )", item.text)
-        for item in selection.items
-    )
+    owned = (each.words for each in selection.items if not {"'s", "'", "of"}.isdisjoint(each.words))
+    return any(words[0] not in phrases("EACH") and not phrase_at("QUESTION", words) for words in owned)
 
 
-def find_mention(words: tuple[str, ...], fields: Fields, is_loose: bool = False) -> Field | None:
-    """The field that these words plainly name, if any."""
-    costs = rank(Query(words), Focus(fields, fields.record))
-    named = (
-        field for field, cost in costs.items() if cost <= 0.25 or (is_loose and field.keys[-1][-1:] == words)
-    )
-    return min(named, key=costs.__getitem__, default=None)
+def _without_article(item: Item) -> Sequence[Token]:
+    return item.tokens[item.words[0] in ("the", "their", "its") :] or item.tokens
 
 
 def _without_the_taken(match: Match, matches: Sequence[Match]) -> Match:
@@ -199,22 +130,33 @@ def _beside_its_parts(match: Match, matches: Sequence[Match], fields: Fields) ->
     return match
 
 
-def _own_key(text: str, focus: Focus) -> Match | None:
+def _own_key(item: Item, focus: Focus) -> Match | None:
     """A plain field of the record, under the very word that was used."""
-    word = text.lower().removeprefix("the ").removeprefix("their ").removeprefix("its ")
+    text, word = item.text, written(_without_article(item)).lower()
     children = focus.fields.children
     for child in children[focus.record]:
         is_plain = child.kind not in ("object", "empty") and focus.fields.weights[child.path] <= (
             child.kind == "list"
         )
-        if str(child.path[-1]).lower() == word and is_plain and word not in _VAGUE_KEYS:
+        if str(child.path[-1]).lower() == word and is_plain and word not in phrases("VAGUE_KEY"):
             return Match(text, [child])
     return None
 
 
-def _spelled_out(text: str, focus: Focus) -> Match | None:
+def _label(item: Item, focus: Focus) -> Match | None:
+    """A column headed "Report" holds each report's name, and "the envelope status" is the record's `status`."""
+    children = {" ".join(each.keys[-1]): each for each in focus.fields.children[focus.record] if each.keys}
+    said = content_words(item.text)
+    keys = said[-1:] if said[1:] else ("name", "title") * focus.fields.vocabulary.isdisjoint(said)
+    return next(
+        (Match(item.text, [children[key]], _WORST / 2 * (len(said) == 1)) for key in keys if key in children),
+        None,
+    )
+
+
+def _spelled_out(item: Item, focus: Focus) -> Match | None:
     """The only key that has these very words, two or more, unless it is inside some other thing."""
-    said = terms(re.sub(r"(?i)\b(?:the|its|their) ", "", text))
+    text, said = item.text, terms(written(_without_article(item)))
     found = [each for each in focus.fields.named if len(said) > 1 and each.keys[-1] == said]
     if len(found) != 1 or found[0].kind in ("object", "list") or "'" in text:
         return None
@@ -224,10 +166,11 @@ def _spelled_out(text: str, focus: Focus) -> Match | None:
 
 
 def _focus(scope: str, fields: Fields) -> Focus | None:
-    head, *rest = re.split(r"(?i) (?:in|of|on|from|that|returned|found)\b", f" {scope}")
-    words = content_words(head)
-    if rest and set(words) <= ANY_RECORD and not set(content_words(rest[0])) <= ANY_RECORD:
-        words = content_words(rest[0])  # "every entry in the history"
+    spoken = scope.lower().split()
+    at = next((at for at, word in enumerate(spoken) if word in phrases("ENDS_A_SCOPE")), len(spoken))
+    words, rest = content_words(" ".join(spoken[:at])), content_words(" ".join(spoken[at + 1 :]))
+    if set(words) <= phrases("ANY_RECORD") and not set(rest) <= phrases("ANY_RECORD"):
+        words = rest  # "every entry in the history"
     record = Focus(fields, fields.record, is_stated=bool(words))
     if not words:
         return record
@@ -240,14 +183,21 @@ def _focus(scope: str, fields: Fields) -> Focus | None:
         found = (
             found
             or [
-                field  # `ReimbursementLines`
+                field  # `ReimbursementLines`, `partsUsed`
                 for field in lists
                 if field.kind == "list"
-                and field.keys[-1][1:] in (("line",), ("item",), ("list",))
+                and (
+                    field.keys[-1][1:] in (("line",), ("item",), ("list",))
+                    or field.keys[-1][-1].endswith("ed")
+                )
                 and stems(field.keys[-1])[0] in names
             ]
         )
-        if names is not said and (words[-1] in record.words | ANY_RECORD) and EACH in fields.record:
+        if (
+            names is not said
+            and (words[-1] in record.words | phrases("ANY_RECORD"))
+            and EACH in fields.record
+        ):
             return record
         if found:
             best = min(
@@ -264,7 +214,7 @@ def _focus(scope: str, fields: Fields) -> Focus | None:
         for child in fields.children[fields.record]
         if child in lists
         and child.kind == "list"
-        and not (ENVELOPES | {"array"}).isdisjoint(child.keys[-1])
+        and not (phrases("ENVELOPE") | {"array"}).isdisjoint(child.keys[-1])
         and (set(child.keys[-1]) & {"data", "result", "array"} or words[-1] in child.keys[-1])
     ]
     if len(rows) == 1 and EACH not in fields.record:
@@ -275,13 +225,18 @@ def _focus(scope: str, fields: Fields) -> Focus | None:
     return Focus(fields, (*only[0].path, EACH), True) if len(only) == 1 else None
 
 
-def _exact(text: str, focus: Focus) -> Match | None:
+def _exact(item: Item, focus: Focus) -> Match | None:
     """A key or a path, written as the reply has it."""
-    written = re.fullmatch(r"(?:the )?[`'\"]?([\w.\[\]@$-]+?)[`'\"]?(?: field| key)?", text)
-    if not written or (written[1].isalpha() and written[1][1:].islower() and "`" not in text):
+    token, *others = _without_article(item)
+    text, key = item.text, token.text
+    if (
+        [each.word for each in others] not in ([], ["field"])
+        or not key
+        or (key.isalpha() and key[1:].islower() and not token.is_quoted)
+    ):
         return None
     try:
-        steps = tuple(step for step in parse_field_paths(written[1])[0] if step != EACH)
+        steps = tuple(step for step in parse_field_paths(key)[0] if step != EACH)
     except ExpressionError:
         return None
     steps = steps[1:] if steps[0] == "response" and len(steps) > 1 else steps
@@ -289,7 +244,7 @@ def _exact(text: str, focus: Focus) -> Match | None:
     found = [
         f
         for f in fields.named
-        if f.path[-1] == written[1] or tuple(s for s in f.path if s != EACH)[-len(steps) :] == steps
+        if f.path[-1] == key or tuple(s for s in f.path if s != EACH)[-len(steps) :] == steps
     ]
     record = tuple(step for step in focus.record if step != EACH)
     for whole in ((*record, *steps), steps):
@@ -325,9 +280,9 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
             )
             rivals = [f for f in ranked[1:] if costs[f] - costs[best] < margin and not _is_same(best, f)]
             is_of_a_row = EACH in best.path[len(focus.record) :] and "total" not in best.keys[-1]
-            if mentions("^(?:the )?total", text) and is_of_a_row:
+            if content_words(text)[:1] == ("total",) and is_of_a_row:
                 break  # one row's amount is not the total
-            if mentions("overall", text) and EACH in best.path[len(focus.record) * focus.is_stated :]:
+            if "overall" in terms(text) and EACH in best.path[len(focus.record) * focus.is_stated :]:
                 break
             if costs[best] >= 0.3 and len(queries[0].words) == 1 and not queries[0].wanted:
                 # It is far off, and the record has kinds of its own: `caller_name`, `callee_name`.
@@ -339,6 +294,14 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
                 rivals += [each for each in kinds if each is not best and each not in rivals] * (
                     len(kinds) - (best in kinds) > 1
                 )
+            if costs[best] >= 0.3 and EACH in best.path[len(focus.record) :]:
+                # "The event name" is as likely the record's `name` as `event_members[].user_name`.
+                own = focus.fields.children[focus.record]
+                rivals += [
+                    each
+                    for each in own
+                    if each.keys[-1:] == (queries[0].words[-1:],) and not best.is_within(each)
+                ]
             return Match(text, [best, *rivals][:_MOST_CANDIDATES], costs[best])
     return _contained(text, focus)
 
@@ -367,7 +330,7 @@ def _ending_in(said: Words, focus: Focus) -> list[Field]:
         if len(said) > 1
         and child.keys
         and child.keys[-1][1:] == said
-        and child.keys[-1][0] not in _OTHER_THINGS
+        and child.keys[-1][0] not in phrases("OTHER_THING")
     ]
 
 
@@ -406,20 +369,20 @@ def _representative(field: Field, query: Query, fields: Fields) -> Field:
         return children["amount"]
     if any("currency" in key for key in children) or (own[-1:] == ("address",) and "name" not in children):
         return field
-    is_person = query.wanted == "person"
+    is_person = query.wanted == "person" or (field.kind == "list" and query.words[-1:] == ("name",))
     if field.kind == "list" and not (
         is_person
         or ("name" in children and len(children) <= _MOST_IN_A_LABEL)
-        or _NAMED_LISTS.intersection(own[-1:])
+        or phrases("NAMED_LIST").intersection(own[-1:])
     ):
         return field
     keys = (
-        *(_MOMENTS if query.wanted == "time" else ()),
-        *_NAMES,
+        *(tuple(meanings("MOMENT_KEY")) if query.wanted == "time" else ()),
+        *meanings("LABEL_KEY"),
         own[-1],
         *query.words[-1:],
-        *_CONTENTS,
-        *_CONTACTS * is_person,
+        *meanings("CONTENT_KEY"),
+        *tuple(meanings("CONTACT_KEY")) * is_person,
     )
     child = next((children[key] for key in keys if key in children), None)
     child = child or next((each for key, each in children.items() if key in ("public name", "code")), None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from refactorer.english.verbs import DOING_VERBS, READING_VERBS, WRITING_VERBS
+from refactorer.english.vocabulary import phrases
 from refactorer.english.words import nouns, words
 from refactorer.workspace.settings import Settings
 
@@ -22,7 +22,14 @@ def read_name(action: str) -> ActionName:
     name = words(action.removeprefix("mw."))
     # A verb does not end a longer name: `start_check`, `health_check`.
     candidates = name[:-1] or name
-    at = next((at for at, word in enumerate(candidates) if word in READING_VERBS | DOING_VERBS), None)
+    at = next(
+        (
+            at
+            for at, word in enumerate(candidates)
+            if word in phrases("READING_VERB", "WRITING_VERB", "DOING_VERB")
+        ),
+        None,
+    )
     return ActionName((), "", name) if at is None else ActionName(name[:at], name[at], name[at + 1 :])
 
 
@@ -31,13 +38,13 @@ def writes(action: str, settings: Settings) -> bool:
         return setting
     name = read_name(action)
     is_check_in = name.verb == "check" and name.subject[:1] in (("in",), ("out",))
-    does_more = not (WRITING_VERBS | {"and", "or"}).isdisjoint(name.subject)
-    return is_check_in or does_more or name.verb not in READING_VERBS
+    does_more = not (phrases("WRITING_VERB") | {"and", "or"}).isdisjoint(name.subject)
+    return is_check_in or does_more or name.verb not in phrases("READING_VERB")
 
 
 def is_a_deed(clause: str) -> bool:
     """Whether it has a verb by which actions that write are named."""
-    return not WRITING_VERBS.isdisjoint(nouns(clause)[:2])
+    return not phrases("WRITING_VERB").isdisjoint(nouns(clause)[:2])
 
 
 def subject_of(action: str) -> str:

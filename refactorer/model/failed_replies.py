@@ -34,9 +34,15 @@ def failure_keys(reply: Value) -> list[str]:
     signs = [key for key, value in reply.items() if _is_a_sign(nouns(key), value, is_record)]
     notes = [key for key in reply if not _WORDS_OF_A_REPORT.isdisjoint(nouns(key))]
     is_only_a_message = len(notes) == len(reply) and any(
-        nouns(key) in (("message",), ("detail",)) for key in notes
+        nouns(key) in (("message",), ("detail",)) and not _holds_records(reply[key]) for key in notes
     )
     return list(dict.fromkeys([*signs, *notes])) if signs or is_only_a_message else []
+
+
+def _holds_records(value: Value) -> bool:
+    """As a mailbox's `messages` do. A list of problems holds little but words of a report."""
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and sum(_WORDS_OF_A_REPORT.isdisjoint(nouns(key)) for key in first) > 4
 
 
 def _is_a_sign(key: tuple[str, ...], value: Value, is_record: bool) -> bool:

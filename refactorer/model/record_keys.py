@@ -22,6 +22,7 @@ _HOLD_FIELDS = frozenset(
         "fields properties attributes details links settings relationships parameters options totals stats headers dates times values"
     )
 )
+_ENVELOPES = frozenset(words("results items data value records edges nodes"))
 _HOLD_RECORDS = frozenset(words("people staff personnel children map index"))
 _RANDOM = re.compile(
     r"(?:[a-z]{1,8}_)?(?=[A-Za-z0-9]*[0-9])(?=(?:[a-z0-9]*[A-Z]){4})(?=[A-Z0-9]*[a-z])[A-Za-z0-9]{12,}"
@@ -54,12 +55,15 @@ def record_keys_within(value: Value, holder_key: str = "") -> Iterator[str]:
 
 
 def record_keys_of(holder: dict[str, Value], holder_key: str) -> set[str]:
+    if holder.keys() <= _ENVELOPES:
+        return set()
     filled = {key: each for key, each in holder.items() if each is not None}
     records = {key: frozenset(record) for key, each in filled.items() if (record := _record_in(each))}
     holder_words = words(holder_key)
     last = "".join(holder_words[-1:])
     is_indexed = "by" in holder_words[:-1] or last in _HOLD_RECORDS
-    is_a_collection = is_indexed or (singular(last) != last and singular(last) not in _HOLD_FIELDS)
+    is_plural = singular(last) != last and not set(last).isdisjoint("aeiouy")  # unlike `dns`
+    is_a_collection = is_indexed or (is_plural and singular(last) not in _HOLD_FIELDS)
     is_uniform = len({type(each) for each in filled.values()}) == 1
     if is_uniform and len(records) == len(filled) and _are_alike(list(records.values())):
         # Two like records may be `billing` and `shipping`. Names that are no English words are people's, or hosts'.

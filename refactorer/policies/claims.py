@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from refactorer.english.descriptions.constraints import Bound, Constraint, Pattern, TimeBound
-from refactorer.english.descriptions.residue import hints_for, is_filler
+from refactorer.english.clauses import Kind
+from refactorer.english.constraints import Bound, Constraint, OneOf, Pattern, TimeBound
 from refactorer.expr.values import Value
 from refactorer.policies.extraction import Extraction
 from refactorer.policies.writer import TRIAL_TIME
@@ -28,16 +28,19 @@ def policy_claim(extraction: Extraction) -> Policy:
 
 def rewording_claim(extraction: Extraction, added: Sequence[str] = ()) -> Rewording:
     removes = [*(span for span, _ in _enforced(extraction)), *_framing(extraction)]
-    clauses = (clause for reading in extraction.readings for clause in reading.clauses)
-    hints = [hint for clause in clauses for hint in hints_for([clause]) or ()]
+    hints = [hint for each in extraction.spent().values() for hint in each]
     return Rewording(extraction.slot.node, removes, [*hints, *added])
 
 
 def _enforced(extraction: Extraction) -> Iterator[tuple[Span, Constraint]]:
-    for reading in extraction.readings:
-        for clause in reading.clauses:
-            span = reading.span_of(clause) if extraction.is_carried(clause) else (0, 0)
-            yield from ((span, each) for each in clause.constraints if each in extraction.enforced)
+    spent = extraction.spent()
+    for clause, statement in extraction.statements.items():
+        span = clause.span if clause in spent or _is_a_list(statement.constraints) else (0, 0)
+        yield from ((span, each) for each in statement.constraints if each in extraction.enforced)
+
+
+def _is_a_list(constraints: Sequence[Constraint]) -> bool:
+    return all(isinstance(each, OneOf) for each in constraints)
 
 
 def _statement(extraction: Extraction, span: Span, constraint: Constraint) -> Statement:
@@ -64,14 +67,11 @@ def _past_exceptions(value: Value, constraint: Constraint, exceptions: Sequence[
 
 def _framing(extraction: Extraction) -> Iterator[Span]:
     """Headings, joining words, and words that ask again or mean nothing without a rule."""
-    for reading in extraction.readings:
-        position = reading.sentence.lead
-        if reading.text.endswith(":") or any(each.kind in ("rule", "refusal") for each in reading.clauses):
-            for clause in reading.clauses:
-                is_a_rule = any(each in extraction.enforced for each in clause.constraints)
-                is_spent = clause.kind in ("rule", "refusal") and extraction.is_carried(clause)
-                if is_a_rule or not (is_spent or is_filler(reading, clause) or reading.text.endswith(":")):
-                    start, end = reading.span_of(clause)
-                    yield position, max(start, position)
-                    position = end
-            yield position, max(position, reading.sentence.stop)
+    spent, position = extraction.spent(), 0
+    for clause in extraction.topic.clauses:
+        statement = extraction.statements.get(clause)
+        is_a_rule = statement is not None and not extraction.enforced.isdisjoint(statement.constraints)
+        if is_a_rule or not (clause in spent or clause.kind is Kind.filler):
+            yield position, clause.span[0]
+            position = clause.span[1]
+    yield position, len(extraction.topic.text)

@@ -5,43 +5,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
 
-from refactorer.english.descriptions.accounting import is_about_a_part, share_in
-from refactorer.english.descriptions.clauses import Clause, Reading
-from refactorer.english.descriptions.constraints import (
-    Bound,
-    Constraint,
-    OneOf,
-    Pattern,
-    TimeBound,
-    Unenforced,
-)
-from refactorer.english.descriptions.exceptions import exception_to
-from refactorer.english.descriptions.formats import ISO_DATE, ISO_DATE_OR_TIME
-from refactorer.english.descriptions.statements import read_description
-from refactorer.english.descriptions.topic import Topic
-from refactorer.english.patterns import mentions
+from refactorer.english.clauses import Clause, Kind
+from refactorer.english.constraints import Bound, Constraint, OneOf, Pattern, Relative, TimeBound, Unchecked
+from refactorer.english.formats import ISO_DATE, ISO_DATE_OR_TIME
+from refactorer.english.sentences import quoted
+from refactorer.english.tokens import written
+from refactorer.english.topic import Topic
+from refactorer.english.vocabulary import first_phrase, phrase_at, phrases
+from refactorer.english.words import singular
 from refactorer.expr.mappers import Expression, Mapper
 from refactorer.expr.tree import Binary, Expr, ListOf, Name, Text, ungrouped, walk
 from refactorer.expr.values import Value
 from refactorer.model.slots import Slot
 from refactorer.policies.slots import topic_of
+from refactorer.policies.statements import Statement, content_of, statements_of
 from refactorer.policies.witnesses import Witness, described_witnesses, is_read_as_spelled, process_witnesses
 from refactorer.policies.writer import IS_NULL, PolicyWriter, conjuncts, lets_in
 
 # Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
 _ANY_ISO_DATE = replace(ISO_DATE_OR_TIME, says=ISO_DATE.says, hint=ISO_DATE.hint, good=ISO_DATE.good)
-_ANY_CASE = r"case[-\s]insensitive|(?:any|either) case|not case[-\s]sensitive|case does not matter"
-_SOUNDS_LIKE_A_RULE = (
-    r"must|shall|can not|can only|may not|should|has to|needs to|at (?:least|most)|no (?:more|less|later|earlier) than"
-    r"|max(?:imum)?~:?~[0-9]+|min(?:imum)?~:?~[0-9]+|not allowed|one of|between [$€£]?[0-9]+"
-)
 
 
 @dataclass
 class Extraction:
     slot: Slot
     topic: Topic
-    readings: list[Reading]
+    statements: dict[Clause, Statement]
     writer: PolicyWriter
     new: list[Constraint] = field(default_factory=list)  # to add to the policy
     enforced: set[Constraint] = field(default_factory=set)  # by the policy, once those are added
@@ -50,42 +39,79 @@ class Extraction:
     assumed_format: Pattern | None = None  # needed to compare dates, though not stated
     witnesses: list[Witness] = field(default_factory=list)  # values that must still get in
 
-    def is_carried_exactly(self, clause: Clause) -> bool:
-        return self.is_carried(clause) and not any(map(self.writer.is_loose, clause.constraints))
-
-    def is_carried(self, clause: Clause) -> bool:
-        """Whether the policy keeps out what the clause does."""
-        if clause.kind == "refusal":
-            # It may be about any rule that was stated before it.
-            own = next(each for each in self.readings if any(other is clause for other in each.clauses))
-            is_all_read = all(each.sentence.start > own.sentence.start for each in self.unread_rules())
-            return bool(self.enforced) and not self.refused and is_all_read
-        return all(each in self.enforced or _is_idle(each) for each in clause.constraints)
-
-    def unread_rules(self) -> Iterator[Reading]:
-        """Sentences that sound like rules, but are only partly understood."""
-        for reading in self.readings:
-            others = (reading.words_of(clause) for clause in reading.clauses if clause.kind == "other")
-            has_limit = (
-                reading is not self.readings[0]
-                and any(c.kind == "other" for c in reading.clauses)
-                and mentions("only|no|not|never", reading.text)
-                and mentions("allowed|accepted|permitted|valid", reading.text)
+    def spent(self, is_exact: bool = False, drops_lists: bool = False) -> dict[Clause, list[str]]:
+        """The clauses whose words may go, each with the hints that the model still needs in their place."""
+        found: dict[Clause, list[str]] = {}
+        is_all_enforced = bool(self.enforced) and not self.refused
+        for clause in self.topic.clauses:
+            statement = self.statements.get(clause, Statement(clause))
+            is_carried = (
+                statement.is_about_the_slot
+                and not statement.refusal
+                and all(each in self.enforced or _is_idle(each) for each in statement.constraints)
             )
-            if has_limit or mentions(_SOUNDS_LIKE_A_RULE, " and ".join(others)):
-                yield reading
+            is_loose = any(map(self.writer.is_loose, statement.constraints))
+            is_all_enforced &= is_carried and clause.kind not in (Kind.unread, Kind.requirement)
+            # What says to ask again may be about any rule before it, but "the room is blocked" is about none.
+            is_about_them = is_all_enforced and self.topic.is_called(
+                content_of(clause.subject)[-1:], anywhere=True
+            )
+            if is_about_them if clause.kind is Kind.ask_again else is_carried and statement.constraints:
+                hints = [
+                    _hint(each)
+                    for each in statement.constraints
+                    if not (drops_lists and isinstance(each, OneOf))
+                ]
+                is_needed = clause.kind is Kind.rule and (
+                    clause.is_fused or statement.says_more or None in hints or (is_exact and is_loose)
+                )
+                is_needed |= clause.kind is Kind.ask_again and any(each is None or each for each in hints)
+                found |= {} if is_needed else {clause: list(filter(None, hints))}
+        return found
+
+    def unaccounted(self) -> Iterator[Clause]:
+        """Those that were not read, or are about something else. Any of them may be an exception to a rule."""
+        for clause in self.topic.clauses:
+            statement = self.statements.get(clause)
+            is_no_rule = statement is not None and not (statement.constraints or statement.is_about_the_slot)
+            subject = content_of(clause.subject)
+            # "The hiring manager must attend" adds a demand, and "Rehires must keep their date" an exception.
+            is_of_one_thing = (
+                clause.kind is Kind.requirement
+                and clause.subject[:1] == ("the",)
+                and all(singular(word) == word for word in subject)
+                and not first_phrase("GIVE", clause.words)
+            )
+            is_foreign = clause.kind in (Kind.requirement, Kind.optional) and not (
+                is_of_one_thing or self.topic.is_called(subject, anywhere=True)
+            )
+            is_untried = (
+                clause.kind is Kind.behaviour
+                and clause.values
+                and (self.topic.is_list or not self.topic.is_numeric)
+            )
+            if clause.kind is Kind.unread or is_no_rule or is_foreign or is_untried:
+                yield clause
+
+
+def _hint(constraint: Constraint) -> str | None:
+    """None if only its own words can say it."""
+    if isinstance(constraint, TimeBound):
+        return None if constraint.says else ""
+    if isinstance(constraint, Pattern | OneOf):
+        is_consent = isinstance(constraint, OneOf) and isinstance(constraint.values[0], bool)
+        return constraint.hint or ("" if is_consent else None)
+    return getattr(constraint, "hint", "")
 
 
 def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, float]) -> Extraction:
     """`mappers` are all those of the slot's file."""
     topic = topic_of(slot)
-    readings = read_description(topic)
-    found = (
-        constraint for reading in readings for clause in reading.clauses for constraint in clause.constraints
-    )
-    stated = [constraint for constraint in dict.fromkeys(found) if not _is_idle(constraint)]
+    statements = {each.clause: each for each in statements_of(topic)}
+    found = dict.fromkeys(constraint for each in statements.values() for constraint in each.constraints)
+    stated = [each for each in found if not (_is_idle(each) or isinstance(each, Relative | Unchecked))]
     if not stated:
-        return Extraction(slot, topic, readings, PolicyWriter(topic, utc_offsets, "day"))
+        return Extraction(slot, topic, statements, PolicyWriter(topic, utc_offsets, "day"))
     formats = [each for each in stated if isinstance(each, Pattern) and each.time_kind]
     if ISO_DATE in formats and ISO_DATE_OR_TIME in formats and not topic.has_time_of_day:
         formats = [ISO_DATE]
@@ -97,15 +123,15 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
         else _ANY_ISO_DATE
     )
     time_format = formats[0] if formats else assumed
-    is_read_exactly = is_read_as_spelled(slot, mappers) and not mentions(_ANY_CASE, topic.text)
+    is_read_exactly = is_read_as_spelled(slot, mappers) and not topic.says("ANY_CASE")
     time_kind, may_have_zone = (
         (time_format.time_kind, "Z" in time_format.regex) if time_format else ("unix", False)
     )
     writer = PolicyWriter(topic, utc_offsets, time_kind, may_have_zone, is_read_exactly)
-    result = Extraction(slot, topic, readings, writer)
-    witnesses = [*described_witnesses(topic, readings), *process_witnesses(slot, mappers)]
+    result = Extraction(slot, topic, statements, writer)
+    witnesses = [*described_witnesses(topic), *process_witnesses(slot, mappers)]
     exceptions = [each.values[0] for each in witnesses if each.is_exception]
-    if topic.kind == "text" and not topic.is_list and mentions("(?<!not\\s)optional", topic.text):
+    if topic.kind == "text" and not topic.is_list and topic.is_optional:
         if Bound("length", "min", 1) in stated:
             witnesses.append(
                 Witness(("",), "an empty value, though the description says that it is optional")
@@ -138,8 +164,8 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
 
 def _refuse_halves(result: Extraction) -> None:
     """The two ends of a range stand or fall together: if one is a misreading, so may the other be."""
-    for clause in (clause for reading in result.readings for clause in reading.clauses):
-        ends = [each for each in clause.constraints if isinstance(each, Bound)]
+    for statement in result.statements.values():
+        ends = [each for each in statement.constraints if isinstance(each, Bound)]
         reason = next((result.refused[each] for each in ends if each in result.refused), None)
         for end in ends if reason else ():
             if end in result.new:
@@ -163,10 +189,7 @@ def _is_implied(constraint: Constraint, others: Sequence[Constraint]) -> bool:
 
 
 def _is_idle(constraint: Constraint) -> bool:
-    return isinstance(constraint, Unenforced) or constraint in (
-        Bound("length", "min", 0),
-        Bound("count", "min", 0),
-    )
+    return constraint in (Bound("length", "min", 0), Bound("count", "min", 0))
 
 
 def existing_rule(slot: Slot) -> Expr | None:
@@ -179,6 +202,12 @@ def _general_objection(result: Extraction, stated: Sequence[Constraint]) -> str 
         return "the slot's existing rule does not parse"
     if slip := next((key for key in slot.unknown_keys if key.meant), None):
         return f"the slot's key `{slip.node.name}` may be meant as `{slip.meant}`"
+    for clause in result.unaccounted():
+        widens = first_phrase("WIDENS", (*clause.joint, *clause.words)) and not phrase_at(
+            "ONLY_NEEDED", clause.words
+        )
+        if widens or phrases("SYMBOL").issuperset(clause.words):
+            return f"{quoted(written(clause.sentence.tokens))} may be an exception"
     listed = [value for each in stated if isinstance(each, OneOf) for value in each.values]
     tests = [result.writer.test(each) for each in stated if isinstance(each, Pattern)]
     if (
@@ -195,11 +224,12 @@ def _shut_each_other_out(stated: Sequence[Constraint]) -> bool:
     patterns = [each for each in stated if isinstance(each, Pattern) and each.good and not each.forbidden]
     return any(
         not any(
-            re.search(characters.regex, text) and re.search(other.regex, text)
+            re.search(any_length, text) and re.search(other.regex, text)
             for text in (characters.good, *_parts_of(other.good))
         )
         for characters, other in permutations(patterns, 2)
-        if characters.regex.endswith("]*$")
+        if (counted := re.fullmatch(r"(\^\[[^]]+\])(\*|\{[0-9,]+\})\$", characters.regex))
+        for any_length in [f"{counted[1]}*$"]
     )
 
 
@@ -218,11 +248,8 @@ def _contradict(stated: Sequence[Constraint]) -> bool:
     kinds += ["list" for each in stated if isinstance(each, OneOf)]
     whole = [each for each in stated if isinstance(each, Pattern) and each.regex[0] + each.regex[-1] == "^$"]
     kinds += ["layout" for each in whole if each != ISO_DATE_OR_TIME and not each.regex.endswith("*$")]
-    kinds += [
-        each.says.split()[0]
-        for each in stated
-        if isinstance(each, Pattern) and re.match("(?:start|end) with (?!one of)", each.says)
-    ]
+    affixes = (each.says.split() for each in stated if isinstance(each, Pattern))
+    kinds += [words[0] for words in affixes if words[:2] in (["start", "with"], ["end", "with"])]
     if len(kinds) != len(set(kinds)):
         return True
     ranges = [
@@ -245,22 +272,10 @@ def _objection(
     assumed: Pattern | None,
 ) -> str | None:
     writer, existing = result.writer, existing_rule(result.slot)
-    if constraint is not assumed and (words := exception_to(result.topic, result.readings, constraint)):
-        return f'the description also says "{words}", which may be an exception'
-    stating = [
-        (each, clause)
-        for each in result.readings
-        for clause in each.clauses
-        if constraint in clause.constraints
-    ]
-    if isinstance(constraint, Bound) and constraint.measure == "value":
-        for share in filter(None, (share_in(result.topic, reading) for reading, _ in stating)):
-            return f'the limit is "{share}", and nothing says that the value is'
-    if any(is_about_a_part(result.topic, *each) for each in stating):
-        return "it speaks of dates or times within the value, and not of the whole value"
     if isinstance(constraint, TimeBound):
-        has_unread_format = assumed and mentions(
-            r"format\w*|yyyy|yy|dd|mm|hh|unix|epoch|natural|relative", result.topic.text
+        has_unread_format = assumed and any(
+            not {"format", "<layout>", "unix", "epoch"}.isdisjoint(each.words)
+            for each in result.topic.clauses
         )
         if writer.time_kind == "other" or time_format in result.refused or has_unread_format:
             return "the platform is only known to compare dates that are written as YYYY-MM-DD"
@@ -271,9 +286,9 @@ def _objection(
     if not writer.probes(constraint)[1]:
         return "its limit is too large to be tried"
     is_tested = any(each.is_compared and isinstance(each.values[0], str) for each in witnesses)
-    if isinstance(constraint, OneOf) and is_tested and mentions(_ANY_CASE, result.topic.text):
+    if isinstance(constraint, OneOf) and is_tested and result.topic.says("ANY_CASE"):
         return "the description says that case does not matter, but the process tests for one spelling"
-    if isinstance(constraint, Pattern) and mentions(_ANY_CASE, result.topic.text) and constraint.good:
+    if isinstance(constraint, Pattern) and result.topic.says("ANY_CASE") and constraint.good:
         other_case = _as_value(result, constraint.good.swapcase())
         if not constraint.time_kind and lets_in(test, other_case) is False:
             return "the description says that case does not matter, and a pattern may not ignore it"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from refactorer.english.descriptions.topic import Kind, Topic
-from refactorer.english.patterns import plain
+from refactorer.english.topic import Topic, ValueKind
+from refactorer.english.words import nouns
 from refactorer.expr.mappers import Mapper
 from refactorer.model.companions import Companions
 from refactorer.model.files import PluginFile
@@ -15,7 +15,7 @@ from refactorer.tokens.counting import count_text
 from refactorer.tokens.savings import Cost, Saving
 
 LONGEST_DESCRIPTION = 20_000
-_KINDS: dict[str, Kind] = {
+_KINDS: dict[str, ValueKind] = {
     **dict.fromkeys(("", "string", "str", "text"), "text"),
     **dict.fromkeys(("integer", "int"), "integer"),
     **dict.fromkeys(("number", "float"), "number"),
@@ -42,9 +42,16 @@ def mappers_around(file: PluginFile, companions: Companions) -> list[Mapper]:
 def topic_of(slot: Slot) -> Topic:
     declared = (slot.element_type or slot.data_type or "").lower()
     kind = "object" if slot.has_resolver else _KINDS.get(declared, "object")
-    return Topic(
-        slot.name, plain(slot.description.value if slot.description else ""), kind, bool(slot.element_type)
-    )
+    return Topic(slot.name, slot.description.value if slot.description else "", kind, bool(slot.element_type))
+
+
+def slot_named(words: str, beside: Slot, process: Process) -> Slot | None:
+    """The one other slot that has these words as its name, in its name, or as its opening."""
+    said = set(nouns(words))
+    others = [each for each in process.slots.values() if each is not beside]
+    exact = [each for each in others if set(nouns(each.name)) == said]
+    found = exact or [each for each in others if said and said <= topic_of(each).own_words]
+    return found[0] if len(found) == 1 else None
 
 
 def moved_out(slot: Slot, description: str, settings: dict[str, Draft]) -> tuple[list[Edit], Saving]:

@@ -1,28 +1,17 @@
 """Values that must still get in: those that the description or the process itself uses."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from refactorer.english.descriptions import cues
-from refactorer.english.descriptions.clauses import Reading
-from refactorer.english.descriptions.exceptions import unread
-from refactorer.english.descriptions.topic import Topic
-from refactorer.english.patterns import after, mentions, phrase
-from refactorer.english.quantities import Quantity, read_quantity
+from refactorer.english.clauses import Clause, Kind
+from refactorer.english.tokens import Token, words_of, written
+from refactorer.english.topic import Topic
+from refactorer.english.vocabulary import first_phrase, phrases
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.mappers import Expression, Fields, Mapper, Operator, walk_mapper
 from refactorer.expr.tree import Binary, Call, Expr, Name, as_path, ungrouped, walk
 from refactorer.expr.values import CannotDetermine, Value, is_number
 from refactorer.model.slots import Slot
-
-_CUE = (
-    r"e\.?g\.?,?|ex[.:]|for (?:example|instance)[,:]?|examples?~:|such as|like|defaults?(?: value)?(?: (?:is|to|of)|~[:=])?"
-    r"|use|except|the word|set(?: (?:it|this))? to|pass|enter|specify|put|write|send|say|type|answer|reply|pick|choose|select|or|(?:a )?value of"
-)
-_QUOTED = r"`[\"']?([^`\"']*)[\"']?`|\"([^\"]*)\"|'([^']*)'"
-_TOKEN = r"([^\s,;()]*[^\s,;().])"
-_SPECIAL = r"(?:~=| (?:for|means?|meaning|to|if|when|indicates?|disables?|will|is|represents?|returns?))"
 
 
 @dataclass(frozen=True)
@@ -35,88 +24,53 @@ class Witness:
     is_compared: bool = False  # an expression tests for it
 
 
-def described_witnesses(topic: Topic, readings: Sequence[Reading]) -> Iterator[Witness]:
-    for words in unread(readings):
-        values = _numbers(topic, words) if topic.is_numeric else _texts(words) if topic.kind == "text" else ()
-        is_unset = mentions(r"defaults? (?:to|is) `?(?:(?-i:None)|null)|`null`", words)
-        for value in (each for each in values if not (is_unset and each in ("None", "null"))):
-            meant = rf"(?:(?:use|or|enter|pass|to|put) )?[`'\"]?{re.escape(str(value))}[`'\"]? (?:for|means?|to(?! [0-9])|if|when|disables?|keeps|turns|removes)|(?:except|or the word) [`'\"]?{re.escape(str(value))}[`'\"]?"
-            is_exception = (
-                not topic.is_list and mentions(meant, words) and not mentions("example|e\\.g", words)
-            )
-            source = f"`{value}`, which the description allows"
-            yield Witness(([value] if topic.is_list else value,), source, is_exception)
+def described_witnesses(topic: Topic) -> Iterator[Witness]:
+    """Its examples, its default, its special values, and the numbers in words that were not read."""
+    for clause in topic.clauses:
+        for tokens in clause.values or (_loose_numbers(clause) if topic.is_numeric else ()):
+            for value in _as_value(topic, clause, tokens):
+                # "0 for no limit" is let in beside the rest. "10 for managers" shows that the limit varies.
+                is_exception = (
+                    clause.kind is Kind.special
+                    and not topic.is_list
+                    and (isinstance(value, str) or value <= 0)
+                )
+                yield Witness(
+                    ([value] if topic.is_list else value,),
+                    f"`{value}`, which the description allows",
+                    is_exception,
+                )
         if (
-            mentions(r"(?:leave|left|be|if|or|an|when|use) (?:it |this )?(?:blank|empty)", words)
-            and not mentions("not", words)
+            clause.kind in (Kind.unread, Kind.example)
+            and first_phrase("EMPTY", clause.words)
             and (topic.is_list or topic.kind == "text")
         ):
             yield Witness(([] if topic.is_list else "",), "an empty value, which the description allows")
 
 
-def _numbers(topic: Topic, words: str) -> Iterator[Value]:
-    """Defaults, examples, and special values such as "0 for no limit"."""
-    for start in re.finditer(r"(?<![\w.,-])(?:`?-?[0-9]|zero\b)", words, re.IGNORECASE):
-        quantity = read_quantity(words, start.start())
-        before = words[max(start.start() - 30, 0) : start.start()]
-        is_cued = phrase(rf"(?:{_CUE}|if|when)~$").search(before) is not None
-        unit = (
-            phrase(r"(second|minute|hour|day|week|month|year)s?").match(words, quantity.end)
-            if quantity
-            else None
+def _loose_numbers(clause: Clause) -> Iterator[tuple[Token]]:
+    """But for those that count something, as in "5 days' notice"."""
+    for token, following in zip(
+        clause.tokens if clause.kind is Kind.unread else (), (*clause.words[1:], "is"), strict=False
+    ):
+        if token.word == "<number>" and (
+            following in phrases("FUNCTION_WORD", "IS", "CONDITION") or token.value <= 0 or following == "+"
+        ):
+            yield (token,)
+
+
+def _as_value(topic: Topic, clause: Clause, tokens: Sequence[Token]) -> Iterator[Value]:
+    if topic.is_numeric:
+        yield from (each.value for each in tokens[:1] if each.word == "<number>")
+    elif topic.kind == "text" and clause.kind is not Kind.behaviour:
+        is_literal = (
+            not phrases("VALUE_TOKEN").isdisjoint(words_of(tokens)) or written(tokens)[0].isupper()
+            if written(tokens)
+            else True
         )
-        if unit and topic.time_units and unit[1].lower() not in topic.time_units:
-            continue
-        if quantity and (
-            is_cued
-            or (quantity.value <= 0 and phrase(_SPECIAL.lstrip()).match(words, quantity.end))
-            or phrase("means?|=").match(words, quantity.end)
-            or _is_spoken_of(words, start.start(), quantity)
-        ):
-            yield quantity.value
-    if mentions(r"negative (?:values?|numbers?|amounts?)? ?(?:for|means?|indicates?|are|is)", words):
-        yield -1
-
-
-def _is_spoken_of(words: str, start: int, quantity: Quantity) -> bool:
-    """As in "0 keeps them forever" and "the basement is -1"."""
-    is_subject = not words[:start].strip("; ") and after(r"[a-z]+s|will|can", words, quantity.end)
-    is_named = phrase("is|are").fullmatch(" ".join(words[:start].split()[-1:])) is not None
-    return (
-        quantity.value <= 0
-        and bool(is_subject or is_named or quantity.value == -1)
-        and not mentions(f"{cues.DENYING}|{cues.REFUSED}", words)
-    )
-
-
-def _texts(words: str) -> Iterator[str]:
-    for cue in phrase(_CUE).finditer(words):
-        if re.search(r"`\w+` is\s*$", words[: cue.start()]):
-            continue  # another parameter's value
-        position, is_example = cue.end(), mentions(r"e\.?g|ex|examples?|instance|such|like|defaults?", cue[0])
-        while match := phrase(_QUOTED).match(words, position):
-            yield match[1] or match[2] or match[3] or ""
-            joint = phrase(",?~(?:or|and)|,").match(words, match.end())
-            position = joint.end() if joint else len(words)
-        token = phrase(_TOKEN).match(words, position) if position == cue.end() else None
-        if token and (
-            re.search(r"[0-9@*]|[A-Z]/?[A-Z]", token[1])
-            or token[1].lower() in ("none", "unknown", "all", "now")
-        ):
-            is_special = phrase("for|if|when|to").match(words, token.end()) is not None or token.end() == len(
-                words
-            )
-            is_span = token[1].isdigit() and phrase("(?:day|hour|week|month)s?").match(words, token.end())
-            if (is_example or is_special) and not is_span:
-                yield _with_clock(words, token)
-    for match in phrase(rf"(?:{_QUOTED})(?= (?:means?|indicates?|for (?:no|all|none))\b)").finditer(words):
-        yield match[1] or match[2] or match[3] or ""
-
-
-def _with_clock(words: str, token: re.Match[str]) -> str:
-    """An example such as `2031-03-09 14:30` or `2:30 PM` has a blank inside it."""
-    rest = re.match(r" (?:[0-9][0-9:]*|[AP]M)\b", words[token.end() :])
-    return token[1] + (rest[0] if rest else "")
+        is_unset = clause.kind is Kind.default and written(tokens).lower() in ("none", "null")
+        if (is_literal or clause.kind in (Kind.special, Kind.conversion)) and not is_unset:
+            yield next((each.text for each in tokens if each.is_quoted), written(tokens))
 
 
 def process_witnesses(slot: Slot, mappers: Sequence[Mapper]) -> Iterator[Witness]:

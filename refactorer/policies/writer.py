@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from refactorer.english.descriptions.constraints import Bound, Constraint, Excluded, OneOf, Pattern, TimeBound
-from refactorer.english.descriptions.topic import Topic
+from refactorer.english.constraints import Bound, Constraint, Excluded, OneOf, Pattern, TimeBound
+from refactorer.english.topic import Topic
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.parser import parse_expression
 from refactorer.expr.printer import print_expression

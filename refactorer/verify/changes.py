@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from refactorer.model.process import Activity, Process
 from refactorer.model.replies import reply_of
 from refactorer.model.samples import Samples
 from refactorer.source.nodes import Node
+from refactorer.verify.added_checks import without_checks
 from refactorer.verify.claims import (
+    AddedCheck,
     Breach,
     Claim,
     ClaimKind,
@@ -72,6 +75,7 @@ class _Change:
         for claim in claims:
             self.claims[claim.node].append(claim)
         self.projections = {each.node: each for each in claims if isinstance(each, Projection)}
+        self.checks = {each.node: each for each in claims if isinstance(each, AddedCheck)}
         spellings = Spellings(
             at={each.node: each.spellings for each in claims if isinstance(each, Respelling)}
         )
@@ -89,6 +93,10 @@ class _Change:
         }
 
     def unit(self, old_file: PluginFile, new_file: PluginFile, old: Unit, new: Unit) -> Iterator[Breach]:
+        if self.checks and isinstance(old, Process) and isinstance(new, Process):
+            breaches: list[Breach] = []
+            new = replace(new, blocks=without_checks(old.blocks, new.blocks, self.checks, breaches))
+            yield from breaches
         result = compare(
             Side(old_file.document, old, self.old_world), Side(new_file.document, new, self.new_world)
         )

@@ -1,6 +1,6 @@
 """What a fix says that it changes. Each claim is about one node of the file as it was, and excuses nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -48,6 +48,14 @@ class MovedQuestion(Claim):
     """A slot is now asked for before these activities, which only look things up."""
 
     passes: Sequence[Node]
+
+
+@dataclass(frozen=True)
+class AddedCheck(Claim):
+    """Just before this block, a new decision asks for its slots, and on some values says why and stops."""
+
+    stops: Sequence[Mapping[str, Value]]
+    passes: Sequence[Mapping[str, Value]]
 
 
 @dataclass(frozen=True)

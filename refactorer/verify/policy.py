@@ -1,11 +1,9 @@
 """The policy claim: the rule that was written is run on the values that the description speaks of."""
 
 import contextlib
-import re
 from collections.abc import Iterator, Sequence
 
-from refactorer.english.patterns import plain
-from refactorer.english.quantities import read_quantity
+from refactorer.english.tokens import tokenize
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.mappers import Expression
 from refactorer.expr.printer import print_expression
@@ -194,9 +192,7 @@ def _compared_with(slot_name: str, terms: Terms) -> list[str]:
 
 
 def _numbers(text: str) -> set[float]:
-    text = re.sub(r"(?m)^\s*[0-9]{1,2}[.)] ", "", plain(text))  # a numbered list's own numbers
-    starts = (match.start() for match in re.finditer(r"(?<![\w.,'$€£₹])(?:(?<![\w-])-)?[$€£₹]?[0-9]", text))
-    return {quantity.value for start in starts if (quantity := read_quantity(text, start))}
+    return {each.value for each in tokenize(text) if each.word == "<number>" and not each.text.isalpha()}
 
 
 def _shown(value: Value) -> str:

@@ -38,7 +38,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule, Severity
-from refactorer.english.instructions.instruction import read_instruction
+from refactorer.english.instructions import read_instruction
 from refactorer.expr.mappers import (
     INSTRUCTION_KEYS,
     NEVER_TEXT,

@@ -22,7 +22,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context, Finding, Rule, Severity
-from refactorer.errors import did_you_mean, nearest
+from refactorer.errors import did_you_mean, nearest, one_slip_from
 from refactorer.expr.mappers import Mapper
 from refactorer.expr.references import PLATFORM_ROOTS, references
 from refactorer.model.compound import CompoundAction, Step, walk_steps
@@ -148,7 +148,11 @@ def _mistyped_roots(context: Context) -> Iterator[Finding]:
             if node is None or each.maybe_local or len(each.path) < 2 or root in keys or root == "value":
                 continue
             known = {*PLATFORM_ROOTS, *scopes.get(mapper, loop_names)}
-            if root == "meta_info" and _is_a_slip(str(each.path[1]), "user"):
+            if (
+                root == "meta_info"
+                and each.path[1] != "user"
+                and one_slip_from(str(each.path[1]).lower(), ["user"])
+            ):
                 yield Finding(
                     node, f"`meta_info` has no `{each.path[1]}`, so this is null. Write `meta_info.user`."
                 )
@@ -157,18 +161,13 @@ def _mistyped_roots(context: Context) -> Iterator[Finding]:
                     node,
                     f"`{root}` is only known inside its loop. Read the loop's output under `data` instead.",
                 )
-            elif root not in known and (meant := [name for name in sorted(known) if _is_a_slip(root, name)]):
+            elif root not in known and (
+                meant := one_slip_from(root.lower(), (each for each in known if len(each) > 2))
+            ):
                 yield Finding(
                     node,
-                    f"Nothing is named `{root}` (did you mean `{meant[0]}`?), so this is null. Correct it.",
+                    f"Nothing is named `{root}` (did you mean `{meant}`?), so this is null. Correct it.",
                 )
-
-
-def _is_a_slip(written: str, meant: str) -> bool:
-    """In case, in the order of the letters, or by one letter left out or added."""
-    short, long = sorted((written.lower(), meant), key=len)
-    lacks_one = any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
-    return written != meant and len(meant) > 2 and (lacks_one or sorted(short) == sorted(long))
 
 
 def _absent_field(context: Context, read: "Read") -> Iterator[Finding]:

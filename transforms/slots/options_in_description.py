@@ -38,8 +38,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule
-from refactorer.english.descriptions.constraints import OneOf
-from refactorer.english.descriptions.residue import trimmed
+from refactorer.english.constraints import OneOf
 from refactorer.expr.mappers import Mapper, Prose, Unparsed, expression, walk_mapper
 from refactorer.expr.printer import print_expression
 from refactorer.expr.references import references
@@ -51,6 +50,7 @@ from refactorer.policies.claims import rewording_claim
 from refactorer.policies.defaults import whole_option
 from refactorer.policies.doubts import doubts_about
 from refactorer.policies.extraction import Extraction, existing_rule, extract
+from refactorer.policies.residue import trimmed
 from refactorer.policies.slots import described_slots, moved_out
 from refactorer.policies.witnesses import constant_of
 from refactorer.policies.writer import conjuncts
@@ -67,8 +67,8 @@ _RISK = Reason(
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for process, slot, description in described_slots(context.file):
-        if slot.element_type or not re.search(r"[,|\n]|\bor\b", description, re.IGNORECASE):
+    for process, slot, _ in described_slots(context.file):
+        if slot.element_type:
             continue
         extraction = extract(slot, context.file.mappers, context.settings.utc_offsets)
         choice = next(iter(extraction.enforced)) if len(extraction.enforced) == 1 else None
@@ -98,14 +98,14 @@ def _fix(context: Context, process: Process, extraction: Extraction, choice: One
         for value in choice.values
     ]
     settings: dict[str, Draft] = {"resolver": {"options": options}, **_fallback(slot)}
-    text = trimmed(slot.description.value, extraction.readings, extraction.is_carried, drops_lists=True)
+    text = trimmed(slot.description.value, extraction.topic.clauses, extraction.spent(drops_lists=True))
     edits, saving = moved_out(slot, text, settings)
     standing = Cost.exactly(count_output([str(value) for value in choice.values]))
     return Fix(
         title=f"Offer the {len(options)} values of `{slot.name}` through a static resolver",
         edits=[*edits, *_policy_removal(extraction, choice), *_reader_edits(context, process, slot)],
         saving=replace(saving, after=saving.after + standing),
-        risks=[_RISK, *doubts_about(slot), *companions.doubts],
+        risks=[_RISK, *doubts_about(extraction), *companions.doubts],
         notes=[f"Outside this file, read `data.{slot.name}.value`."]
         * (process.is_fragment or not process.blocks),
         claims=[

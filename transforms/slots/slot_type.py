@@ -16,17 +16,11 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from refactorer.engine.rules import Context, Finding, Rule
-from refactorer.english.patterns import after, mentions
+from refactorer.english.vocabulary import first_phrase, phrase_at, phrases
 from refactorer.english.words import nouns
 from refactorer.errors import nearest
 
-_PEOPLE = frozenset(
-    nouns(
-        "manager assignee approver attendee recipient organizer requester colleague coworker teammate employee reviewer delegate"
-    )
-)
 _TYPES = ("string", "integer", "number", "boolean")
-_NUMBERS = frozenset(nouns("count quantity qty amount headcount total"))
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -41,18 +35,14 @@ def check(context: Context) -> Iterator[Finding]:
             )
         if written != "string" or slot.has_resolver:
             continue
-        name, text = nouns(slot.name) or ("",), slot.description.value if slot.description else ""
+        name, text = nouns(slot.name) or ("",), nouns(slot.description.value if slot.description else "")
         head = name[-2] if len(name) > 1 and name[-1] in ("name", "email") else name[-1]
-        if head in _PEOPLE and not mentions(
-            "external|outside|customer|vendor|guest|new hire|candidate", text
-        ):
+        if head in phrases("COLLEAGUE") and not first_phrase("OUTSIDER", text):
             cure = (
                 "The `User` type finds them in the directory; its readers then need `.email_addr` or the like"
             )
             yield Finding(slot.node, f"`{slot.name}` collects people as text. {cure}.", "info")
-        elif not slot.element_type and (
-            name[-1] in _NUMBERS or after("(?:the )?number of|how many", text, 0)
-        ):
+        elif not slot.element_type and (name[-1] in phrases("QUANTITY") or phrase_at("HOW_MANY", text)):
             cure = "As an `integer` or a `number` it is converted for you, and a policy can limit it"
             yield Finding(slot.node, f"`{slot.name}` collects a number as text. {cure}.", "info")
 

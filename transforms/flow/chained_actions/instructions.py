@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from refactorer.english.instructions.instruction import read_instruction
-from refactorer.english.instructions.tone import is_about_manner
+from refactorer.english.instructions import is_about_manner, read_instruction
 from refactorer.english.words import listed
 from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, literal_text
 from refactorer.workspace.risks import Reason, Risk

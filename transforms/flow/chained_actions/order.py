@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import networkx as nx
 
 from refactorer.engine.rules import Context
-from refactorer.english.promises import says_an_order
+from refactorer.english.purposes import says_an_order
 from refactorer.english.words import listed
 from refactorer.expr.mappers import INSTRUCTION_KEYS
 from refactorer.expr.references import references

@@ -51,7 +51,7 @@ from functools import partial
 from itertools import islice, product
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule
-from refactorer.english.instructions.instruction import read_instruction
+from refactorer.english.instructions import read_instruction
 from refactorer.english.words import listed
 from refactorer.expr.mappers import INSTRUCTION_KEYS, Fields, literal_text
 from refactorer.expr.projection import EACH, print_field_path
@@ -108,10 +108,6 @@ def _fix(site: Site, keys: DataPath, holder: Fields, text: str, picks: Mapping[s
         except NotASelection as guess:
             wrong_guesses.add(guess.origin)
             continue
-        if read_instruction(instruction.rest, wrong_guesses=range(len(text))).selections:
-            raise CannotRewrite(
-                "its wording on style is tangled with the fields. Give each a sentence of its own"
-            )
         return selection_fix(site, keys, holder, instruction, choices)
     return None
 

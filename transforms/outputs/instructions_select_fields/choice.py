@@ -3,12 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from refactorer.english.instructions.instruction import Instruction, Selection
-from refactorer.english.instructions.phrases import QUESTION, SELECTING, is_narrowed
-from refactorer.english.instructions.queries import content_words
-from refactorer.english.instructions.vocabulary import terms
-from refactorer.english.patterns import after
-from refactorer.english.sentences import quoted
+from refactorer.english.instructions import Instruction, Selection, is_narrowed
+from refactorer.english.synonyms import content_words, terms
+from refactorer.english.vocabulary import phrase_at, phrases
 from refactorer.english.words import listed
 from refactorer.errors import did_you_mean
 from refactorer.expr.mappers import Mapper, is_only_instructions
@@ -16,6 +13,7 @@ from refactorer.expr.projection import print_field_path, values_at
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.fields.index import Fields
+from refactorer.fields.mentions import last_key
 from refactorer.fields.resolution import Match, resolve
 from refactorer.fields.sources import keys_for, plain_path, shown_parts
 from refactorer.model.failed_replies import failure_keys
@@ -23,10 +21,10 @@ from refactorer.model.privacy import described_field
 from refactorer.model.record_keys import record_key_in
 from refactorer.outputs.sites import Reply, Site
 from refactorer.source.nodes import Node
-from refactorer.workspace.risks import Reason, Risk
+from refactorer.workspace.risks import Reason
 
 from .doubts import doubts_about, doubts_about_meaning, doubts_from_other_texts, is_a_loose_match
-from .remaining_text import needed_elsewhere, unmet_needs, unread_sentences
+from .remaining_text import needed_elsewhere, needs_of_the_rest
 
 
 class NotASelection(Exception):
@@ -89,8 +87,15 @@ def choose(
                 f"it may be about {listed([f'`{each.action}`' for each in complete], 'or')}. Map the fields by hand"
             )
         nearest = list(_nearest_answers(answers, selection.excludes))
-        is_mostly_missing = 2 * sum(bool(match.candidates) for _, match in nearest) <= len(nearest)
-        if selection.is_guess and (is_mostly_missing or _opens_with_a_verb(nearest[0][1])):
+        is_mostly_missing = not nearest or 2 * sum(bool(match.candidates) for _, match in nearest) <= len(
+            nearest
+        )
+        is_of_records = (
+            len(selection.items) == 1
+            and not selection.scope
+            and _names_the_records(selection.items[0].text, sampled[0])
+        )
+        if is_of_records or (selection.is_guess and (is_mostly_missing or _opens_with_a_verb(nearest[0][1]))):
             raise NotASelection(selection)
         for index, match in nearest:
             is_scope = match.words == selection.scope
@@ -111,7 +116,7 @@ def choose(
                 )
                 continue
             match = replace(match, candidates=visible)
-            if is_narrowed(match.words) and any(each.kind == "flag" for each in visible):
+            if is_narrowed(match.words.split()) and any(each.kind == "flag" for each in visible):
                 raise CannotRewrite(
                     f"“{match.words}” picks records, and not a field. Filter them with `FILTER():`, by hand"
                 )
@@ -126,22 +131,12 @@ def choose(
             else:
                 problems.append(_problem(match))
                 open_questions.append(match)
-    for index, fields in sampled.items():
-        if found[index] and not problems:
-            problems += unmet_needs(instruction, fields, found[index])
     if problems:
         raise Unsettled(
             f"{'; '.join(problems)}. Name the fields with `# refactor: keep ...` above it", open_questions
         )
-    unread = unread_sentences(
-        instruction, list(sampled.values()), [each for matches in found.values() for each in matches]
-    )
-    doubts = [
-        Reason(Risk.unread_text, f"{quoted(each)} stays, and may need a field that is now hidden")
-        for each in unread[:2]
-    ]
     return [
-        _choice(site, node, replies[index], sampled[index], matches, instruction, doubts)
+        _choice(site, node, replies[index], sampled[index], matches, instruction)
         for index, matches in found.items()
         if matches
     ]
@@ -154,21 +149,19 @@ def _choice(
     fields: Fields,
     matches: Sequence[Match],
     instruction: Instruction,
-    doubts: Sequence[Reason],
 ) -> Choice:
     chosen = [each.candidates[0] for each in matches]
     # With "everything except", a field that is not chosen is one that the model was told not to show.
     is_forbidden = all(selection.excludes for selection in instruction.selections)
-    named, hinted = (
-        [each.path for each in found if _is_visible(site, reply, each.path) and not is_forbidden]
-        for found in needed_elsewhere(site, node, fields, chosen)
-    )
-    if any(record_key_in(fields.by_path[()].values[0], path) is not None for path in (*named, *hinted)):
+    for_the_rest, doubts = needs_of_the_rest(instruction, fields, matches)
+    elsewhere = () if is_forbidden else needed_elsewhere(site, node, fields, chosen)
+    needed = [each.path for each in (*for_the_rest, *elsewhere) if _is_visible(site, reply, each.path)]
+    if any(record_key_in(fields.by_path[()].values[0], path) is not None for path in needed):
         raise CannotRewrite(
             "other text needs a field under a key that is one record's id. Map the fields by hand"
         )
     paths = [each.path for each in chosen]
-    kept = [*paths, *named, *hinted]
+    kept = [*paths, *needed]
     return Choice(
         reply,
         fields.record,
@@ -179,8 +172,7 @@ def _choice(
             if each.words and each.words != (path := print_field_path(each.candidates[0].path))
         ],
         [
-            *named,
-            *hinted,
+            *needed,
             *((key,) for key in _keys_of_other_outcomes(reply, paths) if _is_visible(site, reply, (key,))),
         ],
         [
@@ -208,9 +200,23 @@ def _is_visible(site: Site, reply: Reply, path: DataPath) -> bool:
     return is_only_instructions(mapper) or keys_for(mapper, (*reply.root, *path)) is not None
 
 
+def _names_the_records(words: str, fields: Fields) -> bool:
+    """As in "show only the open tickets"."""
+    if " of " in words:
+        return False
+    return (
+        not {*fields.record_words(fields.record), *phrases("ANY_RECORD")}.isdisjoint(
+            content_words(words)[-1:]
+        )
+        and fields.vocabulary.isdisjoint(content_words(words)[-1:])
+    ) or content_words(words)[-1:] == terms(last_key(fields.record[:-1]))[-1:]
+
+
 def _opens_with_a_verb(first: Match) -> bool:
     """In "Mask account numbers and IBANs", the word that matches nothing says what to do with them."""
-    is_known = after(f"{QUESTION}|{SELECTING}", first.words, 0) is not None
+    is_known = any(
+        phrase_at(each, first.words.lower().split()) for each in ("QUESTION", "SELECTS", "DETERMINER")
+    )
     return is_a_loose_match(first) and first.words[:1].isupper() and not is_known
 
 

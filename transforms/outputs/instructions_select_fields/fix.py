@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from refactorer.engine.rules import Fix
-from refactorer.english.instructions.instruction import Instruction
+from refactorer.english.instructions import Instruction
 from refactorer.english.words import counted, listed, words
 from refactorer.expr.mappers import (
     INSTRUCTION_KEYS,
@@ -52,11 +52,12 @@ def selection_fix(
     edits += [Remove(part.node) for part in narrowing.dropped.values() if part.node]
     # The words that select may only go if the mapper now does what they said.
     is_carried = bool(site.keep) or not _shows_more(after, selected, keys[:-1])
-    if is_carried:
+    if is_carried and instruction.selecting:
         del fields[key]
         added |= {key: expression(Text(" ".join(instruction.rest.split())))} if instruction.rest else {}
-        edits += [Remove(old.node), *(directive.removal for directive in site.keep_directives)]
+        edits.append(Remove(old.node))
         after = with_parts(site.output_mapper, {**narrowing.new, holder: Fields({**fields, **added})})
+    edits += (directive.removal for directive in site.keep_directives)
     edits += (Insert(old.node, to_draft(new), name) for name, new in added.items())
     if not edits:
         return None

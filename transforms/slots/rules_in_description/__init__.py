@@ -51,6 +51,7 @@ from refactorer.policies.extraction import extract
 from refactorer.policies.slots import LONGEST_DESCRIPTION, mappers_around
 from refactorer.source.scalars import source_span
 
+from .across_slots import across_slots
 from .fix import policy_fix
 from .leftovers import leftovers
 
@@ -77,8 +78,9 @@ def _check_slot(context: Context, process: Process, slot: Slot) -> Iterator[Find
             f"The description of `{slot.name}` states rules {fault}, and the model reads them on every turn."
         )
         yield Finding(description, message, fix=fix)
-    for reading, message in leftovers(extraction, process.slots):
-        span = source_span(context.file.document, description, reading.sentence.start, reading.sentence.end)
+    yield from across_slots(context, process, extraction)
+    for clause, message in leftovers(extraction):
+        span = source_span(context.file.document, description, clause.sentence.start, clause.sentence.end)
         yield Finding(description, message, "info", span=span)
 
 

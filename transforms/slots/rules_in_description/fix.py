@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import reduce
 
 from refactorer.engine.rules import Fix
-from refactorer.english.descriptions.constraints import TimeBound
-from refactorer.english.descriptions.messages import error_message, time_hint
-from refactorer.english.descriptions.residue import trimmed
+from refactorer.english.constraints import TimeBound
 from refactorer.expr.printer import print_conjunct, print_expression
 from refactorer.expr.tree import Binary, Expr, Number, Text
 from refactorer.model.slots import Slot
 from refactorer.policies.claims import policy_claim, rewording_claim
 from refactorer.policies.doubts import doubts_about
 from refactorer.policies.extraction import Extraction, existing_rule
+from refactorer.policies.messages import error_message, time_hint
+from refactorer.policies.residue import trimmed
 from refactorer.policies.witnesses import constant_of
 from refactorer.policies.writer import IS_NULL, all_of, conjuncts, tidied
 from refactorer.source.edits import Draft, Edit, Insert, Set, Wrapped
@@ -40,7 +40,7 @@ def policy_fix(extraction: Extraction, doubts: Sequence[Reason]) -> Fix | None:
         Cost.exactly(count_text(before)), Cost.exactly(count_text(after if edits else before)), "counted"
     )
     claims = [policy_claim(extraction), rewording_claim(extraction, [hint])]
-    risks = [*doubts_about(slot), *doubts]
+    risks = [*doubts_about(extraction), *doubts]
     if not extraction.new:
         title = f"Drop the rules that the policy of `{slot.name}` already enforces"
         return Fix(title, edits, saving, risks=risks, claims=claims) if edits else None
@@ -74,11 +74,9 @@ def policy_fix(extraction: Extraction, doubts: Sequence[Reason]) -> Fix | None:
 def _shorter_description(extraction: Extraction, description: str) -> tuple[str, str]:
     """With the hint that is added to it. A limit that the rule only comes close to stays, in the fewest words."""
     hints = [extraction.assumed_format.hint] if extraction.assumed_format else []
+    clauses = extraction.topic.clauses
     options = [
-        (
-            trimmed(description, extraction.readings, extraction.is_carried_exactly, "".join(hints)),
-            "".join(hints),
-        )
+        (trimmed(description, clauses, extraction.spent(is_exact=True), "".join(hints)), "".join(hints))
     ]
     loose = [
         each
@@ -87,7 +85,7 @@ def _shorter_description(extraction: Extraction, description: str) -> tuple[str,
     ]
     if loose and set(loose) <= set(extraction.new) and len({each.side for each in loose}) == len(loose):
         hint = ". ".join([*hints, time_hint(loose, extraction.topic.has_time_of_day)])
-        options.append((trimmed(description, extraction.readings, extraction.is_carried, hint), hint))
+        options.append((trimmed(description, clauses, extraction.spent(), hint), hint))
     return min(options, key=lambda option: len(option[0]))
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from refactorer.english.descriptions.constraints import Bound, Constraint, TimeBound
+from refactorer.english.constraints import Bound, Constraint, TimeBound
 from refactorer.english.words import counted
 from refactorer.expr.tree import Expr
 from refactorer.expr.values import Value

@@ -1,0 +1,4 @@
+- {name: day, data_type: string, description: The day to print., fallback: '$FORMAT_TIME($TIME(), "%Y-%m-%d")'}
+- {name: printer, data_type: string, description: Default printer for the floor.}
+- {name: minutes, data_type: integer, description: How long to hold it in minutes. Defaults to 2 hours.}
+- {name: tray, data_type: integer, description: "The tray. For letters, the default is 2."}

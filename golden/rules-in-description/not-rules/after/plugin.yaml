@@ -1,0 +1,4 @@
+- {name: team, data_type: string, description: "The team, e.g. Sales, Legal or Support."}
+- {name: limit, data_type: integer, description: "How many to list. Must be at least 5, or 0 for no limit.", validation_policy: {rule: value == 0 OR value >= 5, error_message: "The limit must be at least 5, or 0."}}
+- {name: total, data_type: number, description: "The claim's total. Claims over $500 must be approved by a director."}
+- {name: start, data_type: string, description: "The first day. Must be at least 3 business days from now."}

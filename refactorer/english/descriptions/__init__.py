@@ -1,1 +1,0 @@
-"""Reads a slot's description as clauses, and the constraints that they state."""

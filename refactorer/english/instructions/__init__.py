@@ -1,1 +1,0 @@
-"""Reads an instruction to the model: the fields that it selects, and the rest."""
