@@ -4,7 +4,7 @@ import pytest
 
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.parser import parse_expression
-from refactorer.transforms.slots.rules_in_description import across_slots
+from refactorer_transforms.slots.rules_in_description.across_slots import _Check
 
 START = {"name": "start_date", "data_type": "string", "description": "First day off, in YYYY-MM-DD format."}
 ALLOW = "--select", "rules-in-description", "--allow", "changes-dialogue"
@@ -40,6 +40,7 @@ def test_the_decision_comes_before_the_first_activity_that_has_both(workspace):
     assert decision["required_slots"] == ["end_date"]
     days = ["2031-03-01", "2031-03-02", "2031-03-31", "2031-04-01"]
     assert [stops(decision, start_date=days[0], end_date=each) for each in days] == [True, False, False, True]
+    assert "Before `get_end_date`, add this decision policy" in workspace.text(".refactor/steps.md")
     assert workspace.report("apply", *ALLOW)["files"] == []
 
 
@@ -85,7 +86,7 @@ def test_what_cannot_be_compared_is_reported_with_its_cause(slot, cause, workspa
 
 @pytest.mark.parametrize("condition", ["TRUE", "FALSE"])
 def test_the_claim_refuses_a_decision_that_stops_the_wrong_values(condition, workspace, monkeypatch):
-    monkeypatch.setattr(across_slots._Check, "condition", condition)
+    monkeypatch.setattr(_Check, "condition", condition)
     write(workspace, START, end_date("Must be after the start date."))
     workspace.run("apply", *ALLOW)
     assert "decision_policy" not in workspace.text("p.yaml")

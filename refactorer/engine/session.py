@@ -103,7 +103,10 @@ class Session:
         entries += (*made_elsewhere, *left_elsewhere)
         context = fixer.context
         changes = [
-            FileChange(path, self.snapshot.read(path), other.document.to_bytes())
+            # A file that has appeared since its name was chosen is another run's, and must not be replaced.
+            FileChange(
+                path, None if path in fixer.created else self.snapshot.read(path), other.document.to_bytes()
+            )
             for path, other in {**fixer.created, **fixer.others}.items()
         ]
         result = fixer.context.file.document

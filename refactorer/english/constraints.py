@@ -69,6 +69,7 @@ class Unchecked:
     """It is understood, but no rule is written for it, so its words stay unless the slot's type says as much."""
 
     name: str
+    step: int | float = 0  # of which the value is a multiple
 
 
 Constraint: TypeAlias = Bound | Excluded | OneOf | Pattern | TimeBound | Relative | Unchecked

@@ -20,19 +20,13 @@ _PREDICATES: dict[str, Callable[[Part], Predicate]] = {
     **dict.fromkeys(("choice", "bare_choice"), shapes.choice),
     **{
         each.__name__.rstrip("_"): each
-        for each in (limits.size, limits.window, limits.recent, limits.era, limits.notice)
-    },
-    **{
-        each.__name__.rstrip("_"): each
-        for each in (limits.sign, limits.empty, limits.multiple, limits.both_ends, limits.type_, shapes.truth)
-    },
-    **{
-        each.__name__.rstrip("_"): each
-        for each in (shapes.format_, shapes.template, shapes.affix, shapes.shape)
-    },
-    **{
-        each.__name__: each
-        for each in (shapes.only, shapes.edge, shapes.contains, shapes.case, shapes.domain)
+        for family in (
+            (limits.size, limits.window, limits.recent, limits.era, limits.notice, limits.sign, limits.empty),
+            (limits.multiple, limits.both_ends, limits.type_, shapes.truth, shapes.format_, shapes.template),
+            (shapes.affix, shapes.shape, shapes.groups, shapes.only, shapes.edge, shapes.contains),
+            (shapes.case, shapes.domain),
+        )
+        for each in family
     },
 }
 _RULES = ("rule", "allowed", "described", "opening", "embedded", "loosely_required", "loosely_denied")
@@ -227,6 +221,8 @@ def _clause(clause: Clause, part: Part, previous: Clause | None) -> Clause:
         and (written(clause.tokens).isupper() or clause.words[1] == "is")
     ):
         raise Unreadable  # "EU is different" names no value
+    if part.name == "special" and "is not" in " ".join(clause.words[:3]):
+        raise Unreadable
     if part.name == "ask_again":
         return replace(clause, kind=Kind.ask_again, constraints=_demanded(part))
     if part.name in _RULES:
@@ -257,13 +253,14 @@ def rule_meanings() -> Meanings:
         "letters": _check_capitals,
         "calm": _check_calm,
         "news": _check_calm,
+        "occasion": _check_occasion,
         "ask_again": _demanded,
         **dict.fromkeys(_RULES, _stated),
     }
 
 
 def _check_capitals(letters: Part) -> None:
-    if not letters.written.isupper():
+    if not letters.written.isupper() or letters.words[0] in phrases("CASE", "EACH"):
         raise Unreadable
 
 
@@ -271,6 +268,15 @@ def _check_calm(words: Part) -> None:
     """A lone capital, as in "the V on visitor badges", is a part of a value."""
     if any(
         len(each.text) == 1 and each.text.isupper() and each.word not in ("a", "i") for each in words.tokens
+    ):
+        raise Unreadable
+
+
+def _check_occasion(occasion: Part) -> None:
+    """ "For SCTASK tickets, ..." shows a value that the rule may not know."""
+    if (
+        any(each.text.isupper() and each.word != "i" for each in occasion.tokens)
+        and not occasion.written.isupper()
     ):
         raise Unreadable
 

@@ -147,7 +147,8 @@ class _Reader:
                 for is_bar, run in groupby(tokens, key=lambda each: each.word in ("|", "-", ":"))
                 if not is_bar
             ]
-            self._add_to_template(whole, list(map(Item, cells)))
+            is_the_header = not self.clauses or self.clauses[-1].tokens[0].word != "|"
+            self._add_to_template(whole, list(map(Item, cells * is_the_header)))
         elif self.heading and sentence.starts_a_line and (line := self._listed(sentence)):
             self.heading[0].items += _items(line)
             is_fused = self.clauses[self.heading[1]].is_fused or _has_a_look(line)
@@ -262,7 +263,17 @@ class _Reader:
             selection.adds_only |= is_conditional and not selection.is_of_some
             self.selections.append(selection)
             self.heading = None if selection.items else (selection, len(self.clauses))
-            is_fused = has_a_look or is_conditional or _has_a_look(part) or blank.joint[-1:] == (":",)
+            # "Each unpaid invoice" also says which records.
+            is_narrow = (
+                any(
+                    word not in phrases("SORT_OF", "ANY_RECORD", "EMPTY_WORD")
+                    for word in terms(selection.scope)[1:]
+                )
+                and not selection.excludes
+            )
+            is_fused = (
+                has_a_look or is_conditional or is_narrow or _has_a_look(part) or blank.joint[-1:] == (":",)
+            )
             return replace(clause, kind=Kind.selection, is_fused=is_fused)
         end = next((at for at, word in enumerate(words) if at and word in _JOINTS), len(words))
         return _unread(replace(blank, tokens=blank.tokens[:end]))
@@ -284,7 +295,7 @@ def _has_a_look(part: Part) -> bool:
     )
 
 
-def _items(listed: Part) -> Iterator[Item]:
+def _items(listed: Part, is_addressed: bool = False) -> Iterator[Item]:
     for before, part in zip([None, *listed.parts], listed.parts, strict=False):
         if part.name == "item":
             own = [
@@ -298,6 +309,11 @@ def _items(listed: Part) -> Iterator[Item]:
                 phrase_at(each, words_of(own), audience) for each in ("DETERMINER", "QUESTION", "ONLY")
             )
             own = own[audience * is_told :]
+            if is_addressed and before is None and "the" in words_of(own)[1:4]:
+                second = words_of(own).index("the", 1)  # "give the new hire the number"
+                barred = phrases("FUNCTION_WORD", "NAMES_A_CLAUSE", "IS")
+                is_an_audience = barred.isdisjoint(words_of(own)[:second])
+                own = own[second * (is_an_audience and not phrase_at("QUESTION", words_of(own))) :]
             yield Item(
                 own[own[0].word in phrases("ONLY") :] or own,
                 before.words[-1] if before else "",
@@ -307,7 +323,10 @@ def _items(listed: Part) -> Iterator[Item]:
 
 def _selection(part: Part, tail: Sequence[str] | bool) -> Selection | None:
     """None if the words say how to show something, or which records. `tail` holds the words that run on after it."""
-    items = [item for each in part.all("items") for item in _items(each)]
+    is_addressed = any(
+        each.words[0] in ("tell", "give", "show") for each in part.all("SELECTS")
+    ) and not part.get("AUDIENCE")
+    items = [item for each in part.all("items") for item in _items(each, is_addressed)]
     scopes = [written(each.tokens[len(each["SCOPE"].tokens) :]) or "each" for each in part.all("scope")]
     selection = Selection(items, scopes[-1] if scopes else "", excludes=part.name == "exclusion")
     if selection.excludes:
@@ -337,7 +356,11 @@ def _selection(part: Part, tail: Sequence[str] | bool) -> Selection | None:
         elif any(each.words[0] == "its" for each in items[1:]):
             selection.alias = " ".join(first.words[1:at])
     is_exclusive = not {"only", "just"}.isdisjoint(part.words) or bool(part.get("ENOUGH", "label"))
-    is_a_heading = not items and part.words[-1] == ":" and part.name == "selection"
+    is_a_heading = (
+        not items
+        and (part.words[-1] == ":" or (part.parts[0].name == "scope" and not tail))
+        and part.name == "selection"
+    )
     is_filtered = isinstance(tail, Sequence) and bool(phrase_at("FILTERS", tail))
     is_an_order = bool(items and part.get("AUDIENCE")) and items[0].words[0] == "to"  # "tell them to call"
     if (

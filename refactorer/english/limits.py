@@ -163,7 +163,7 @@ def notice(part: Part) -> Predicate:
 
 def multiple(part: Part) -> Predicate:
     step = _bound(part["amount"], "min", False).limit
-    return Predicate((Unchecked(f"a multiple of {step}"),))
+    return Predicate((Unchecked(f"a multiple of {step}", step),))
 
 
 def sign(part: Part) -> Predicate:

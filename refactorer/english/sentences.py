@@ -1,12 +1,15 @@
 """Splits text into sentences and bullet points, by offset, so that the rest can stay word for word."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from refactorer.english.tokens import Token, tokenize
+from refactorer.english.tokens import EMOJI, Token, tokenize
 from refactorer.english.vocabulary import phrases
 
+_MARKS_BEFORE = re.compile(f"(?:[*\\[]|{EMOJI} ?)+$")
 _LONGEST_QUOTE = 90
+_SHORTEST_WRAPPED_LINE = 40
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,15 @@ def split_sentences(text: str) -> list[Sentence]:
 
 def _sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sentence]:
     own: list[Token] = []
-    bullet, starts_a_line, depth = None, True, 0
+    bullet, starts_a_line, depth, line_start = None, True, 0, 0
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         is_a_stop = (
             token.word in (".", "!", "?") or (token.text == ".." and not (following and following.value))
         ) and not depth
         is_a_break = token.word == "<newline>" and (
-            not own or _ends_the_line(own[-1], following, bool(bullet))
+            not own or _ends_the_line(own[-1], following, bool(bullet), token.start - line_start)
         )
+        line_start = token.end if token.word == "<newline>" else line_start
         is_unstopped = (
             bool(own)
             and token.text in phrases("STARTS_A_SENTENCE")
@@ -53,11 +57,11 @@ def _sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sentence]:
         yield _sentence(text, own, bullet, None, starts_a_line)
 
 
-def _ends_the_line(last: Token, following: Token | None, is_a_bullet: bool) -> bool:
+def _ends_the_line(last: Token, following: Token | None, is_a_bullet: bool, length: int) -> bool:
     """A line break alone may be only wrapping."""
     if following is None or following.word in ("<newline>", "<bullet>", "|") or last.word == "|":
         return True
-    is_new = following.text[:1].isupper() and not following.is_quoted
+    is_new = (following.text[:1].isupper() and not following.is_quoted) or length < _SHORTEST_WRAPPED_LINE
     return last.word == ":" or (
         _may_end(last) and (is_new or (is_a_bullet and following.start == last.end + 1))
     )
@@ -70,10 +74,9 @@ def _may_end(token: Token) -> bool:
 def _sentence(
     text: str, tokens: Sequence[Token], bullet: Token | None, stop: Token | None, starts_a_line: bool
 ) -> Sentence:
-    """Marks for bold text and links belong to the words that they are on."""
+    """Emoji, and marks for bold text and links, belong to the words that they are on."""
     start, end = tokens[0].start, stop.start if stop else tokens[-1].end
-    while start and text[start - 1] in "*[":
-        start -= 1
+    start -= len(match[0]) if (match := _MARKS_BEFORE.search(text, max(0, start - 12), start)) else 0
     after = stop.end if stop else end
     while after < len(text) and text[after] in "*.!?":
         after += 1

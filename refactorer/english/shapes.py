@@ -81,18 +81,32 @@ def shape(part: Part) -> Predicate:
             f"{regex}[{characters}]{repeat}",
             good + characters[0].replace("0", "1") * (counts or [1])[0],
         )
-        names.append(" ".join(str(token.text) for token in piece.tokens))
+        names.append(piece.written)
     joints = [each.words for each in part.all("THEN")]
     # "Letters and digits" is a set, and no order.
     if all(each["character"].get("SYMBOL") for each in part.all("counted")) or (
         joints == [("and",)]
         and not (
-            (part.get("literal") or len(names) > 2)
+            ((part.get("literal") and not names[0].islower()) or len(names) > 2)
             and all(each.get("number") for each in part.all("counted"))
         )
     ):
         raise Unreadable
     return Predicate((shaped(f"^{regex}$", f"be {' followed by '.join(names)}", good),))
+
+
+def groups(part: Part) -> Predicate:
+    """Of "three numbers separated by dots", and of "six pairs of hex digits with colons between"."""
+    count, *size = (int(each.tokens[0].value) for each in part.all("number"))
+    characters, separator = map(character_class, part.all("character"))
+    size = [2] if part.get("GROUP") and part["GROUP"].meaning == "pair" else size
+    is_of_several = bool(part.get("GROUP")) or "numbers" in part.words
+    if not (1 < count < 20 and is_of_several and len(separator) == 1 and max(size, default=0) < 200):
+        raise Unreadable
+    group = f"[{characters}]" + (f"{{{size[0]}}}" if size else "+")
+    regex = f"^{group}({escaped(separator)}{group}){{{count - 1}}}$"
+    good = separator.join([characters[0] * (size or [1])[0]] * count)
+    return Predicate((shaped(regex, f"be {part.written.lower()}", good),))
 
 
 def only(part: Part) -> Predicate:
@@ -139,7 +153,7 @@ def truth(part: Part) -> Predicate:
 
 def choice(part: Part) -> Predicate:
     values = part["values"].get("slashed") or part["values"]
-    is_announced = part.name == "choice" or not {"either", "only"}.isdisjoint(part.words)
+    is_announced = part.name == "choice" or not {"either", "only", "these"}.isdisjoint(part.words)
     entries, lead = values.all("value"), part.get("list_lead")
     is_quoted = all(each.tokens[0].is_quoted for each in entries)
     is_bare = lead is None and not is_quoted and "|" not in values.words

@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from refactorer.english.vocabulary import entries, phrases
-from refactorer.english.words import nouns, stem
+from refactorer.english.vocabulary import entries, names_at, phrases
+from refactorer.english.words import nouns, singular, stem
+from refactorer.tokens.counting import count_text
 
 Words = tuple[str, ...]
 
 SPELLING_COST = 0.12
 MEANING_COST = 0.4
+_LONGEST_KEY = 40
 
 _RUN_TOGETHER = re.compile(
     r"(?!(?:candi|vali|man|consoli|accommo|proto|sur|over|life|tele|head|sub|en)(?:date|type|name|time|phone|title))([a-z]{3,})(date|time|name|type|count|code|number|phone|email|title)(?<!account)(?<!discount)"
@@ -20,8 +22,22 @@ _RUN_TOGETHER = re.compile(
 @lru_cache(maxsize=8192)
 def terms(text: str) -> Words:
     """Singular words, with those that APIs run together (`duedate`) taken apart."""
-    parts = (_RUN_TOGETHER.fullmatch(word) or (word, word, "") for word in nouns(text))
-    return tuple(word for part in parts for word in (part[1], part[2]) if word)
+    return tuple(part for word in nouns(text.replace("%", " percent ")) for part in _parts(word))
+
+
+@lru_cache(maxsize=8192)
+def _parts(word: str) -> Words:
+    if 7 < len(word) <= _LONGEST_KEY and word.isalpha() and not (_is_a_word(word) or names_at([word], 0)):
+        for cut in range(len(word) - 2, 1, -1):
+            if _is_a_word(word[:cut]) and all(map(_is_a_word, rest := _parts(word[cut:]))):
+                return singular(word[:cut]), *rest
+    match = _RUN_TOGETHER.fullmatch(word)
+    return (match[1], match[2]) if match else (word,)
+
+
+def _is_a_word(text: str) -> bool:
+    """The model's tokenizer serves as a dictionary. It also knows most runs of three letters."""
+    return count_text(f" {text}") == 1 if len(text) > 3 else text in phrases("SHORT_WORD")
 
 
 def is_akin(one: str, other: str) -> bool:

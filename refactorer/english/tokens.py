@@ -11,18 +11,19 @@ from refactorer.english.vocabulary import meanings, phrases
 from refactorer.errors import one_slip_from
 from refactorer.tokens.counting import count_text
 
+EMOJI = "[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 _LAYOUT_PART = "(?:yyyy|yy|mmm|mm|dd|hh|ss)"
 _TOKEN = re.compile(
-    rf"""(?P<bullet>^[ \t]*(?:[-*•+]|[0-9]{{1,2}}[.)])[ \t]+|<li>)
+    rf"""(?P<bullet>^[ \t]*(?:[-*•+]|[0-9]{{1,2}}[.)])[ \t]+(?:\[[ x]\][ ])?|^\[[ x]\][ ]|<li>)
     |(?P<newline>\n|<br[ ]?/?>|</?p>)
     |(?P<markup>\*\*|__|^>[ ](?![0-9$€£])|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\w)|^\#+[ ]|</?(?:[biu]|ul|ol|li|em|strong|code)>
-        |\[(?=[^\[\]]{{1,200}}\]\()|\]\([^()\s]{{0,500}}\)|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff])
+        |\[(?=[^\[\]]{{1,200}}\]\()|\]\([^()\s]{{0,500}}\)|{EMOJI})
     |(?P<quote>``[^`]{{1,200}}``|`[^`\n]{{0,200}}`|["“][^"“”\n]{{0,200}}["”]|(?<!\w)['‘][^'’\n]{{0,200}}['’](?!\w))
     |(?P<placeholder>[{{]{{1,2}}[\w .'\[\]-]{{1,60}}[}}]{{1,2}}|<[a-z][\w .'-]{{1,60}}>|(?<![\w\]])\[[a-z][a-z_ ]{{2,40}}\](?!\())
     |(?P<regex>\^\S{{1,200}}\$)
     |(?P<layout>{_LAYOUT_PART}(?:[-/.:T ]?{_LAYOUT_PART})+Z?(?![\w']|[-:/.+]\w))
     |(?P<date>[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}(?![\w:]))
-    |(?P<abbreviation>(?:e\.g|i\.e)\b\.?|(?:eg|ex|approx|incl|excl|vs)\.|(?-i:(?:etc|[Nn]o)\.(?=[ ]?[a-z0-9,)]))|(?:max|min)\.(?=[ ]?[$€£0-9])|e\.164|w/o?(?=[ ]))
+    |(?P<abbreviation>(?:e\.g|i\.e)\b\.?|(?:eg|ex|approx|incl|excl|vs)\.|(?-i:(?:etc|[Nn]o)\.(?=[ ]?[a-z0-9,)]))|(?:max|min)\.(?=[ ]?[$€£0-9])|(?-i:(?:Max|Min|[Ee]st)\.(?=[ ][a-z]))|e\.164|w/o?(?=[ ]))
     |(?P<number>(?<!\w)(?<!(?<!\.)\.)(?:(?P<sign>[-−])|(?<=to[ ])\+)?(?P<currency>[$€£₹])?(?P<digits>[0-9]{{1,15}}(?:[.,'][0-9]{{1,9}}){{0,5}})
         (?P<scale>k|(?-i:M))?(?![\w@]|[.,:][0-9]|/[0-9]+/|-[0-9]+-)(?:[ ]?(?P<symbol>[%$€£]))?)
     |(?P<code>https?://(?:[^\s,;)]*[^\s,;).])?|[\w.+-]{{0,64}}@[\w.-]*\w|(?<!\w)\.[a-z]{{2,5}}\b|(?-i:[A-Za-z]-[A-Za-z])(?!\w)
@@ -90,6 +91,10 @@ def _tokens(match: re.Match[str]) -> Iterator[Token]:
         if whole and whole.lastgroup in ("number", "layout", "regex", "name"):
             token = replace(next(_tokens(whole)), start=token.start, end=token.end)
         yield replace(token, text=inner, is_quoted=True)
+    elif kind == "number" and re.fullmatch(r"[0-9]+(,[0-9]{1,2}){2,}", text):  # "2,4,8"
+        for each in re.finditer("[0-9]+|,", text):
+            place = Token(",", token.start + each.start(), token.start + each.end(), each[0])
+            yield place if each[0] == "," else replace(place, word="<number>", value=int(each[0]))
     elif kind == "number":
         yield _number(token, match)
     elif kind == "code" and text.lower() in phrases("CODE_WORD"):

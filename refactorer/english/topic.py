@@ -136,7 +136,7 @@ class Topic:
     def has_time_of_day(self) -> bool:
         return (
             not self.own_words.isdisjoint(phrases("MOMENT_WORD"))
-            or "timestamp" in self.meaning_words
+            or any("timestamp" in each.words for each in self.opening)
             or nouns(self.name)[-1:] == ("at",)
         )
 
@@ -164,4 +164,5 @@ class Topic:
     @property
     def holds_several_in_text(self) -> bool:
         """One text that lists several values, to which a format or a list of choices does not apply whole."""
-        return not self.is_list and self.says("SEVERAL_IN_A_TEXT")
+        others = (each for each in self.clauses if each.kind is not Kind.rule or each.is_fused)
+        return not self.is_list and any(first_phrase("SEVERAL_IN_A_TEXT", each.words) for each in others)

@@ -108,7 +108,9 @@ class Fields:
             {word for key in keys for word in key} if record == self.record else set(keys[-1] if keys else ())
         )
         if record == self.record:
-            words |= self.action_words
+            words |= self.action_words | (
+                {"".join(each[0] for each in self.action_nouns)} if self.action_nouns[1:] else set()
+            )
         for child in self.children[record]:
             if child.path[-1] in ("object", "type", "kind") and isinstance(child.example, str):
                 words.update(terms(child.example[:40]))

@@ -78,7 +78,7 @@ def _queries(item: Item) -> Iterator[Query]:
         yield Query(_content((said[-1], *said[:-2])), hints=hints, cost=0.1)
     if owner := next(owners, 0):
         said = (*said[owner + 1 :], *said[:owner])
-    words = _content(said)
+    words = _content(said) or terms(said[-1])
     words = (words[-1], *words[:-1]) if words[-1:] in (("before",), ("after",)) else words
     yield Query(
         words, hints=hints, is_pronoun=said[0] in ("their", "its"), is_owned="'s" in said or bool(owner)

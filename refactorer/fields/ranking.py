@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from refactorer.english.synonyms import Words, is_akin, stems, substitutes
+from refactorer.english.synonyms import SPELLING_COST, Words, is_akin, stems, substitutes
 from refactorer.english.vocabulary import phrases
 from refactorer.english.words import stem
 from refactorer.errors import nearest, one_slip_from
@@ -101,7 +101,10 @@ def _alternatives(
             words[:length]: 0.0,
             **substitutes(for_people).get(stems(words[:length]), {}),
         }.items():
-            if other != words[:length] and known.issuperset(stems(other)):
+            if other != words[:length] and (
+                known.issuperset(stems(other))
+                or (cost == SPELLING_COST and fields.action_words.issuperset(other))
+            ):
                 yield length, other, cost
             if len(other) > 1 and stem("".join(other)) in known:
                 yield length, ("".join(other),), cost  # `duedate`

@@ -238,7 +238,7 @@ def _exact(item: Item, focus: Focus) -> Match | None:
     try:
         steps = tuple(step for step in parse_field_paths(key)[0] if step != EACH)
     except ExpressionError:
-        return None
+        steps = (key,)
     steps = steps[1:] if steps[0] == "response" and len(steps) > 1 else steps
     fields = focus.fields
     found = [

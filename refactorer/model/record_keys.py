@@ -67,7 +67,13 @@ def record_keys_of(holder: dict[str, Value], holder_key: str) -> set[str]:
     is_uniform = len({type(each) for each in filled.values()}) == 1
     if is_uniform and len(records) == len(filled) and _are_alike(list(records.values())):
         # Two like records may be `billing` and `shipping`. Names that are no English words are people's, or hosts'.
-        if is_a_collection or (len(holder) > 1 and not any(map(_is_a_common_word, holder))):
+        are_kinds = all(
+            isinstance(each, list) and singular(key) != key and _is_a_common_word(key)
+            for key, each in filled.items()
+        )
+        if (is_a_collection and not (are_kinds and not is_indexed)) or (
+            len(holder) > 1 and not any(map(_is_a_common_word, holder))
+        ):
             return set(holder)
     # A field's name seldom has a space or a dot, where a person's does.
     elif is_uniform and (

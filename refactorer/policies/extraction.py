@@ -22,6 +22,7 @@ from refactorer.policies.statements import Statement, content_of, statements_of
 from refactorer.policies.witnesses import Witness, described_witnesses, is_read_as_spelled, process_witnesses
 from refactorer.policies.writer import IS_NULL, PolicyWriter, conjuncts, lets_in
 
+_MOST_LISTED = 20
 # Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
 _ANY_ISO_DATE = replace(ISO_DATE_OR_TIME, says=ISO_DATE.says, hint=ISO_DATE.hint, good=ISO_DATE.good)
 
@@ -110,6 +111,7 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     statements = {each.clause: each for each in statements_of(topic)}
     found = dict.fromkeys(constraint for each in statements.values() for constraint in each.constraints)
     stated = [each for each in found if not (_is_idle(each) or isinstance(each, Relative | Unchecked))]
+    stated += _multiples(list(found))
     if not stated:
         return Extraction(slot, topic, statements, PolicyWriter(topic, utc_offsets, "day"))
     formats = [each for each in stated if isinstance(each, Pattern) and each.time_kind]
@@ -162,6 +164,19 @@ def extract(slot: Slot, mappers: Sequence[Mapper], utc_offsets: tuple[float, flo
     return result
 
 
+def _multiples(stated: Sequence[Constraint]) -> Iterator[OneOf]:
+    """The platform has no remainder, but a few multiples between two limits can be listed."""
+    ends = {each.side: each.limit for each in stated if isinstance(each, Bound) and each.measure == "value"}
+    for step in (each.step for each in stated if isinstance(each, Unchecked) and len(ends) == 2):
+        if (
+            isinstance(step, int)
+            and step > 1
+            and ends["min"] % step == 0
+            and 0 < ends["max"] - ends["min"] < _MOST_LISTED * step
+        ):
+            yield OneOf(tuple(range(int(ends["min"]), int(ends["max"]) + 1, step)))
+
+
 def _refuse_halves(result: Extraction) -> None:
     """The two ends of a range stand or fall together: if one is a misreading, so may the other be."""
     for statement in result.statements.values():
@@ -210,8 +225,13 @@ def _general_objection(result: Extraction, stated: Sequence[Constraint]) -> str 
             return f"{quoted(written(clause.sentence.tokens))} may be an exception"
     listed = [value for each in stated if isinstance(each, OneOf) for value in each.values]
     tests = [result.writer.test(each) for each in stated if isinstance(each, Pattern)]
+    # A limit for some cases, beside one that seems to be for all, shows that the limit varies.
+    others = [
+        each.clause for each in result.statements.values() if each.refusal and not each.is_about_the_slot
+    ]
+    limits = [each for clause in others for each in clause.constraints if isinstance(each, Bound)]
     if (
-        _contradict(stated)
+        _contradict([*stated, *limits])
         or _shut_each_other_out(stated)
         or any(lets_in(test, _as_value(result, value)) is False for test in tests for value in listed)
     ):

@@ -22,7 +22,7 @@ from refactorer.english.shapes import LETTERS
 from refactorer.english.tokens import tokenize, words_of, written
 from refactorer.english.topic import Topic
 from refactorer.english.vocabulary import first_phrase, phrase_at, phrases
-from refactorer.english.words import counted, nouns, singular
+from refactorer.english.words import counted, last_noun, nouns, singular
 
 _SECONDS_IN = {"millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
 
@@ -172,7 +172,16 @@ class _Fitting:
             is_from_today = is_related and not phrases("DAY").isdisjoint(self.clause.words[-1:])
             if not (is_its_taker or is_from_today):
                 self.guess, self.says_more = f"“{said}” was taken for the slot", not is_related
-        if is_of_text and (is_of_several or "any" in self.clause.subject) and self.clause.kind is Kind.rule:
+        is_its_kind = (
+            self.subject
+            and singular(self.subject[-1]) == last_noun(topic.name)
+            and not (topic.is_plural or self.subject[0] in phrases("VALID"))
+        ) or first_phrase("NOTICE", self.clause.words)
+        if (
+            is_of_text
+            and ((is_of_several and not is_its_kind) or "any" in self.clause.subject)
+            and self.clause.kind is Kind.rule
+        ):
             self.guess = f"“{said}” may be parts of the text"
         scope = content_of(self.clause.scope)
         if (
@@ -245,7 +254,8 @@ class _Fitting:
 
     def _bound(self, bound: Bound) -> Bound:
         topic = self.topic
-        is_each = not phrases("EACH").isdisjoint(self.clause.subject[:1])
+        is_of_the_whole = self.subject[-1:] in (["list"], ["request"], ["order"])
+        is_each = not phrases("EACH").isdisjoint(self.clause.subject[:1]) and not is_of_the_whole
         if bound.unit == "thing":  # "not empty"
             bound = replace(bound, unit="", measure="count" if topic.is_list and not is_each else "length")
         elif "length" in self.subject and bound.measure == "value" and not topic.is_numeric:

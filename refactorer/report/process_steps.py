@@ -48,6 +48,25 @@ def replaced(text: str, old: Node | None, new: Node | None) -> list[str]:
     )
 
 
+def _is_added(after: Block, before: Block) -> bool:
+    """A new decision only says why it stops, and no fix changes the text of a message without a placeholder."""
+    if not isinstance(after, Decision):
+        return False
+    return not isinstance(before, Decision) or (
+        bool(_fixed_messages(after)) and _fixed_messages(after) != _fixed_messages(before)
+    )
+
+
+def _fixed_messages(decision: Decision) -> list[str]:
+    texts = (
+        str(node_data(each.text.node))
+        for case in decision.cases
+        for each in case.blocks[:1]
+        if isinstance(each, Content) and each.text and each.text.node
+    )
+    return [each for each in texts if "{{" not in each]
+
+
 class ProcessSteps:
     def __init__(self, old: Process, new: Process, path: Path, catalog: Catalog) -> None:
         self.path = path
@@ -66,13 +85,27 @@ class ProcessSteps:
 
     def _blocks(self, old: Sequence[Block], new: Sequence[Block]) -> None:
         remaining = list(reversed(old))
-        for after in new:
-            if isinstance(after, Activity) and after.action_name != getattr(
+        for at, after in enumerate(new):
+            if _is_added(after, remaining[-1]):
+                self._add(after, new[at + 1])
+            elif isinstance(after, Activity) and after.action_name != getattr(
                 remaining[-1], "action_name", None
             ):
                 self._fold(list(self._folded(after.action_name, remaining)), after)
             else:
                 self._compare(remaining.pop(), after)
+
+    def _add(self, decision: Block, following: Block) -> None:
+        place = (
+            code(following.action_name)
+            if isinstance(following, Activity)
+            else "the activity that first requires these slots"
+        )
+        self._readers += task(
+            f"Before {place}{self._where}, add this decision policy:",
+            to_paste(decision.node),
+            ["  To go back, delete it."],
+        )
 
     @property
     def _where(self) -> str:

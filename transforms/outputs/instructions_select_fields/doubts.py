@@ -49,7 +49,7 @@ def doubts_about(
         each for selection in selections for each in (selection.scope, selection.alias)
     ):
         # One word is a name for the record. Any more may say which records, or when to show them.
-        words = stems(content_words(scope))
+        words = stems(tuple(each for each in content_words(scope) if each not in ("found", "returned")))
         if len(words) > 1 and not known.issuperset(words):
             yield Reason(Risk.unread_text, f"“{scope}” may mean only some records, and the mapper gives all")
 

@@ -30,7 +30,8 @@ def needs_of_the_rest(
     known = {
         word for match in matches for word in stems((*terms(match.words), *match.candidates[0].keys[-1]))
     }
-    record_words = set(stems(tuple(fields.record_words(fields.record))))
+    scopes = (terms(each.scope or each.alias)[-1:] for each in instruction.selections)
+    record_words = set(stems((*fields.record_words(fields.record), *sum(scopes, ()))))
     needed: list[Field] = []
     unread: dict[str, None] = {}
     is_speech = False  # what follows a comma is more of the same
@@ -55,22 +56,24 @@ def needs_of_the_rest(
             or "ones" in clause.words
             or not phrases("RELATIVE", "CONDITION").isdisjoint(clause.words)
         )
+        named: set[str] = set()
         if clause.kind is Kind.ban and not is_a_filter:
             beyond -= {*stems(tuple(fields.vocabulary)), *stems(tuple(phrases("UNWANTED")))}
         else:
             spoken, tested = _spoken_of(clause, left, known | record_words), _tested_by(clause, left, chosen)
             needed += (*spoken, *(field for each in tested.values() for field in each if field in left))
-            named = (
-                each for each in spoken if Text(written(clause.tokens)).is_word_for_word(last_key(each.path))
-            )
-            beyond -= {
-                *stems(terms(" ".join(filter(str.islower, tested)))),
-                *(word for each in named for word in stems(each.keys[-1])),
+            text = Text(written(clause.tokens))
+            named = {
+                word
+                for each in spoken
+                if text.is_word_for_word(last_key(each.path))
+                for word in stems(each.keys[-1])
             }
+            beyond -= {*stems(terms(" ".join(filter(str.islower, tested)))), *named}
         if clause.kind is Kind.saying:
             continue
         is_speech = (is_speech and clause.joint == (",",)) or bool(phrase_at("SPEECH", clause.words))
-        if is_speech or _tests_a_selected_field(clause, known):
+        if is_speech or _tests_a_kept_field(clause, known | named):
             beyond &= _pointed_at(clause)
         if beyond - record_words:
             unread[sentence] = None
@@ -91,7 +94,7 @@ def _pointed_at(clause: Clause) -> set[str]:
     return {each for words in nouns for each in stems(terms(" ".join(words)))}
 
 
-def _tests_a_selected_field(clause: Clause, known: set[str]) -> bool:
+def _tests_a_kept_field(clause: Clause, known: set[str]) -> bool:
     """In "if the risk is high", what follows "is" is a value."""
     return (
         clause.words[0] in ("if", "when")
