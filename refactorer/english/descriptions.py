@@ -61,7 +61,7 @@ def read_description(text: str) -> tuple[Clause, ...]:
         at += 1
         if (
             found
-            and sentences[at - 1].tokens[-1].word == ":"
+            and sentences[at - 1].stop == sentences[at - 1].end
             and (listing := _listed_below(found[-1], sentences, at))
         ):
             whole, at = listing
@@ -413,22 +413,30 @@ def _opposite_of(offender: Part, part: Part) -> tuple[Constraint, ...]:
 
 def _listed_below(heading: Clause, sentences: Sequence[Sentence], start: int) -> tuple[Clause, int] | None:
     """One clause for a heading such as "One of:" and the bullets under it, and the sentence after them."""
-    lead = parse("description", "clause", heading.tokens)
-    if lead is None or lead.name != "list_heading":
+    lead = parse("description", "heading_line", heading.tokens)
+    if lead is None or heading.constraints:
         return None
     entries: list[Part] = []
     end, is_glossed = start, False
+    has_bullets = any(each.is_bullet for each in sentences[start : start + 1])
+
+    def is_an_entry(line: Sentence) -> bool:
+        is_short = line.starts_a_line and line.stop == line.end and len(line.tokens) <= 3
+        return line.is_bullet if has_bullets else is_short
+
     while end < len(sentences) and (
-        sentences[end].is_bullet or (entries and not sentences[end].starts_a_line)
+        is_an_entry(sentences[end]) or (entries and has_bullets and not sentences[end].starts_a_line)
     ):
         tokens = sentences[end].tokens
         entry = parse("description", "entry", tokens)
-        if sentences[end].is_bullet:
+        if is_an_entry(sentences[end]):
             if entry is None:
                 return None
             entries.append(entry["value"])
         is_glossed |= (
-            entry is None or not sentences[end].is_bullet or len(entry["value"].parts[0].tokens) < len(tokens)
+            entry is None
+            or not is_an_entry(sentences[end])
+            or len(entry["value"].parts[0].tokens) < len(tokens)
         )
         end += 1
     try:

@@ -171,6 +171,7 @@ class _Reader:
             sentence.is_bullet
             and is_first
             and not self.selections
+            and sentence.tokens[0].word not in ("display", "list", "return")
             and sentence.tokens[0].start not in self.wrong_guesses
         )
 
@@ -215,8 +216,11 @@ class _Reader:
                 is_conditional,
                 is_first=not start,
             )
-            is_conditional |= clause.kind in (Kind.unread, Kind.tone) and bool(
-                phrase_at("GOVERNS", clause.words)
+            is_of_manner = clause.words[-1] in ("tone", "voice", "style", "manner")
+            is_conditional |= (
+                clause.kind in (Kind.unread, Kind.tone)
+                and bool(phrase_at("GOVERNS", clause.words))
+                and not is_of_manner
             )
             self.clauses.append(clause)
             at += len(clause.tokens)
@@ -309,16 +313,24 @@ def _items(listed: Part, is_addressed: bool = False) -> Iterator[Item]:
                 phrase_at(each, words_of(own), audience) for each in ("DETERMINER", "QUESTION", "ONLY")
             )
             own = own[audience * is_told :]
-            if is_addressed and before is None and "the" in words_of(own)[1:4]:
-                second = words_of(own).index("the", 1)  # "give the new hire the number"
-                barred = phrases("FUNCTION_WORD", "NAMES_A_CLAUSE", "IS")
-                is_an_audience = barred.isdisjoint(words_of(own)[:second])
-                own = own[second * (is_an_audience and not phrase_at("QUESTION", words_of(own))) :]
+            own = own[_length_of_the_audience(words_of(own)) * (is_addressed and before is None) :]
             yield Item(
                 own[own[0].word in phrases("ONLY") :] or own,
                 before.words[-1] if before else "",
                 part["aside"].tokens[1:-1] if part.get("aside") else (),
             )
+
+
+def _length_of_the_audience(words: Sequence[str]) -> int:
+    """Of "the new hire", in "give the new hire the number"."""
+    starts = (
+        at for at in range(1, min(len(words), 4)) if words[at] == "the" or phrase_at("QUESTION", words, at)
+    )
+    length = next(starts, 0)
+    is_a_noun = phrases("FUNCTION_WORD", "NAMES_A_CLAUSE", "IS").isdisjoint(words[:length]) and words[
+        :length
+    ] != ("the",)
+    return length * (is_a_noun and not phrase_at("QUESTION", words))
 
 
 def _selection(part: Part, tail: Sequence[str] | bool) -> Selection | None:

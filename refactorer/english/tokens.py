@@ -87,6 +87,12 @@ def _tokens(match: re.Match[str]) -> Iterator[Token]:
     if kind == "quote":
         inner = text.strip("`") if text[0] == "`" else text[1:-1]
         inner = inner[1:-1] if inner[1:] and inner[0] == inner[-1] in "\"'" else inner
+        if re.fullmatch(r"[<>]=? ?[0-9]+", inner):
+            start = token.start + text.index(inner)
+            yield from (
+                replace(each, start=start + each.start, end=start + each.end) for each in tokenize(inner)
+            )
+            return
         whole = _TOKEN.fullmatch(inner)
         if whole and whole.lastgroup in ("number", "layout", "regex", "name"):
             token = replace(next(_tokens(whole)), start=token.start, end=token.end)

@@ -113,6 +113,8 @@ def _question(opening: str, rest: Words) -> Iterator[Query]:
         and (opening == "where") == ("location" in keys)
     ):
         wanted, heads, words = "any", keys, () if keys == ["name"] else words
+    if opening == "where" and rest[-1:] == ("from",):
+        heads = ["source", "origin"]
     wanted = wanted.removeprefix("any")
     if wanted == "person":
         if words and rest[-1] in ("for", "from") and not _ending("WHO_IS", rest):

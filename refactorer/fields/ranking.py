@@ -279,7 +279,7 @@ def _leftover_cost(unsaid: list[str], key: Words, query: Query, field: Field, fo
             return None  # the end of a span
         if (
             word in phrases("SILENT_IN_A_KEY")
-            or (word.isdigit() and int(word) > 9)
+            or (word.isdigit() and (int(word) > 9 or word == "1"))
             or _among(word, set(query.hints))
         ):
             cost += 0.02

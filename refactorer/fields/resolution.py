@@ -302,6 +302,13 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
                     for each in own
                     if each.keys[-1:] == (queries[0].words[-1:],) and not best.is_within(each)
                 ]
+            literal = [each for each in (best, *rivals) if each.keys[-1] == queries[0].words]
+            if len(literal) == 1 and all(
+                set(each.keys[-1]).isdisjoint(queries[0].words)
+                for each in (best, *rivals)
+                if each not in literal
+            ):
+                return Match(text, literal, costs[literal[0]])  # the others are only other words for it
             return Match(text, [best, *rivals][:_MOST_CANDIDATES], costs[best])
     return _contained(text, focus)
 
