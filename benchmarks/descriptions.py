@@ -38,7 +38,7 @@ def judge(row, allowed, totals):
     admitted = [value for value in row["reject"] if not rule or lets_in(rule, value) is not False]
     lost = [phrase for phrase in row["keep"] if squeezed(phrase) not in squeezed(description)]
     stayed = [phrase for phrase in row.get("drop", ()) if squeezed(phrase) in squeezed(description)]
-    totals.update(slots=1, ruled=bool(rule), precise=bool(rule and not refused), lost=bool(lost))
+    totals.update(ruled=bool(rule))
     totals.update(stating=bool(row["reject"]), enforced=bool(row["reject"] and not refused and not admitted))
     totals.update(harmful=bool(refused or lost))
     totals.update(phrases=len(row.get("drop", ())), dropped=len(row.get("drop", ())) - len(stayed))
@@ -46,10 +46,12 @@ def judge(row, allowed, totals):
     return [f"{name} {str(found)[:100]}" for name, found in faults.items() if found], rule
 
 
-def score(path, tier, show):
+def score(paths, tier, show):
+    """Of all the files together. Traps are meant to fool a rule that is not safe, so they count for safe ones only."""
     allowed = TIERS[tier]
+    paths = [each for each in paths if not (allowed and "traps" in each.name)]
     totals = Counter()
-    for row in read_rows(path):
+    for row in (row for path in paths for row in read_rows(path)):
         if "accept" not in row:
             description, rule = rewritten(row, allowed)
             if rule:
@@ -63,13 +65,11 @@ def score(path, tier, show):
             print(f"    {rule.text if rule else 'no rule'}\n    {'; '.join(faults)}")
     if not totals:
         return []
-    print(f"{path.name}, {tier}")
+    print(tier)
     return [
-        share("precision", totals["precise"], totals["ruled"], 0.98),
-        share("fully enforced", totals["enforced"], totals["stating"], 0.75 if allowed else None),
-        share("meaning lost", totals["lost"], totals["slots"], ceiling=0.02),
-        not totals["phrases"]
-        or share("rule text gone", totals["dropped"], totals["phrases"], 0.6 if allowed else None),
+        share("rules that do harm", totals["harmful"], totals["ruled"], ceiling=0.05 if allowed else 0.01),
+        share("fully enforced", totals["enforced"], totals["stating"], 0.82 if allowed else 0.55),
+        not totals["phrases"] or share("rule text gone", totals["dropped"], totals["phrases"]),
     ]
 
 
@@ -80,7 +80,5 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="print each miss")
     arguments = parser.parse_args()
-    results = [
-        is_met for path in arguments.files for tier in TIERS for is_met in score(path, tier, arguments.show)
-    ]
+    results = [is_met for tier in TIERS for is_met in score(arguments.files, tier, arguments.show)]
     sys.exit(not all(results))

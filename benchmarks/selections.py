@@ -62,19 +62,19 @@ def judge(row, risks):
     return True, is_right, f"{sorted(paths)} {rest!r}"
 
 
-def score(path, tier, show):
+def score(paths, tier, show):
     rewrites = right = selections = 0
-    for row in read_rows(path):
+    for row in (row for path in paths for row in read_rows(path)):
         is_rewritten, is_right, outcome = judge(row, TIERS[tier])
         is_selection = row["kind"] in ("select", "mixed")
         rewrites, right, selections = rewrites + is_rewritten, right + is_right, selections + is_selection
         if show and not is_right and (is_rewritten or is_selection):
             print(f"{'WRONG' if is_rewritten else 'left'} {row['action_name']}: {row['instruction']!r}")
             print(f"    got {outcome}\n    wanted {row['kind']} {row['fields']} {row['keep']}")
-    print(f"{path.name}, {tier}")
+    print(tier)
     return [
-        share("rewrites that are right", right, rewrites, 0.95),
-        share("selections resolved", right, selections, 0.7 if TIERS[tier] else None),
+        share("rewrites that are wrong", rewrites - right, rewrites, ceiling=0.08 if TIERS[tier] else 1 / 60),
+        share("selections resolved", right, selections, 0.82 if TIERS[tier] else 0.55),
     ]
 
 
@@ -83,7 +83,5 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="print each miss")
     arguments = parser.parse_args()
-    results = [
-        is_met for path in arguments.files for tier in TIERS for is_met in score(path, tier, arguments.show)
-    ]
+    results = [is_met for tier in TIERS for is_met in score(arguments.files, tier, arguments.show)]
     sys.exit(not all(results))

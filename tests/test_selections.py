@@ -41,6 +41,7 @@ def planned(workspace, instruction=None, keep=None):
         ("Show only the name. Translate the comments into French.", ["name", "comments"]),
         ("Show only the name. Skip closed ones.", ["name", "state"]),
         ("Once the search is done, show the name and price.", ["name", "price"]),
+        ("Show the name and state. The price should not appear.", ["name", "state"]),
         ("Just list the rooms - name and price for each.", ["name", "price"]),
         ("Say whether it is available, and give the name.", ["available", "name"]),
         ("Facilities staff need the name and price. Stick to the facts.", ["name", "price"]),

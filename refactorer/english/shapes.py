@@ -85,7 +85,7 @@ def shape(part: Part) -> Predicate:
     joints = [each.words for each in part.all("THEN")]
     # "Letters and digits" is a set, and no order.
     if all(each["character"].get("SYMBOL") for each in part.all("counted")) or (
-        joints == [("and",)]
+        joints in ([("and",)], [("+",)], [("plus",)])
         and not (
             ((part.get("literal") and not names[0].islower()) or len(names) > 2)
             and all(each.get("number") for each in part.all("counted"))
@@ -173,7 +173,7 @@ def choice(part: Part) -> Predicate:
     _check_alike(values, is_bare)
     found = listed_values(entries)
     is_finished = not {"or", "and", "]", ")", "only"}.isdisjoint(
-        each.words[0] for each in (*part.parts, *values.parts)
+        each.words[0] for each in (*part.parts[1:], *values.parts)
     )
     subject = lead["subject"].words if lead and lead.get("subject") else ()
     is_glossed = any(len(each.parts) > 1 for each in entries)

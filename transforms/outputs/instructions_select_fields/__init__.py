@@ -1,9 +1,10 @@
 """`instructions-select-fields`: fields that an instruction asks the model to pick are mapped directly.
 
 To follow "show only ...", the model must read the whole reply, and it picks differently each time. The
-fields are found in the action's sample or JSON Schema. Words on tone and format stay. If a field is
-missing or ambiguous, or the words that stay need one that is not selected, nothing is rewritten: settle it
-with `# refactor: keep`, or in `apply --interactive`.
+fields are found in the action's sample or JSON Schema. They may be given as a sentence, a list, a table's
+header or a template. Words on tone, format, order and filters stay, and keep the fields that they speak of. If a
+field is missing or ambiguous, nothing is rewritten: settle it with `# refactor: keep`, or in `apply --interactive`.
+`refactor read --as instruction "TEXT"` shows how an instruction is read.
 
 ## Example
 

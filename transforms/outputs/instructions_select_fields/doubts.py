@@ -151,4 +151,10 @@ def _is_a_guess(match: Match, fields: Fields) -> bool:
     # "The number of invoices" and "the total of the lines" ask for one thing of several.
     whole = next((before for before, word in pairwise(words) if word in ("of", "for", "across")), "s")
     may_be_a_total = EACH in path and singular(whole) == whole != "s" and singular(words[-1]) != words[-1]
-    return (is_a_loose_match(match) and not is_literal) or is_narrowed(words) or may_be_a_total
+    # "Where to stream it" need not be a place.
+    is_elsewhere = words[:1] == ("where",) and bool(
+        left_over - set(stems(("where", *phrases("IS_SOMEWHERE"))))
+    )
+    return (
+        (is_a_loose_match(match) and not is_literal) or is_elsewhere or is_narrowed(words) or may_be_a_total
+    )

@@ -3,8 +3,11 @@
 The model reads a description on every turn, and nothing enforces what it says. Ranges, lengths, closed
 lists, formats, dates relative to today and list sizes become one policy, joined to any that is there. A
 format or a list also stays as a hint, since the model has to produce the value. Examples, advice,
-conditions and whatever is only partly understood stay word for word, and are reported with where they
-belong.
+conditions and words that were not understood stay word for word, and are reported with where they
+belong. `refactor read "TEXT"` shows how a description is read.
+
+A policy may see only its own slot. So a rule across slots, such as "must be after the start date", is offered as a
+decision policy with a message, before the first activity that has both values. That is `changes-dialogue`.
 
 ## Example
 
