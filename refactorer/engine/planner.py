@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -62,19 +62,39 @@ def make_plan(
         _take_in(session, plan.changes)
     # Fixes that edit several files come last and one at a time, each on all that the run has changed.
     for job in shared:
-        outcome = session.plan(*job, chooser)
-        session.register.settle(outcome.name_requests)
-        _take_in(session, outcome.changes)
-        plan.entries = [
-            each for each in plan.entries if each.path != job[0] or (each.fix and each.fix.included)
-        ]
-        _add(plan, replace(outcome, outlines=[]), snapshot)
+        _plan_again(session, job, plan, chooser)
+    if not chooser:  # it would ask again about each fix that was declined
+        _settle_callees(session, dict(jobs), is_process, plan)
     plan.outlines.sort(key=lambda outline: outline.path)
     plan.changes = _one_for_each_file(plan.changes)
     plan.entries.sort(key=lambda entry: (entry.path, entry.line, entry.column, entry.rule))
     errors = {(error.path, error.line, error.column, error.message): error for error in plan.errors}
     plan.errors = [errors[key] for key in sorted(errors)]
     return plan
+
+
+def _plan_again(session: Session, job: Job, plan: Plan, chooser: Chooser | None = None) -> list[Path]:
+    """Gives the files that it changed further."""
+    outcome = session.plan(*job, chooser)
+    session.register.settle(outcome.name_requests)
+    _take_in(session, outcome.changes)
+    plan.entries = [each for each in plan.entries if each.path != job[0] or each.is_fixed]
+    _add(plan, replace(outcome, outlines=[]), session.snapshot)
+    return [each.path for each in outcome.changes]
+
+
+def _settle_callees(
+    session: Session, named: Mapping[Path, bool], is_process: Mapping[Path, bool], plan: Plan
+) -> None:
+    """A caller that now reads less may let its compound action return less, and that may allow more in its callers."""
+    changed = {each.path for each in plan.changes}
+    while changed:
+        callees = (path for path in named if not is_process[path])
+        callers = {path: session.catalog.index.calling(path.stem) for path in callees}
+        stale = [path for path, each in callers.items() if not changed.isdisjoint(each)]
+        trimmed = [each for path in stale for each in _plan_again(session, (path, named[path]), plan)]
+        affected = sorted({each for path in trimmed for each in callers.get(path, ())} & named.keys())
+        changed = {each for path in affected for each in _plan_again(session, (path, named[path]), plan)}
 
 
 def find_files(snapshot: Snapshot, paths: Sequence[Path], errors: list[InputError]) -> list[Job]:

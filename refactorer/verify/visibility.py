@@ -137,6 +137,8 @@ class Visible:
             return True
         if (value.kind, value.label) == ("call", "LENGTH") and self.holds_part_of(value.parts[0]):
             return True
+        if value.kind == "binary" and value.parts[0].kind == "record" and value.parts[-1] is self.terms.null:
+            return True  # an object that a mapper builds is never null
         return bool(value.parts) and value.kind != "root" and all(map(self.gives, value.parts))
 
     def _holds(self, value: Term) -> bool:

@@ -173,9 +173,15 @@ class _Generator:
         return Plugin(process, samples, self.callee(), self.other_caller(), promised)
 
     def promise(self, process):
-        bodies = (block.get("action_activity", {}) for block in process["activities"])
+        bodies = [block.get("action_activity", {}) for block in process["activities"]]
         raw = [
             each["action_name"] for each in bodies if each and not {"output_mapper", "#keep"} & each.keys()
+        ]
+        # A `keep` on another call of the action may rightly hide the owner.
+        raw = [
+            name
+            for name in raw
+            if not any(each.get("action_name") == name and "#keep" in each for each in bodies)
         ]
         if not (action := self.chance(0.3) and next((each for each in raw if each in READS[1:]), None)):
             return None
