@@ -24,7 +24,7 @@ RUNS = {
     "safe, keep": (False, True),
     "unsafe, keep": (True, True),
 }
-TARGET = 1.5
+TARGETS = {"unsafe": 3, "unsafe, keep": 1.5}
 
 
 def settings_of(case):
@@ -156,7 +156,7 @@ def score(folders):
         print(f"{name:<36}" + "".join(f"{sizes[column]:>14.2f}" for column in columns), *found, sep="\n  ")
     count = sum(len(found) for _, found in results.values())
     print(f"Faults: {count}")
-    return not count and means["unsafe, keep"] <= TARGET
+    return not count and all(means[name] <= most for name, most in TARGETS.items())
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ def test_every_promise_holds(random, flags):
     ("seed", "plain_only", "flags"),
     [
         pytest.param(1263, False, ("--allow", "unread-text"), id="a caller reads less of its callee"),
+        pytest.param(21737, False, (), id="a new compound action is a caller"),
         pytest.param(540, True, (), id="a mapped object is tested for null"),
     ],
 )

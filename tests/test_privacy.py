@@ -135,7 +135,7 @@ def test_no_output_holds_a_marked_value_or_key(first, further, last, mapper, dir
 
 def test_a_field_under_an_id_is_named_with_the_id_masked(workspace):
     workspace.write("p.yaml", "- action_activity: {action_name: get_pay, output_mapper: {all: response}}")
-    people = {f"{name}@example.com": {"note": "word " * 80} for name in ("a", "b")}
+    people = {f"{name}@example.com": {"note": "word " * 120} for name in ("a", "b")}
     workspace.write("samples/get_pay.json", {"people": people})
     assert "most of all in `people[<id>]`" in workspace.run("check").stdout
 

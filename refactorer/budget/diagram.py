@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from refactorer.budget.outputs import Scales, Weight
 from refactorer.expr.projection import print_field_path
 from refactorer.flow.compounds import CompoundFlow
 from refactorer.flow.graph import DataGraph
@@ -14,6 +13,7 @@ from refactorer.flow.processes import ProcessFlow
 from refactorer.model.compound import CompoundAction, Step
 from refactorer.model.files import Unit
 from refactorer.model.process import Activity, Block, Content, Decision, Process
+from refactorer.window.scales import Scales, Weight
 
 
 @dataclass(eq=False)

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from refactorer.budget.conversation import Conversation, conversation
-from refactorer.budget.outputs import Scales
 from refactorer.engine.plan import Plan
 from refactorer.model.catalog import Catalog
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile, Unit
 from refactorer.model.samples import Samples
+from refactorer.tokens.savings import Total
+from refactorer.window.conversation import Conversation, conversation, saving_between
+from refactorer.window.scales import Scales
 from refactorer.workspace.snapshot import Snapshot
 
 
@@ -26,6 +27,11 @@ class Budget:
     def saved(self) -> int:
         """On each turn, once every output has arrived."""
         return self.today.held_at_the_end.middle - self.after.held_at_the_end.middle
+
+
+def total_of(budgets: Sequence[Budget]) -> Total:
+    total = sum((saving_between(each.today, each.after) for each in budgets), Total())
+    return total if total.middle > 0 else Total()
 
 
 def scales_for(snapshot: Snapshot) -> Scales:

@@ -8,7 +8,7 @@ from refactorer.engine.packing import Packed
 from refactorer.engine.rules import Severity
 from refactorer.errors import InputError
 from refactorer.source.splices import Splice
-from refactorer.tokens.savings import Saving
+from refactorer.tokens.savings import Saving, Total
 from refactorer.verify.claims import ClaimKind
 from refactorer.workspace.risks import Reason, Risk, in_order
 
@@ -113,6 +113,7 @@ class Plan:
     changes: list[FileChange] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
     outlines: list[Outline] = field(default_factory=list)
+    saved: dict[Path, Total] = field(default_factory=dict)  # by the file that was planned
     files_read: int = 0
     held_back: list[Path] = field(default_factory=list)  # files in which a risk that is not allowed mattered
 

@@ -13,6 +13,7 @@ from refactorer.engine.selection import chosen_rules
 from refactorer.engine.session import Outcome, Session
 from refactorer.engine.workers import Job, plan_each
 from refactorer.errors import InputError
+from refactorer.tokens.savings import Total
 from refactorer.workspace.discovery import yaml_files
 from refactorer.workspace.encoding import decode_loosely
 from refactorer.workspace.settings import root_settings
@@ -52,7 +53,7 @@ def make_plan(
         for job, outcome in zip(group, outcomes, strict=True):
             outcome = _settled(session, job, outcome)
             _take_in(session, (each for each in outcome.changes if each.before is None))
-            _add(plan, outcome, snapshot)
+            _add(plan, job[0], outcome, snapshot)
             plan.files_read += outcome.is_plugin
             plan.held_back += [job[0]] * outcome.is_held_back
             shared += [job] * outcome.needs_others
@@ -79,7 +80,7 @@ def _plan_again(session: Session, job: Job, plan: Plan, chooser: Chooser | None 
     session.register.settle(outcome.name_requests)
     _take_in(session, outcome.changes)
     plan.entries = [each for each in plan.entries if each.path != job[0] or each.is_fixed]
-    _add(plan, replace(outcome, outlines=[]), session.snapshot)
+    _add(plan, job[0], replace(outcome, outlines=[]), session.snapshot)
     return [each.path for each in outcome.changes]
 
 
@@ -88,6 +89,18 @@ def _settle_callees(
 ) -> None:
     """A caller that now reads less may let its compound action return less, and that may allow more in its callers."""
     changed = {each.path for each in plan.changes}
+    # A compound action was planned beside those that it calls, and has not seen what they now return.
+    outer = {
+        each
+        for path in changed
+        if path in named and not is_process[path]
+        for each in session.catalog.index.calling(path.stem)
+    }
+    pending = sorted(path for path in outer & named.keys() if not is_process[path])
+    for path in pending:
+        if _plan_again(session, (path, named[path]), plan):
+            changed.add(path)
+            pending += sorted(named.keys() & set(session.catalog.index.calling(path.stem)))
     while changed:
         callees = (path for path in named if not is_process[path])
         callers = {path: session.catalog.index.calling(path.stem) for path in callees}
@@ -123,7 +136,8 @@ def _settled(session: Session, job: Job, outcome: Outcome) -> Outcome:
     return outcome
 
 
-def _add(plan: Plan, outcome: Outcome, snapshot: Snapshot) -> None:
+def _add(plan: Plan, path: Path, outcome: Outcome, snapshot: Snapshot) -> None:
+    plan.saved[path] = plan.saved.get(path, Total()) + outcome.saved
     plan.entries += outcome.entries
     plan.outlines += outcome.outlines
     for change in outcome.changes:

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.tokens.savings import Total
 from refactorer.workspace.risks import Risk, in_order
 
 _Included = tuple[Entry, PlannedFix]
@@ -15,8 +16,7 @@ _Included = tuple[Entry, PlannedFix]
 class Remaining:
     risks: tuple[Risk, ...]  # beyond those that are allowed
     changes: int = 0
-    low: int = 0  # tokens, beyond what the plan saves
-    high: int = 0
+    saved: Total = field(default_factory=Total)  # beyond what the plan saves
 
 
 def remaining_savings(
@@ -31,12 +31,15 @@ def remaining_savings(
         for _, risks in risky:
             groups.setdefault(risks, Remaining(risks)).changes += 1
         # A bolder fix may take the place of a safe one or make way for another, and is credited with the difference.
-        for entry, fix, sign in _differing(modest[path], fixes) if risky else ():
+        differing = list(_differing(modest[path], fixes)) if risky else []
+        # Where branches exclude each other, the file saves less than its fixes add up to.
+        added_up = sum(sign * fix.saving.saved for _, fix, sign in differing)
+        whole = with_all_risks.saved.get(path, Total()).middle - plan.saved.get(path, Total()).middle
+        share = min(1, max(0, whole / added_up)) if added_up > 0 and path in with_all_risks.saved else 1
+        for entry, fix, sign in differing:
             _, risks = min(risky, key=lambda each: (abs(each[0].line - entry.line), each[0] is not entry))
-            low, high = fix.saving.saved_range
-            groups[risks].low += sign * low
-            groups[risks].high += sign * high
-    return sorted(groups.values(), key=lambda each: (-each.low - each.high, each.risks))
+            groups[risks].saved += Total.of([fix.saving]) * (sign * share)
+    return sorted(groups.values(), key=lambda each: (-each.saved.middle, each.risks))
 
 
 def _by_file(plan: Plan) -> dict[Path, list[_Included]]:

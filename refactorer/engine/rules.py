@@ -27,10 +27,12 @@ from refactorer.source.nodes import Node
 from refactorer.source.rewrite import NewFile
 from refactorer.tokens.savings import Saving
 from refactorer.verify.claims import Claim
+from refactorer.window.scales import Scales
 from refactorer.workspace.risks import Reason, Risk
 from refactorer.workspace.settings import Settings
 
 if TYPE_CHECKING:
+    from refactorer.fields.answer import Answer
     from refactorer.flow.compounds import CompoundFlow
     from refactorer.flow.processes import ProcessFlow
 
@@ -92,6 +94,7 @@ class Context:
         default_factory=dict, init=False
     )  # once they are looked for
     uses: dict[Mapper, dict[Reference, Uses]] = field(default_factory=dict, init=False)  # the same
+    answers: dict[Process, "Answer"] = field(default_factory=dict, init=False)  # the same
     _companions: dict[Process, Companions] = field(default_factory=dict, init=False)
     _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict, init=False)
 
@@ -123,6 +126,10 @@ class Context:
         if process not in self._companions:
             self._companions[process] = companions_of(self.file, process, self.catalog)
         return self._companions[process]
+
+    @property
+    def scales(self) -> Scales:
+        return Scales(self.catalog, self.samples)
 
     def sample(self, action_name: str) -> Sample | None:
         return reply_of(action_name, self.file.path, self.catalog, self.samples)

@@ -15,6 +15,8 @@ from refactorer.model.catalog import Catalog
 from refactorer.model.files import PluginFile, load_file
 from refactorer.model.samples import Samples
 from refactorer.source.document import Document
+from refactorer.tokens.savings import Total
+from refactorer.window.conversation import conversation, has_branches, saving_between
 from refactorer.workspace.settings import settings_for
 from refactorer.workspace.snapshot import Snapshot
 
@@ -26,6 +28,7 @@ class Outcome:
     errors: list[InputError] = field(default_factory=list)
     name_requests: NameRequests = field(default_factory=NameRequests)
     outlines: list[Outline] = field(default_factory=list)
+    saved: Total = field(default_factory=Total)
     is_plugin: bool = False
     is_held_back: bool = False  # by a risk that is not allowed
     needs_others: bool = False  # a fix was put off, since it edits another file
@@ -119,6 +122,7 @@ class Session:
             context.names.name_requests,
         )
         outcome.is_held_back, outcome.needs_others = bool(context.refused), fixer.needs_others
+        outcome.saved = _saved(self.context(file), context, entries)
         if self.options.has_outlines:
             outcome.outlines = list(_outlines(self.context(file), context, rules))
 
@@ -145,6 +149,18 @@ class Session:
             if data in (None, file.document.to_bytes())
             else Document.from_bytes(file.path, data or b"")
         )
+
+
+def _saved(before: Context, after: Context, entries: Sequence[Entry]) -> Total:
+    """A conversation takes one branch, so only the heaviest counts."""
+    savings = [each.fix.saving for each in entries if each.fix and each.is_fixed]
+    if before.file is after.file or not any(map(has_branches, before.file.units)):
+        return Total.of(savings)
+    old, new = (
+        [conversation(unit, each.file.path, each.scales) for unit in each.file.units]
+        for each in (before, after)
+    )
+    return sum(map(saving_between, old, new), Total())
 
 
 def _outlines(before: Context, after: Context, rules: Sequence[Rule]) -> Iterator[Outline]:

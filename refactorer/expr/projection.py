@@ -72,6 +72,18 @@ def values_at(value: Value, path: DataPath) -> list[Value]:
     return found
 
 
+def cut_down(value: Value, paths: Collection[DataPath]) -> Value:
+    """With only what is at these paths."""
+    if () in paths or not isinstance(value, dict | list):
+        return value
+    inner: dict[object, list[DataPath]] = defaultdict(list)
+    for path in paths:
+        inner[path[0] if isinstance(value, dict) else EACH].append(path[1:])
+    if isinstance(value, list):
+        return [cut_down(each, inner[EACH]) for each in value] if paths else []
+    return {key: cut_down(value.get(key), rest) for key, rest in inner.items()}
+
+
 def field_values(value: Value) -> dict[DataPath, list[Value]]:
     """Every path in the value, parents first, with the values found there."""
     found: dict[DataPath, list[Value]] = defaultdict(list)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 from refactorer.english.synonyms import Words, other_names_for_record, terms
@@ -11,6 +12,8 @@ from refactorer.english.vocabulary import phrases
 from refactorer.expr.projection import EACH, field_values
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value, is_number
+from refactorer.model.record_keys import without_keyed_records
+from refactorer.model.samples import Sample
 
 Kind = Literal["time", "flag", "number", "url", "email", "id", "text", "empty", "object", "list"]
 
@@ -71,6 +74,7 @@ class Field:
 
 class Fields:
     def __init__(self, sample: Value, action: str) -> None:
+        self.action = action
         found = {(): [sample], **field_values(sample)}
         self.by_path = {
             path: Field(path, values[:_VALUES_LOOKED_AT] + _one_filled(values))
@@ -100,6 +104,27 @@ class Fields:
             if len(words) > 2 or (len(words) == 2 and words == self.action_nouns):
                 found["".join(word[0] for word in words)].add(words)
         return found
+
+    @cached_property
+    def head_noun(self) -> str:
+        """What the action is about: "user", of `get_user_by_email`."""
+        words = takewhile(
+            lambda word: word not in ("by", "for", "to", "from", "in", "of", "with", "on"), terms(self.action)
+        )
+        return "".join(
+            [
+                word
+                for word in words
+                if word not in phrases("ACTION_VERB") | {"detail", "info", "v"} and word.isalpha()
+            ][-1:]
+        )
+
+    @cached_property
+    def record_keys(self) -> Words:
+        """The last word of each key that leads to the record."""
+        return tuple(
+            key[-1] for key in self.by_path[self.record].keys if key and key[-1] not in phrases("ENVELOPE")
+        )
 
     def record_words(self, record: DataPath) -> frozenset[str]:
         """The words by which an instruction may call the record itself."""
@@ -147,6 +172,14 @@ class Fields:
                 break
             path = largest.path
         return path
+
+
+def answer_fields(sample: Sample, action: str) -> Fields:
+    """Those that a mapper can name. They are kept with the sample, since each pass of the fixes asks again."""
+    if action not in sample.indexes:
+        sample.indexes[action] = Fields(without_keyed_records(sample.merged), action)
+    found: Fields = sample.indexes[action]
+    return found
 
 
 def _one_filled(values: list[Value]) -> list[Value]:

@@ -80,6 +80,15 @@ def resolve(selection: Selection, fields: Fields) -> list[Match]:
     return matches
 
 
+def best_match(item: Item, focus: Focus) -> Match:
+    """For one phrase alone."""
+    return (
+        _exact(item, focus)
+        or _own_key(item, focus)
+        or _best(item.text, readings([item], 0), focus, is_left_out=False)
+    )
+
+
 def _found_again(match: Match, kept: Sequence[Field], fields: Fields) -> Match | None:
     """What is to be left out, such as a salary, is also inside something that stays."""
     key = match.candidates[0].path[-1]

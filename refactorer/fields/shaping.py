@@ -1,10 +1,11 @@
 """Cuts a value down to what is used of it, in its own shape, so that no reader has to change."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from refactorer.expr.guards import map_over, only_first, unless_null
 from refactorer.expr.mappers import Expression, Fields, Mapper, expression
-from refactorer.expr.projection import EACH
+from refactorer.expr.projection import EACH, name_for, unused
 from refactorer.expr.rewriting import select
 from refactorer.expr.tree import DataPath, Name, ObjectOf
 from refactorer.expr.uses import ALL, Uses, is_an_element, of_elements, of_field
@@ -15,6 +16,9 @@ NOTHING = expression(ObjectOf(()))
 
 @dataclass
 class Shaper:
+    read: Collection[DataPath] | None = (
+        None  # by expressions. If it is given, other keys may get a plainer name.
+    )
     kept: list[DataPath] = field(default_factory=list)  # what was passed on whole
 
     def shaped(self, source: Mapper, uses: Uses, sample: Value, at: DataPath = ()) -> Mapper:
@@ -27,7 +31,7 @@ class Shaper:
             if (
                 not is_a_list
                 and isinstance(source, Expression | Fields)
-                and not any("." in str(each) or "[" in str(each) for each in heads)
+                and not any(_is_odd(str(each)) and self._is_read((*at, each)) for each in heads)
             ):
                 return self._record(source, uses, list(map(str, heads)), sample, at)
             if is_a_list and all(map(is_an_element, heads)) and isinstance(source, Expression):
@@ -35,10 +39,15 @@ class Shaper:
         self.kept.append(at)
         return source
 
+    def _is_read(self, path: DataPath) -> bool:
+        return self.read is None or any(path[-1] in each for each in self.read)
+
     def _record(self, source: Mapper, uses: Uses, keys: list[str], sample: Value, at: DataPath) -> Mapper:
         samples = sample if isinstance(sample, dict) else {}
         fields = {
-            key: self.shaped(select(source, (key,)), of_field(uses, key), samples.get(key), (*at, key))
+            unused(name_for((key,)) or "value", keys) if _is_odd(key) else key: self.shaped(
+                select(source, (key,)), of_field(uses, key), samples.get(key), (*at, key)
+            )
             for key in keys
         }
         record = Fields(fields) if fields else NOTHING
@@ -57,3 +66,8 @@ class Shaper:
         return (
             source if converter is item else map_over(source, converter, any(not each.path for each in uses))
         )
+
+
+def _is_odd(key: str) -> bool:
+    """A mapper would take it for a path."""
+    return "." in key or "[" in key

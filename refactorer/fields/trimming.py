@@ -18,6 +18,7 @@ class LaterRead:
     path: DataPath
     place: str
     kind: Kind = "value"
+    is_passed_on: bool = False  # by a caller's output mapper or `return`
 
 
 def picked(
@@ -67,6 +68,15 @@ def trimmed(
     return unless_null(whole, record) if any(
         not read.path and read.kind == "null" for read in reads
     ) else record, kept
+
+
+def in_its_shape(
+    source: DataPath, wanted: Sequence[DataPath], reads: Sequence[LaterRead], sample: Value
+) -> tuple[Mapper, list[DataPath]]:
+    """As `trimmed`, but every field stays where the reply has it."""
+    shaper = Shaper([read.path for read in reads])
+    uses = (*map(Use, wanted), *(Use(read.path, read.kind) for read in reads))
+    return shaper.shaped(expression(path_expr(source)), uses, sample), shaper.kept
 
 
 def _is_a_list(wanted: Sequence[DataPath], reads: Sequence[LaterRead]) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from refactorer.budget.outputs import Scales
 from refactorer.engine.rules import installed_rules
 from refactorer.english.words import listed
 from refactorer.expr.printer import print_path
@@ -23,6 +22,7 @@ from refactorer.report.markup import code, prose
 from refactorer.report.wording import amount
 from refactorer.source.nodes import Node
 from refactorer.tokens.counting import count_text
+from refactorer.window.scales import Scales
 
 _MOST_FIELDS = 20
 

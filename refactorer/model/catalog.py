@@ -1,6 +1,7 @@
 """The plugin files of the whole workspace, as a run has left them so far."""
 
 import copy
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from refactorer.workspace.encoding import decode_loosely
 from refactorer.workspace.settings import enclosing_root
 from refactorer.workspace.snapshot import Snapshot
 
+_CALL = re.compile(r"action_name\W+([\w.-]+)")
 _MOST_KEPT_PARSED = 500
 
 
@@ -36,6 +38,7 @@ class Catalog:
         self.index = Index(snapshot, named)
         self._loaded: dict[Path, PluginFile | None] = {}
         self._planned: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by stem
+        self._planned_callers: dict[str, dict[Path, None]] = defaultdict(dict)  # by action
         self._around: dict[Path, Catalog] = {}
         self._drafts: dict[Path, PluginFile] = {}
         self._drafts_by_stem: dict[str, list[Path]] = {}
@@ -45,6 +48,8 @@ class Catalog:
         for path, data in files.items():
             self._planned[path.stem.casefold()][path] = data
             self._loaded.pop(path, None)
+            for name in _CALL.findall(decode_loosely(data)):
+                self._planned_callers[name.casefold()][path] = None
 
     def with_drafts(self, files: Iterable[PluginFile]) -> "Catalog":
         """The same workspace, with these versions of files that are being worked on."""
@@ -118,7 +123,16 @@ class Catalog:
 
     def _possible_callers(self, name: str) -> list[Path]:
         drafts = (path for path, file in self._drafts.items() if name in file.document.text)
-        return list(dict.fromkeys((*self.index.calling(name), *self.index.mentioning(ANY_CALL), *drafts)))
+        return list(
+            dict.fromkeys(
+                (
+                    *self.index.calling(name),
+                    *self.index.mentioning(ANY_CALL),
+                    *self._planned_callers.get(name.casefold(), ()),
+                    *drafts,
+                )
+            )
+        )
 
     def _shows_every_call(self, path: Path, name: str) -> bool:
         if file := self.file(path):

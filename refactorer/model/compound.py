@@ -63,6 +63,11 @@ class Step:
     branches: list[Branch] = field(default_factory=list)  # a switch always ends with a default
     unknown_keys: list[UnknownKey] = field(default_factory=list)
 
+    @property
+    def notifies(self) -> bool:
+        name = self.action_name or ""
+        return self.kind == "notify" or (name.startswith("mw.") and "notif" in name)
+
 
 @dataclass(eq=False)
 class CompoundAction:

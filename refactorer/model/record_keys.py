@@ -54,6 +54,19 @@ def record_keys_within(value: Value, holder_key: str = "") -> Iterator[str]:
             yield from record_keys_within(each, key)
 
 
+def without_keyed_records(value: Value, holder_key: str = "") -> Value:
+    """With nothing inside an object that has mostly such keys, since no mapper can name them."""
+    if isinstance(value, list):
+        return [without_keyed_records(each, EACH) for each in value]
+    if not isinstance(value, dict):
+        return value
+    return (
+        {}
+        if 2 * len(record_keys_of(value, holder_key)) > len(value)
+        else {key: without_keyed_records(each, key) for key, each in value.items()}
+    )
+
+
 def record_keys_of(holder: dict[str, Value], holder_key: str) -> set[str]:
     if holder.keys() <= _ENVELOPES:
         return set()

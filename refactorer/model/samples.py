@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from refactorer.errors import InputError
 from refactorer.expr.values import Value
@@ -42,6 +43,11 @@ class Sample:
         return _merged([self.value, *self.others])
 
     @cached_property
+    def indexes(self) -> dict[str, Any]:
+        """For those who read it, to keep what they have worked out."""
+        return {}
+
+    @cached_property
     def record_keys(self) -> frozenset[str]:
         # Fields may be told from ids by one reply alone, or only by all of them together.
         replies = [self.value, *self.others, *self.failures, *[self.merged] * bool(self.others)]
@@ -72,14 +78,15 @@ class Samples:
         self._gathered: dict[tuple[Path, ...], Sample | None] = {}
 
     def find(self, name: str, beside: Path) -> Sample | None:
-        """The saved replies, unless all are failures. Otherwise one made from the action's JSON Schema."""
+        """What the action's schema lets through of its saved replies. If all are failures, one made from the schema."""
         replies = self._replies(self.files(name, beside))
-        key = tuple(each.path for each in replies)
+        schemas = self.schema_files(name, beside)
+        key = (*(each.path for each in replies), *schemas)
         if key not in self._gathered:
             if len(self._gathered) >= _MOST_KEPT:
                 self._gathered.clear()
-            self._gathered[key] = _gathered(replies)
-        sample = self._gathered[key] or next(iter(self._replies(self.schema_files(name, beside))), None)
+            self._gathered[key] = _gathered([self._filtered(each, schemas) for each in replies])
+        sample = self._gathered[key] or next(iter(self._replies(schemas)), None)
         if sample:
             self.consulted[sample.path] = sample
         return sample
@@ -155,6 +162,17 @@ class Samples:
         if isinstance(loaded, InputError):
             raise loaded.with_traceback(None)
         return loaded
+
+    def _filtered(self, reply: Sample, schemas: Sequence[Path]) -> Sample:
+        if not schemas or failure_keys(reply.value):
+            return reply
+        from refactorer.model.schemas import passing
+
+        try:
+            return replace(reply, value=passing(schemas[0], cache(self._read), reply.value))
+        except InputError as error:
+            self.errors.append(error)
+            return reply
 
     def _example(self, schema: Path) -> Value:
         from refactorer.model.schemas import example_of  # referencing is slow to import

@@ -1,4 +1,4 @@
-"""Makes a stand-in for a sample from a JSON Schema: the right shape, with made-up values."""
+"""An action's output schema: a stand-in for a sample, with made-up values, and a filter for real replies."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _MOST_PARTS = 50_000
 _DEEPEST = 12
+_ALTERNATIVES = ("allOf", "anyOf", "oneOf")
 _BY_FORMAT = {
     "date": "2031-03-09",
     "date-time": "2031-03-09T14:30:00Z",
@@ -31,9 +32,67 @@ _BY_TYPE: dict[str, Value] = {"string": "text", "integer": 1, "number": 1.5, "bo
 def example_of(path: Path, load: Callable[[Path], Value]) -> Value:
     """`load` reads a JSON file. A `$ref` may name a part of this file, or of one in the same folder."""
     builder = _Builder(path, load)
-    registry: Registry[Value] = Registry(retrieve=builder.retrieve)  # type: ignore[call-arg]
-    own = builder.retrieve(path.as_uri())
-    return builder.build(registry.with_resource(path.as_uri(), own).resolver(path.as_uri()), own.contents, ())
+    return builder.build(*builder.root(), ())
+
+
+def passing(path: Path, load: Callable[[Path], Value], reply: Value) -> Value:
+    """What the platform lets through of a reply: where the schema lists an object's fields, it drops the others."""
+    builder = _Builder(path, load)
+    return _Filter(builder, [builder.root()]).passing(reply)
+
+
+class _Filter:
+    """For the values at one place in a reply. They may fit any of the schemas."""
+
+    def __init__(self, builder: "_Builder", schemas: "list[tuple[Resolver[Value], Value]]") -> None:
+        self.builder = builder
+        self.options: dict[int, tuple[Resolver[Value], dict[str, Value]]] = {}
+        for resolver, schema in schemas:
+            if isinstance(schema, dict) and id(schema) not in self.options:
+                self.options[id(schema)] = resolver, schema
+                schemas += ((resolver, each) for key in _ALTERNATIVES for each in _listed(schema.get(key)))
+                schemas += (
+                    [builder.resolve(resolver, schema["$ref"])] if isinstance(schema.get("$ref"), str) else []
+                )
+        self._inner: dict[str | None, _Filter] = {}
+        lists = [
+            each["properties"]
+            for _, each in self.options.values()
+            if isinstance(each.get("properties"), dict)
+        ]
+        self.names = {name for each in lists for name in each}
+        self.is_open = not self.names or any(
+            each.get("additionalProperties") not in (None, False) or each.get("patternProperties")
+            for _, each in self.options.values()
+        )
+
+    def passing(self, value: Value) -> Value:
+        if isinstance(value, list):
+            return [self._within(None).passing(each) for each in value]
+        if not isinstance(value, dict):
+            return value
+        return {
+            key: self._within(key).passing(each) if key in self.names else each
+            for key, each in value.items()
+            if key in self.names or self.is_open
+        }
+
+    def _within(self, key: str | None) -> "_Filter":
+        """None is for the elements of a list."""
+        if key not in self._inner:
+            parts = (
+                (resolver, schema.get("items" if key is None else "properties"))
+                for resolver, schema in self.options.values()
+            )
+            self._inner[key] = _Filter(
+                self.builder,
+                [
+                    (resolver, each)
+                    for resolver, part in parts
+                    for each in _listed(part.get(key) if key is not None and isinstance(part, dict) else part)
+                ],
+            )
+        return self._inner[key]
 
 
 class _Builder:
@@ -41,6 +100,12 @@ class _Builder:
         self.path = path
         self.load = load
         self.parts = 0
+
+    def root(self) -> tuple["Resolver[Value]", Value]:
+        registry: Registry[Value] = Registry(retrieve=self.retrieve)  # type: ignore[call-arg]
+        uri = self.path.as_uri()
+        own = self.retrieve(uri)
+        return registry.with_resource(uri, own).resolver(uri), own.contents
 
     def retrieve(self, uri: str) -> Resource[Value]:
         folder, _, name = unquote(uri).rpartition("/")
@@ -64,8 +129,8 @@ class _Builder:
         inside = (*inside, id(schema))
         options = [self._own(resolver, schema, inside)]
         if isinstance(reference := schema.get("$ref"), str):
-            options.append(self.build(*self._resolve(resolver, reference), inside))
-        for key in ("allOf", "anyOf", "oneOf"):
+            options.append(self.build(*self.resolve(resolver, reference), inside))
+        for key in _ALTERNATIVES:
             options += [self.build(resolver, each, inside) for each in _listed(schema.get(key))]
         if objects := [each for each in options if isinstance(each, dict)]:
             return {key: value for each in reversed(objects) for key, value in each.items()}
@@ -85,7 +150,7 @@ class _Builder:
             return {} if kind == "object" else []
         return _BY_FORMAT.get(str(schema.get("format"))) or _BY_TYPE.get(kind)
 
-    def _resolve(self, resolver: "Resolver[Value]", reference: str) -> tuple["Resolver[Value]", Value]:
+    def resolve(self, resolver: "Resolver[Value]", reference: str) -> tuple["Resolver[Value]", Value]:
         try:
             found = resolver.lookup(reference)
         # The library takes a schema to be well formed, and fails in any of these ways if it is not.

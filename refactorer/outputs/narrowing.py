@@ -7,7 +7,7 @@ from refactorer.expr.mappers import RESERVED_KEYS, Fields, Mapper, to_draft
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
 from refactorer.fields.sources import plain_path, shown_parts
-from refactorer.fields.trimming import trimmed
+from refactorer.fields.trimming import in_its_shape, trimmed
 from refactorer.outputs.sites import Site
 from refactorer.verify.failures import can_fail_apart_from
 
@@ -28,6 +28,16 @@ class Narrowing:
         sample: Value = next(iter(self.site.sampled_at(source)), None if keys else {})
         new, needs = trimmed(source, wanted, reads, base, sample)
         if to_draft(new) != to_draft(part):
+            self.new[part] = new
+            self.trims.append(keys)
+            self.needs += ((*source, *path) for path in needs)
+
+    def trim_noise(self, keys: DataPath, part: Mapper, source: DataPath, wanted: Sequence[DataPath]) -> None:
+        """What stays keeps its name and place. `source` is where the part comes from in the reply. Raises `CannotRewrite`."""
+        reads = [*self.site.reads_under(keys), *self.site.citation_reads(keys, source, wanted)]
+        sample: Value = next(iter(self.site.sampled_at(source)), None)
+        new, needs = in_its_shape(plain_path(part) or source, wanted, reads, sample)
+        if needs != [()]:
             self.new[part] = new
             self.trims.append(keys)
             self.needs += ((*source, *path) for path in needs)

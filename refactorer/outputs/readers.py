@@ -91,7 +91,7 @@ def _mapped(activity: Activity, place: _Naming) -> list[LaterRead]:
                 f"{place(part.node)} might read its output, but does not parse. Correct that first"
             )
     return [
-        LaterRead(use.path, place(each.leaf.node), use.kind)
+        LaterRead(use.path, place(each.leaf.node), use.kind, is_passed_on=True)
         for each, uses in uses_in(activity.output_mapper).items()
         if each.path[0] == "response"
         for use in within(each.path[1:], uses)
@@ -104,7 +104,12 @@ def _reads(
     for blind in flow.blind_readers(writer):
         raise CannotRewrite(f"{place(blind.node)} {blind.what}. Change that first")
     return [
-        LaterRead(use.path, place(read.reference.leaf.node), use.kind)
+        LaterRead(
+            use.path,
+            place(read.reference.leaf.node),
+            use.kind,
+            isinstance(read.owner, Step) and read.owner.kind == "return",
+        )
         for read in flow.readers(writer)
         for use in uses_of(context, file, read)
     ]

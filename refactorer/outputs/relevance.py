@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from refactorer.english.words import singular, words
-from refactorer.expr.projection import EACH, field_values
+from refactorer.expr.projection import EACH, cut_down, field_values
 from refactorer.expr.tree import DataPath
+from refactorer.expr.values import Value
 from refactorer.fields.identity import id_fields, identifying_fields
 from refactorer.fields.mentions import last_key
 from refactorer.model.actions import subject_of
 from refactorer.model.failed_replies import failure_keys
 from refactorer.model.samples import Sample
 from refactorer.outputs.surroundings import Surroundings
+from refactorer.tokens.counting import count_output
 
 WORTH_A_RISK = 20  # tokens
+_LEAST_SHARE = 0.1
 POINTS_TO_A_LIST = ("list", "option", "result", "above", "shown")
 CHOOSES = ("which", "choice", "choose", "chosen", "pick", "select", "selection")
 
@@ -54,6 +57,14 @@ def may_hold_the_answer(
     has_a_list = sample is None or any(EACH in path for path in paths)
     return is_mentioned(around, names_of(key, action, paths)) or (
         has_a_list and may_be_chosen_from(around, action, is_indexed)
+    )
+
+
+def is_worth_trimming(output: Value, paths: Sequence[DataPath]) -> bool:
+    """Little is not worth a mapper, since a failure may bring fields that the sample lacks."""
+    before = count_output(output)
+    return () not in paths and before - count_output(cut_down(output, paths)) >= max(
+        WORTH_A_RISK, before * _LEAST_SHARE
     )
 
 

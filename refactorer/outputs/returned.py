@@ -15,7 +15,8 @@ from refactorer.fields.sources import field_mappers, plain_path, sources
 from refactorer.model.callees import call_writes
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.samples import Sample
-from refactorer.outputs.relevance import is_mentioned, may_hold_the_answer, receipt_of
+from refactorer.outputs.answers import Choice, choice_for
+from refactorer.outputs.relevance import is_mentioned, is_worth_trimming, may_hold_the_answer, receipt_of
 from refactorer.outputs.surroundings import Surroundings
 
 _WHOLE: list[DataPath] = [()]
@@ -86,8 +87,11 @@ class ReturnedPart:
             return []
         if not (self.is_whole and step):
             return _WHOLE * self._is_meant_for_the_model(around, bool(reads), only_ids)
+        answer = self._answer(around) if only_ids else None
         if self.settled is not None or not (step.action_name and self.sample):
-            return self.as_settled()
+            return answer if answer is not None and self.settled is None else self.as_settled()
+        if answer is not None and (choice := self.choice(around)) and choice.is_told:
+            return answer
         inner = [
             read.path
             for read in self.context.steps_flow(self.action).readers(step)
@@ -99,8 +103,25 @@ class ReturnedPart:
             or (may_be_last and self._is_last)
             or may_hold_the_answer(around, key, step.action_name, self.sample, every_read)
         ):
-            return _WHOLE
+            return _WHOLE if answer is None else answer
         return (receipt_of(self.sample, only_ids) or _WHOLE) if self._writes else []
+
+    def choice(self, around: Surroundings) -> Choice | None:
+        name = self.step.action_name if self.step and self.is_whole and self.settled is None else None
+        return choice_for(self.context, around, name) if name else None
+
+    def _answer(self, around: Surroundings) -> list[DataPath] | None:
+        """The answer's fields in it, if it is worth trimming to those. A loop gives a record for each turn."""
+        if choice := self.choice(around):
+            paths = choice.kept.under(())
+            return paths if self.sample and is_worth_trimming(self.sample.value, paths) else None
+        steps = self.step.branches[0].steps if self.step and self.step.is_loop else []
+        choices = {
+            str(each.output_key): choice_for(self.context, around, each.action_name or "") for each in steps
+        }
+        if not choices or not all(each and each.is_told for each in choices.values()):
+            return None
+        return [(EACH, key, *path) for key, each in choices.items() if each for path in each.kept.under(())]
 
     def _is_meant_for_the_model(self, around: Surroundings, is_read: bool, only_ids: bool) -> bool:
         """A field that is named stays, unless it was there for a reader, or is more of a write than its id."""

@@ -27,6 +27,7 @@ class Surroundings:
     instructions: list[Node] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
     later_slots: list[Slot] = field(default_factory=list)
+    plugins: list[tuple[Process, PluginFile]] = field(default_factory=list)
 
     def texts(self, without: Node | None = None, has_earlier_slots: bool = False) -> list[Text]:
         slots = [*self.slots, *self.later_slots] if has_earlier_slots else self.later_slots
@@ -42,15 +43,6 @@ class Surroundings:
     @cached_property
     def all_texts(self) -> list[Text]:
         return self.texts(has_earlier_slots=True)
-
-    def speaks_of(self, key: str) -> bool:
-        """Whether any text names it, or an instruction hints at it."""
-        named, hinted = self._texts_and_instructions
-        return any(each.names(key) for each in named) or any(each.hints_at(key) for each in hinted)
-
-    @cached_property
-    def _texts_and_instructions(self) -> tuple[list[Text], list[Text]]:
-        return self.texts(), Surroundings(instructions=self.instructions).texts()
 
     def risks_of_hiding(self) -> Iterator[Reason]:
         if inferred := list(
@@ -72,9 +64,10 @@ def around_activity(
     given = {each.path[1] for each in reads if each.path[1:]}
     return Surroundings(
         list(filter(None, descriptions)),
-        _instructions_of(context, process, file or context.file),
+        instructions_of(context, process, file or context.file),
         [*(slot for name, slot in process.slots.items() if name not in given), *apart],
         [*(context.flow(process).slots_collected_after(activity) if process.slots else ()), *apart],
+        [(process, file or context.file)],
     )
 
 
@@ -90,13 +83,14 @@ def around_compound_action(context: Context, action: CompoundAction) -> Surround
                     found.descriptions += other.descriptions
                     found.instructions += other.instructions
                     found.slots += other.slots
+                    found.plugins += other.plugins
                     found.later_slots += other.later_slots
                 elif isinstance(unit, CompoundAction) and unit.name not in pending:
                     pending.append(unit.name)
     return found
 
 
-def _instructions_of(context: Context, process: Process, file: PluginFile) -> list[Node]:
+def instructions_of(context: Context, process: Process, file: PluginFile) -> list[Node]:
     """Those in its own mappers, and in what the compound actions that it calls return."""
     if process not in context.instructions:
         names = dict.fromkeys(each.action_name for each in process.activities())

@@ -4,19 +4,23 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from refactorer.budget.conversation import MOST_ITERATIONS, Addition, Conversation
-from refactorer.budget.ranking import Budget
+from refactorer.budget.ranking import Budget, total_of
 from refactorer.engine.plan import Plan
 from refactorer.english.words import counted
-from refactorer.report.json_report import FORMAT_VERSION, errors_of
+from refactorer.report.json_report import FORMAT_VERSION, errors_of, total_as_data
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
-from refactorer.report.wording import amount, nothing
+from refactorer.report.wording import amount, nothing, total_text
+from refactorer.window.conversation import MOST_ITERATIONS, Addition, Conversation
 
 LEGEND = (
     "Figures are estimates, on each plugin's heaviest path. counted: static text. sampled: saved replies, run through "
-    "the mappers. assumed: no sample, so 2 to 5 KB a reply."
+    "the mappers. assumed: no sample, so the size of its schema, or else 2 to 5 KB a reply."
 )
+
+
+def total_line(budgets: Sequence[Budget]) -> str:
+    return total_text(total_of(budgets), "can be saved", " on every later turn")
 
 
 def warnings_on(conversation: Conversation) -> Iterator[str]:
@@ -38,9 +42,7 @@ def render_text(
     lines: list[str] = []
     for budget in budgets:
         saving = (
-            f"can save about {counted(budget.saved, 'token')} a turn"
-            if budget.saved > 0
-            else "nothing to save"
+            f"can save {total_text(total_of([budget]), 'a turn')}" if budget.saved > 0 else "nothing to save"
         )
         lines.append(
             f"{terminal.paint(budget.name, 'bold')} {terminal.paint(f'({shown(budget.file.path)}): {saving}')}"
@@ -62,7 +64,7 @@ def render_text(
         if limit is not None and budget.today.held_at_the_end.middle > limit:
             lines += terminal.paragraph(f"Over the limit of {limit:,} tokens.", colour="red")
         lines.append("")
-    total = f"{counted(len(budgets), 'plugin')}: about {counted(max(0, sum(each.saved for each in budgets)), 'token')} can be saved on every later turn."
+    total = f"{counted(len(budgets), 'plugin')}: {total_line(budgets)}."
     return "\n".join([*lines, terminal.paint(total, "bold"), *terminal.paragraph(LEGEND, "", "dim")]) + "\n"
 
 
@@ -94,7 +96,13 @@ def render_json(budgets: Sequence[Budget], plan: Plan, turns: int, limit: int | 
     ]
     return (
         json.dumps(
-            {"version": FORMAT_VERSION, "turns": turns, "plugins": plugins, "errors": errors_of(plan)},
+            {
+                "version": FORMAT_VERSION,
+                "turns": turns,
+                "plugins": plugins,
+                "saved": total_as_data(total_of(budgets)),
+                "errors": errors_of(plan),
+            },
             indent=2,
         )
         + "\n"

@@ -5,6 +5,7 @@ from typing import Any
 
 from refactorer.engine.plan import Entry, Plan, PlannedFix
 from refactorer.report.paths import shown
+from refactorer.tokens.savings import Total
 
 FORMAT_VERSION = 1
 
@@ -20,7 +21,12 @@ def as_data(plan: Plan) -> dict[str, Any]:
         "findings": [_finding(entry) for entry in plan.entries],
         "files": [{"path": shown(change.path), "status": change.status} for change in changes],
         "errors": errors_of(plan),
+        "saved": total_as_data(sum(plan.saved.values(), Total())),
     }
+
+
+def total_as_data(total: Total) -> dict[str, Any]:
+    return {"measured": total.measured, "assumed": list(total.assumed)}
 
 
 def errors_of(plan: Plan) -> list[dict[str, Any]]:

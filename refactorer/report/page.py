@@ -7,16 +7,16 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from refactorer.budget.conversation import Conversation
 from refactorer.budget.diagram import Diagram
 from refactorer.budget.ranking import Budget
 from refactorer.engine.plan import Entry, Plan, PlannedFix
 from refactorer.english.words import counted
-from refactorer.report.budgets import LEGEND, remark_on, warnings_on
+from refactorer.report.budgets import LEGEND, remark_on, total_line, warnings_on
 from refactorer.report.graphs import SVG_STYLE, svg
 from refactorer.report.paths import shown
 from refactorer.report.terminal import printable
 from refactorer.report.wording import amount, checks_line, diff_of, risk_lines, saving_line
+from refactorer.window.conversation import Conversation
 from refactorer.workspace.encoding import decode_loosely
 
 _OPEN_AT_FIRST = 3
@@ -30,7 +30,6 @@ def render(budgets: Sequence[Budget], plan: Plan, turns: int, diagram_of: Callab
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     changes = _Changes(plan)
-    saved = max(0, sum(each.saved for each in budgets))
     sections = (
         _section(number, each, turns, diagram_of(each), changes) for number, each in enumerate(budgets)
     )
@@ -40,7 +39,7 @@ def render(budgets: Sequence[Budget], plan: Plan, turns: int, diagram_of: Callab
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
 <title>Context budget</title><style>{style}{SVG_STYLE}</style></head>
 <body><main><h1>Context budget</h1>
-<p class="lead">{counted(len(budgets), "plugin")}. About <b>{counted(saved, "token")}</b> can be saved on every later turn.</p>
+<p class="lead">{counted(len(budgets), "plugin")}: <b>{total_line(budgets)}</b>.</p>
 <p class="faint">{escape(LEGEND)}</p>{unread}
 {_ranking(budgets, turns)}
 {"".join(sections)}</main><script>{script}</script></body></html>

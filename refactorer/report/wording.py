@@ -12,7 +12,7 @@ from refactorer.report.paths import shown
 from refactorer.source.document import LINE_BREAK
 from refactorer.source.lines import Sign, diff_lines, hunks
 from refactorer.source.splices import Splice
-from refactorer.tokens.savings import NO_SAVING, Cost, Saving
+from refactorer.tokens.savings import NO_SAVING, Cost, Saving, Total
 from refactorer.workspace.risks import Risk
 from refactorer.workspace.settings import open_workspace
 
@@ -30,10 +30,25 @@ def headline(plan: Plan, is_written: bool) -> str:
         return nothing("Nothing was changed" if is_written else "Nothing to change", plan)
     created = sum(change.before is None for change in plan.changes)
     files = [counted(len(plan.changes) - created, "file")] + [counted(created, "new file")] * bool(created)
-    low, high = (sum(ends) for ends in zip(*(saving.saved_range for saving in savings), strict=True))
     opening = f"{'Made ' * is_written}{counted(len(savings), 'change')} in {listed(files)}"
-    effect = f"{_tokens(-high, -low)} more" if high < 0 else f"{_tokens(low, high)} fewer"
-    return f"{opening}: {effect} for the model to read on every later turn." if low or high else f"{opening}."
+    total = sum(plan.saved.values(), Total())
+    is_more = total.middle < 0
+    effect = total_text(
+        total * -1 if is_more else total,
+        "more" if is_more else "fewer",
+        " for the model to read on every later turn",
+    )
+    return f"{opening}." if total == Total() else f"{opening}: {effect}."
+
+
+def total_text(total: Total, word: str, rest: str = "") -> str:
+    """As in "about 90 tokens fewer", with what is only assumed after it."""
+    measured, assumed = _tokens(total.measured, total.measured), _tokens(*sorted(total.assumed))
+    if total.assumed == (0, 0):
+        return f"{measured} {word}{rest}"
+    if not total.measured:
+        return f"an assumed {assumed.removeprefix('about ')} {word}{rest}"
+    return f"{measured} {word}{rest}, and an assumed {assumed.removeprefix('about ')} besides, where there is no sample"
 
 
 def nothing(what: str, plan: Plan) -> str:
@@ -77,8 +92,9 @@ def allow_flag(risks: Iterable[Risk]) -> str:
 
 
 def remaining_line(remaining: Remaining) -> str:
-    low, high = sorted((remaining.low, remaining.high))
-    effect = f"save {_tokens(low, high)} more" if high > 0 else "save no more tokens"
+    effect = (
+        f"save {total_text(remaining.saved, 'more')}" if remaining.saved.middle > 0 else "save no more tokens"
+    )
     return f"`{allow_flag(remaining.risks)}`: {counted(remaining.changes, 'change')}, which would {effect}."
 
 

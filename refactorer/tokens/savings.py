@@ -1,5 +1,6 @@
 """Costs that may be only partly known, and the difference between two."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,6 +49,33 @@ class Saving:
         """If every missing reply is small, and if every one is large."""
         ends = self.before.low - self.after.low, self.before.high - self.after.high
         return min(ends), max(ends)
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    """Savings added up. What was measured stays apart from what is assumed."""
+
+    measured: int = 0
+    assumed: tuple[int, int] = (0, 0)  # if every missing reply is small, and if every one is large
+
+    @classmethod
+    def of(cls, savings: Iterable[Saving]) -> "Total":
+        parts = (
+            cls(assumed=each.saved_range) if each.basis == "assumed" else cls(each.saved) for each in savings
+        )
+        return sum(parts, cls())
+
+    def __add__(self, other: "Total") -> "Total":
+        (low, high), (more_low, more_high) = self.assumed, other.assumed
+        return Total(self.measured + other.measured, (low + more_low, high + more_high))
+
+    def __mul__(self, factor: float) -> "Total":
+        low, high = self.assumed
+        return Total(round(self.measured * factor), (round(low * factor), round(high * factor)))
+
+    @property
+    def middle(self) -> int:
+        return self.measured + sum(self.assumed) // 2
 
 
 NO_SAVING = Saving(Cost(), Cost(), "counted")

@@ -35,6 +35,8 @@ from refactorer.verify.policy import check_policy
 from refactorer.verify.projection import check_projection
 from refactorer.verify.spellings import Spellings
 from refactorer.verify.switches import on_each_branch
+from refactorer.verify.trace import VisibleOutput
+from refactorer.verify.visibility import Visible
 from refactorer.verify.world import Side, World
 
 
@@ -75,6 +77,9 @@ class _Change:
         for claim in claims:
             self.claims[claim.node].append(claim)
         self.projections = {each.node: each for each in claims if isinstance(each, Projection)}
+        self.only_adds = bool(self.projections) and all(
+            each == Projection(each.node, keeps=each.keeps) for each in self.projections.values()
+        )
         self.checks = {each.node: each for each in claims if isinstance(each, AddedCheck)}
         spellings = Spellings(
             at={each.node: each.spellings for each in claims if isinstance(each, Respelling)}
@@ -100,7 +105,7 @@ class _Change:
         result = compare(
             Side(old_file.document, old, self.old_world), Side(new_file.document, new, self.new_world)
         )
-        yield from self._differences(result, old_file)
+        yield from self._differences(result, old_file, old_file.document.text == new_file.document.text)
         if isinstance(old, Process) and isinstance(new, Process):
             if (old.name, old.description) != (new.name, new.description):
                 yield Breach("flow", "the plugin's name or description changes")
@@ -108,7 +113,7 @@ class _Change:
         if isinstance(old, CompoundAction) and old.name in self.reshaped:
             yield from self._callers(old)
 
-    def _differences(self, result: Comparison, file: PluginFile) -> Iterator[Breach]:
+    def _differences(self, result: Comparison, file: PluginFile, is_unedited: bool) -> Iterator[Breach]:
         writes = partial(call_writes, caller=file.path, catalog=self.catalog)
         for difference in result.differences:
             claims = self.claims.get(difference.before.node, ()) if difference.before else ()
@@ -122,9 +127,16 @@ class _Change:
                     yield from check_projection(
                         group, self.projections, result.terms, sample_of, len(before) > 1
                     )
-            elif not (len(nodes) == len(after) == 1 and nodes[0] in passed_on):
+            elif not (
+                len(nodes) == len(after) == 1
+                and (nodes[0] in passed_on or (is_unedited and self._gains_only(before[0], after[0], result)))
+            ):
                 for difference in compare_outputs((before, after), result.terms):
                     yield from undeclared(difference, (), writes)
+
+    def _gains_only(self, before: VisibleOutput, after: VisibleOutput, result: Comparison) -> bool:
+        """What is new in a caller that was not edited comes from the callee's `return`, and is checked there."""
+        return self.only_adds and Visible(result.terms, [after.value]).holds(before.value)
 
     def _passed_on(self, file: PluginFile) -> set[Node]:
         """Activities that show the model just what a reshaped `return` gives. That is checked at the `return`."""
@@ -144,16 +156,21 @@ class _Change:
 
     def _callers(self, action: CompoundAction) -> Iterator[Breach]:
         """What a compound action returns must still serve all that call it."""
-        for file in self.catalog.callers(action.name):
-            for unit in file.units if file.path not in self.edited else ():
-                result = compare(
-                    Side(file.document, unit, self.old_world), Side(file.document, unit, self.new_world)
+        names = [action.name]
+        for name in names:
+            for file in self.catalog.callers(name):
+                for unit in file.units if file.path not in self.edited else ():
+                    result = compare(
+                        Side(file.document, unit, self.old_world), Side(file.document, unit, self.new_world)
+                    )
+                    yield from self._differences(result, file, is_unedited=True)
+                # A new field may be passed further on.
+                names += (
+                    each.name for each in file.compound_actions if self.only_adds and each.name not in names
                 )
-                yield from self._differences(result, file)
-        for path in self.catalog.unseen_callers(action.name)[:1]:
-            name = os.path.relpath(path, self.catalog.snapshot.root)
-            yield Breach(
-                "flow",
-                f"`{name}` might call `{action.name}`, and could not be read or understood",
-                is_certain=False,
-            )
+            for path in self.catalog.unseen_callers(name)[:1]:
+                yield Breach(
+                    "flow",
+                    f"`{os.path.relpath(path, self.catalog.snapshot.root)}` might call `{name}`, and could not be read or understood",
+                    is_certain=False,
+                )

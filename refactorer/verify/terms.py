@@ -94,9 +94,10 @@ class Terms:
 
     def element(self, target: Term) -> Term:
         """Stands for every element of the list."""
+        target = unguarded(target)
         if target.kind == "each":
             return self.apply(target.parts[1], self.element(target.parts[0]))
-        return self.make("element", None, unguarded(target))
+        return self.make("element", None, target)
 
     def each(self, items: Term, function: Term) -> Term:
         """Mapping a list twice is mapping it once."""
@@ -114,8 +115,8 @@ class Terms:
             tested = condition.parts[0]
             if tested.kind == "record":
                 return otherwise
-            if otherwise is tested and then is self.make("list"):
-                return self.make("or empty", None, tested)
+            if tested in (otherwise, self.nullable(otherwise)) and then is self.make("list"):
+                return self.make("or empty", None, otherwise)
             if then is self.null and otherwise.kind == "each" and unguarded(otherwise.parts[0]) is tested:
                 return self.each(tested, otherwise.parts[1])
             if then is self.null and self._is_null_with(otherwise, tested):

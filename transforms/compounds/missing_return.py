@@ -13,24 +13,19 @@ steps:
 from collections.abc import Iterator
 
 from refactorer.engine.rules import Context, Finding, Rule
-from refactorer.model.compound import Step, walk_steps
+from refactorer.model.compound import walk_steps
 
 
 def check(context: Context) -> Iterator[Finding]:
     for action in context.file.compound_actions:
         steps = list(walk_steps(action.steps))
         is_understood = bool(steps) and all(step.kind for step in steps)
-        if is_understood and not any(step.kind == "return" or _notifies(step) for step in steps):
+        if is_understood and not any(step.kind == "return" or step.notifies for step in steps):
             yield Finding(
                 action.node,
                 f"`{action.name}` has no `return`, so nothing says what the model gets from it. End it with a "
                 "`return` whose `output_mapper` holds what the user should be told.",
             )
-
-
-def _notifies(step: Step) -> bool:
-    name = step.action_name or ""
-    return step.kind == "notify" or (name.startswith("mw.") and "notif" in name)
 
 
 RULE = Rule("missing-return", check, can_fix=False)

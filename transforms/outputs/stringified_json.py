@@ -78,9 +78,7 @@ def _finding(
     fix = Fix(
         title="Give the model the structure itself",
         edits=[Set(part.node, to_draft(structure))],
-        saving=replacement_saving(
-            site, site.output_mapper, with_parts(site.output_mapper, {part: structure}), is_reshaped=True
-        ),
+        saving=replacement_saving(site, with_parts(site.output_mapper, {part: structure})),
         risks=[*risks, *_reserved_keys(site, structure), *site.doubts, *site.doubts_about_text_at(keys)],
         claims=[Projection(site.node, restructures=[keys])],
     )

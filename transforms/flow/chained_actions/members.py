@@ -32,11 +32,11 @@ from refactorer.model.directives import Directive
 from refactorer.model.process import Activity
 from refactorer.model.replies import PRICING_TIME
 from refactorer.model.samples import Sample
+from refactorer.outputs.answers import Choice, choice_for
 from refactorer.outputs.relevance import names_of
 from refactorer.outputs.returned import ReturnedPart, returned_parts
 from refactorer.outputs.shapes import returns_of
 from refactorer.outputs.surroundings import Surroundings, around_activity
-from refactorer.tokens.assumed import assumed_cost
 from refactorer.tokens.counting import count_output
 from refactorer.tokens.savings import Cost
 
@@ -48,6 +48,8 @@ class Shown:
     paths: Sequence[DataPath]
     found_in_the_sample: Sequence[DataPath] = ()
     loses: str = ""  # what goes only because `hides-fields` is allowed
+    keeps_its_shape: bool = False  # too much stays for each field to get a key of the `return`
+    choices: Sequence[Choice] = ()  # on which it rests
 
 
 @dataclass(eq=False)
@@ -106,6 +108,10 @@ class Member:
         return path if mapped is None else mapped
 
     @cached_property
+    def choice(self) -> Choice | None:
+        return choice_for(self.context, self.surroundings, self.activity.action_name)
+
+    @cached_property
     def writes(self) -> bool:
         return call_writes(self.activity.action_name, self.context.file.path, self.context.catalog)
 
@@ -135,7 +141,7 @@ class Member:
     def cost(self) -> Cost:
         if self.output and self.is_sampled:
             return Cost.exactly(count_output(self.output.value))
-        return assumed_cost(self.mapper or next(iter(self.shapes), None))
+        return self.context.scales.output(self.activity.action_name, self.mapper, self.context.file.path).cost
 
     @cached_property
     def shapes(self) -> list[Mapper]:
@@ -179,11 +185,11 @@ class Member:
                 for keys, part in field_mappers(shape)
                 if keys
                 and not any(keys[: len(path)] == path[: len(keys)] for path in reads)
-                and not self._is_raw(keys, part)
+                and not self.is_raw(keys, part)
             )
         )
 
-    def _is_raw(self, keys: DataPath, part: Mapper) -> bool:
+    def is_raw(self, keys: DataPath, part: Mapper) -> bool:
         values = values_at(self.output.merged, keys) if self.output else []
         path = plain_path(part)
         return path == ("response",) or bool(path and any(isinstance(each, dict | list) for each in values))

@@ -13,11 +13,12 @@ from refactorer.expr.projection import (
 )
 from refactorer.expr.references import references
 from refactorer.fields.sources import field_mappers
-from refactorer.fields.suggestions import WORTH_SUGGESTING, suggested_keep
+from refactorer.outputs.explaining import explained
 
 from .later import COUNT
 from .members import Member
 from .returns import Return
+from .shown import could_show_less
 
 
 def notes_on(result: Return) -> Iterator[str]:
@@ -34,6 +35,8 @@ def notes_on(result: Return) -> Iterator[str]:
         yield f"The model no longer sees {listed(hidden)}."
     for member in members:
         yield from _unsampled_keeps(member)
+        if member.choice in result.shown[member].choices and member.choice and result.shown[member].paths:
+            yield from explained(member.context, member.activity.action_name, member.choice)
         if is_kept_in_vain(result, member):
             yield f"The `keep` of `{member.activity.action_name}` stays, since a later expression reads all of what it would trim."
         if member in result.whole and not member.keep and not member.is_spread:
@@ -96,17 +99,9 @@ def _unsampled_keeps(member: Member) -> Iterator[str]:
 def _keep_suggestion(result: Return, member: Member) -> Iterator[str]:
     action = member.activity.action_name
     read = [reader.path for reader in result.later.reads if member.activity in reader.writers]
-    if any(not path or isinstance(path[0], int) for path in read):
-        return  # a later reader needs it all
+    if member.shapes or any(not path or isinstance(path[0], int) for path in read):
+        return  # it is mapped, or a later reader needs it all
     if member.output is None:
-        if not member.shapes:
-            yield f"The whole reply of `{action}` still reaches the model. Trim it with `# refactor: keep id, ...` above it."
-        return
-    paths, saved = suggested_keep(member.output.value, read, member.surroundings.speaks_of)
-    if paths and saved >= WORTH_SUGGESTING:
-        line = member.context.line_of(member.activity.node)
-        yield (
-            f"The whole reply of `{action}` still reaches the model. To save about {saved:,} tokens more, put "
-            f"`# refactor: keep {', '.join(map(print_field_path, paths))}` above line {line}, with any other "
-            "field that the model needs."
-        )
+        yield f"The whole reply of `{action}` still reaches the model. Trim it with `# refactor: keep id, ...` above it."
+    elif could_show_less(member, member in result.group.last):
+        yield f"The whole reply of `{action}` still reaches the model. `--allow hides-fields` trims it, and `refactor fields {action}` shows to what."

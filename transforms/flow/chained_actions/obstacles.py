@@ -16,8 +16,8 @@ from refactorer.expr.mappers import (
 from refactorer.expr.projection import before_each, print_field_path
 from refactorer.expr.references import PLATFORM_ROOTS, Reference, references
 from refactorer.expr.rewriting import CannotRewrite, narrow
+from refactorer.fields.keeps import keep_problem
 from refactorer.fields.sources import left_out
-from refactorer.fields.suggestions import keep_problem
 from refactorer.flow.processes import ProcessFlow
 from refactorer.outputs.readers import reads_from_apart
 from refactorer.source.nodes import Node

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from refactorer.budget.outputs import Scales
 from refactorer.engine.rules import Context
 from refactorer.english.words import listed
 from refactorer.model.compound import walk_steps
 from refactorer.model.process import Block, Content, Exit, Process
 from refactorer.report.wording import allow_flag, amount
+from refactorer.window.scales import Scales
 from refactorer.workspace.risks import ALL_RISKS, in_order
 
 from .grouping import Moves, Planner

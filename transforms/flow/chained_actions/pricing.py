@@ -8,9 +8,9 @@ from refactorer.expr.operators import run_mapper
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.values import CannotDetermine, Value
 from refactorer.model.replies import PRICING_TIME
-from refactorer.tokens.assumed import assumed_cost
 from refactorer.tokens.counting import PREVIEW_THRESHOLD, count_output
 from refactorer.tokens.savings import ASSUMED_FIELD, Cost, Saving
+from refactorer.window.assumed import assumed_cost, estimated
 from refactorer.workspace.risks import Reason, Risk
 
 from .groups import Element, Ending, Group, Switch
@@ -72,6 +72,9 @@ def _cost_at(result: Return, ending: Ending) -> tuple[Cost, bool]:
         try:
             if member.is_sampled:
                 sampled[each.name] = run_mapper(mapper, scope)
+                continue
+            if member.output and member not in result.whole:
+                assumed[member] = assumed.get(member, Cost()) + estimated(run_mapper(mapper, scope))
                 continue
         except CannotDetermine:
             pass

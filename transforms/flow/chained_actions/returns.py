@@ -44,7 +44,8 @@ class Returned:
     path: DataPath  # within the output
     element_paths: list[DataPath] = field(default_factory=list)  # of a list that only the model reads
     name: str = ""
-    uses: Uses = ()  # of a value that expressions read, and that therefore keeps its shape
+    uses: Uses = ()  # of a value that keeps its shape, as one must that expressions read
+    read: list[DataPath] | None = None  # what expressions read of it, if the model uses more
 
     def written(self, member: Member, output: Mapper) -> tuple[Mapper, list[DataPath]]:
         """Its mapper, and the paths of the output that it passes on."""
@@ -53,7 +54,7 @@ class Returned:
         if not self.uses:
             paths = [(*self.path, EACH, *rest) for rest in self.element_paths] or [self.path]
             return project(output, self.path, self.element_paths), paths
-        shaper = Shaper()
+        shaper = Shaper(self.read)
         found = values_at(member.output.merged, self.path) if member.output else []
         sample: Value = next(iter(found), None if self.path else {})
         return shaper.shaped(select(output, self.path), self.uses, sample, self.path), shaper.kept
@@ -106,7 +107,9 @@ class Return:
         shown = self._with_reserved_keys(
             members, [path for each in members for path in self.shown[each].paths]
         )
-        lists = group_by_list(shown)
+        in_shape = any(self.shown[each].keeps_its_shape for each in members)
+        depth = 1 if member.top_keys or member.mapper or member.parts else 0
+        lists = group_by_list([path[:depth] for path in shown] if in_shape else shown)
         # What is returned whole, or in its own shape for a reader, takes in all that lies under it.
         anchors = outermost([*(head for head, rest in lists.items() if not rest), *cuts.values()])
         fields: dict[DataPath, Returned] = {}
@@ -117,6 +120,9 @@ class Return:
             self.carriers[read] = carrier = fields[_anchor_of(cut, anchors)]
             uses = (*_from(carrier.path, list(map(Use, shown))), *_from(carrier.path, self.later.uses(read)))
             carrier.uses = distinct((*carrier.uses, *uses)) or ALL
+        for each in fields.values() if in_shape else ():
+            each.uses = distinct((*each.uses, *_from(each.path, list(map(Use, shown)))))
+            each.read = [read.path for read in reads]
         writers = frozenset(each.activity for each in members)
         for each in fields.values():
             each.name = str(each.path[0]) if len(each.path) == 1 and each.path[0] in member.top_keys else ""
@@ -209,7 +215,10 @@ class Return:
     def _is_unclear(self, member: Member, path: DataPath) -> bool:
         """The last output is the answer. Another's `email` could be taken for one of its fields."""
         if member in self.group.last:
-            return False
+            others = (each for each in self.fields if each.members[-1] not in self.group.last)
+            return any(_naming_keys(each.path) == _naming_keys(path) for each in others) and bool(
+                self.shown[member].choices
+            )
         has_no_owner = sum(step != COUNT for step in _naming_keys(path)) == 1
         return has_no_owner or any(
             each.output and values_at(each.output.merged, path) for each in self.group.last

@@ -21,8 +21,15 @@ def risks_of(result: Return, saving: Saving) -> Iterator[Reason]:
     yield from _of_moves(group)
     if losses := [each.loses for each in result.shown.values() if each.loses]:
         yield Reason(Risk.hides_fields, f"the model {listed(losses)}, and may need more to answer")
+    yield from dict.fromkeys(
+        doubt for each in result.shown.values() for one in each.choices for doubt in one.doubts()
+    )
     yield from widened_instructions(result)
-    hidden = [each for each in members if not (each in result.whole or each.keep or each.is_hidden)]
+    hidden = [
+        each
+        for each in members
+        if not (each in result.whole or each.keep or each.is_hidden or result.shown[each].choices)
+    ]
     yield from unplaced_promises(members[-1], hidden)
     if len(result.whole) < len(members):
         yield from members[-1].surroundings.risks_of_hiding()

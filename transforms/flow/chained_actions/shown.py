@@ -1,8 +1,17 @@
 """What the model still sees of an output, once it is folded."""
 
-from refactorer.expr.projection import EACH, outermost, values_at
-from refactorer.expr.tree import DataPath
-from refactorer.outputs.relevance import WORTH_A_RISK, is_mentioned, may_be_chosen_from, receipt_of
+from refactorer.expr.mappers import expression
+from refactorer.expr.projection import EACH, cut_down, outermost, values_at
+from refactorer.expr.tree import DataPath, Name
+from refactorer.fields.sources import field_mappers, plain_path, sources
+from refactorer.outputs.answers import Choice
+from refactorer.outputs.relevance import (
+    WORTH_A_RISK,
+    is_mentioned,
+    is_worth_trimming,
+    may_be_chosen_from,
+    receipt_of,
+)
 from refactorer.tokens.counting import count_output
 from refactorer.workspace.risks import Risk
 
@@ -14,7 +23,7 @@ _WHOLE: list[DataPath] = [()]
 def what_stays(member: Member, is_last: bool) -> Shown:
     if is_last not in member.shown:
         safe = _by_the_table(member, is_last, may_hide=False)
-        bold = _by_the_table(member, is_last, may_hide=True) if member.writes or member.parts else safe
+        bold = _by_the_table(member, is_last, may_hide=True)
         is_worth_it = bold.paths != safe.paths and _saving(member, safe, bold) >= WORTH_A_RISK
         member.shown[is_last] = (safe, bold if is_worth_it else None)
     safe, riskier = member.shown[is_last]
@@ -44,6 +53,8 @@ def _by_the_table(member: Member, is_last: bool, may_hide: bool) -> Shown:
     )
     if member.parts:
         return _part_by_part(member, is_last, may_hide, only_as_settled=is_an_answer and not may_hide)
+    if may_hide and member.choice and (is_an_answer or member.choice.is_told):
+        return _the_answers_fields(member, member.choice)
     if is_an_answer:
         return Shown(_WHOLE)
     if not member.writes:
@@ -53,6 +64,33 @@ def _by_the_table(member: Member, is_last: bool, may_hide: bool) -> Shown:
     found = [path for path in receipt if member.output and values_at(member.output.merged, path)]
     return Shown(
         [*member.mapped_for_the_model, *receipt], found, f"gets only the id of `{member.label}`" * may_hide
+    )
+
+
+def _the_answers_fields(member: Member, choice: Choice) -> Shown:
+    paths: list[DataPath] = []
+    for keys, part in field_mappers(member.mapper or expression(Name("response"))):
+        copied = [path[1:] for _, path in sources(part) if path and path[0] == "response"]
+        is_raw = plain_path(part) is not None and bool(copied) and member.is_raw(keys, part)
+        if is_raw and (choice.is_told or choice.kept.under(copied[0])):
+            paths += ((*keys, *path) for path in choice.kept.under(copied[0]))
+        elif (
+            keys in member.mapped_for_the_model
+            or not (choice.is_told and copied)
+            or any(map(choice.kept.under, copied))
+        ):
+            paths.append(keys)
+    if not is_worth_trimming(member.output.value if member.output else None, paths):
+        return Shown(_WHOLE)
+    what = (
+        "only the answer's fields of"
+        if choice.is_told and paths
+        else "nothing of"
+        if choice.is_told
+        else "none of the noise in"
+    )
+    return Shown(
+        paths, loses=f"gets {what} `{member.label}`", keeps_its_shape=not choice.is_told, choices=[choice]
     )
 
 
@@ -73,17 +111,17 @@ def _part_by_part(member: Member, is_last: bool, may_hide: bool, only_as_settled
         stays = _WHOLE if member.top_keys.get(str(part.keys[0])) else stays
         paths += ((*part.keys, *path) for path in stays)
         is_all &= stays == _WHOLE
+    choices = [each for part in member.parts if may_hide and (each := part.choice(member.surroundings))]
     return Shown(
         _WHOLE if is_all else outermost(paths),
         loses=f"gets less of what `{member.activity.action_name}` returns" * may_hide,
+        keeps_its_shape=any(not each.is_told for each in choices) and not is_all,
+        choices=choices,
     )
 
 
 def _saving(member: Member, safe: Shown, bold: Shown) -> int:
     if member.output is None:
         return WORTH_A_RISK * (len(bold.paths) < len(safe.paths) or safe.paths == _WHOLE)
-    value = member.output.value
-    before, after = (
-        count_output([[path[-1:], values_at(value, path)] for path in each.paths]) for each in (safe, bold)
-    )
+    before, after = (count_output(cut_down(member.output.value, each.paths)) for each in (safe, bold))
     return before - after

@@ -24,12 +24,13 @@ from refactorer.fields.sources import keys_for, plain_path, shown_parts, sources
 from refactorer.fields.trimming import picked
 from refactorer.model.process import Activity
 from refactorer.outputs.narrowing import Narrowing
+from refactorer.outputs.pricing import replacement_saving
 from refactorer.outputs.sites import Site
 from refactorer.source.edits import Edit, Insert, Remove, Set
-from refactorer.tokens.assumed import assumed_cost
 from refactorer.tokens.counting import PREVIEW_THRESHOLD, count_output, count_text
-from refactorer.tokens.savings import ASSUMED_REPLY, Cost, Saving
+from refactorer.tokens.savings import Cost, Saving
 from refactorer.verify.claims import Projection
+from refactorer.window.scales import weigh
 
 from .choice import Choice
 
@@ -177,7 +178,10 @@ def _saving(site: Site, choices: Sequence[Choice], text: str, after: Mapper) -> 
     samples = [choice.reply.sample for choice in choices if choice.reply.sample]
     value = site.sampled(after)
     if value is None or any(sample.is_from_schema for sample in samples):
-        return Saving(ASSUMED_REPLY + Cost.exactly(count_text(text)), assumed_cost(after).capped(), "assumed")
+        replies = sum(
+            (weigh(each.value, each.is_from_schema).cost for each in samples), Cost.exactly(count_text(text))
+        )
+        return Saving(replies.capped(), replacement_saving(site, after).after, "assumed")
     old = site.sampled(site.output_mapper)
     read = sum(count_output(sample.value) for sample in samples) + count_text(text)
     before = max(read, count_output(old[0]) if old else 0)

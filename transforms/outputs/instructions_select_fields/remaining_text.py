@@ -157,7 +157,7 @@ def _tested_by(clause: Clause, left: Sequence[Field], chosen: Sequence[Field]) -
 def needed_elsewhere(site: Site, node: Node | None, fields: Fields, chosen: Sequence[Field]) -> list[Field]:
     """Unselected fields that the plugin's other texts name or hint at."""
     around = site.surroundings
-    record_words = set(stems((*fields.action_nouns, *sum(fields.by_path[fields.record].keys, ()))))
+    record_words = set(stems((*fields.action_nouns, *fields.record_words(fields.record))))
     known = record_words | {word for field in chosen for key in field.keys for word in stems(key)}
     left = _unselected(fields, chosen)
     texts = around.texts(without=node)

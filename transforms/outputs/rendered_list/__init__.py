@@ -69,7 +69,7 @@ def _fix(site: Site, keys: DataPath, render: Operator, reader: TemplateReader, t
     assert render.node is not None
     site.refuse_if_read(keys)
     structure = reader.structure(template.parts)
-    saving = replacement_saving(site, site.output_mapper, with_parts(site.output_mapper, {render: structure}))
+    saving = replacement_saving(site, with_parts(site.output_mapper, {render: structure}))
     if saving.basis == "assumed":  # the model gets the same values, so without a sample no saving is claimed
         saving = Saving(Cost.exactly(saving.after.middle), Cost.exactly(saving.after.middle), "assumed")
     return Fix(

@@ -39,16 +39,17 @@ With no `keep`, a raw reply that expressions read, and of which no text speaks, 
 
 from collections.abc import Iterator
 
-from refactorer.engine.rules import Context, Finding, Rule
+from refactorer.engine.rules import Context, Finding, Fix, Rule
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.model.process import Activity
 from refactorer.outputs.sites import Site, sites
-from refactorer.workspace.risks import Risk
+from refactorer.verify.claims import Projection
 
-from .advice import advice_on
+from .advice import advice_on, with_a_fix
 from .fix import keep_fix
 from .parts import raw_parts
-from .plumbing import plumbing_fix
+from .trimming import trimming_fix
+from .widening import settings_fix
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -68,24 +69,33 @@ def _check_site(site: Site, is_chained: bool) -> Iterator[Finding]:
     message = (
         f"The model gets more of `{site.name}` than its {'`hide` allows' if site.hidden else '`keep` names'}."
     )
+    lacks = f"The model gets less of `{site.name}` than a `keep` names."
     try:
         if site.keep or site.hidden:
             if fix := keep_fix(site):
-                lacks = f"The `keep` of `{site.name}` names a field that its compound action leaves out."
-                yield Finding(site.node, lacks if fix.edits_elsewhere else message, fix=fix)
+                yield Finding(site.node, message if _trims(fix) else lacks, fix=fix)
             if fix or isinstance(site.owner, Activity):
                 return
-    except CannotRewrite as reason:
-        yield Finding(site.node, f"{message} Not trimmed: {reason}.")
-        return
-    if fix := plumbing_fix(site):
-        yield Finding(
-            site.node, f"The model gets a raw part of `{site.name}` that only expressions need.", "info", fix
+        has_its_own = (
+            site.keep_directives or site.context.settings.action(site.name).keep or site.hidden == [()]
         )
-        if site.context.allows(Risk.hides_fields):
+        if not has_its_own and (fix := settings_fix(site)):
+            yield Finding(site.node, lacks, fix=fix)
             return
-    if not (site.keep or site.hidden):
+    except CannotRewrite as reason:
+        is_missing = "`keep` names" in str(reason) and not raw_parts(site)
+        yield Finding(
+            site.node, f"{lacks} Not added: {reason}." if is_missing else f"{message} Not trimmed: {reason}."
+        )
+        return
+    if fix := trimming_fix(site):
+        yield with_a_fix(site, fix)
+    elif not (site.keep or site.hidden):
         yield from filter(None, (advice_on(site, part, is_chained) for part in raw_parts(site)))
+
+
+def _trims(fix: Fix) -> bool:
+    return any(isinstance(each, Projection) and each.trims for each in fix.claims)
 
 
 RULE = Rule("unmapped-response", check, reports_on_new_files=False)

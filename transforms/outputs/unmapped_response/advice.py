@@ -1,63 +1,61 @@
 """What to tell a builder who has not said what to keep."""
 
-from refactorer.engine.rules import Finding
+from refactorer.engine.rules import Finding, Fix
 from refactorer.english.words import listed
-from refactorer.expr.printer import print_path
 from refactorer.expr.projection import EACH, field_values, print_field_path, values_at
-from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
-from refactorer.fields.suggestions import WORTH_SUGGESTING, suggested_keep
+from refactorer.outputs.answers import choice_for
+from refactorer.outputs.explaining import what_a_keep_would_save
 from refactorer.outputs.sites import Site
 from refactorer.tokens.counting import compact_json, count_output
 
-from .parts import RawPart
+from .parts import RawPart, raw_parts
 
 _WORTH_A_WARNING = 200  # tokens
 _HEAVIEST_SHOWN = 3
 _RECORDS_WEIGHED = 200
 
 
+def with_a_fix(site: Site, fix: Fix) -> Finding:
+    parts = raw_parts(site, in_lists=True)
+    values = [each for part in parts[:1] for each in site.sampled_at(part.source)[:1]]
+    is_measured = (
+        fix.saving.basis == "sampled" and len(parts) == 1 and bool(values) and EACH not in parts[0].keys
+    )
+    size = f": about {count_output(values[0]):,} tokens{_heaviest(values[0])}" if is_measured else ""
+    what = _name(parts[0]) if len(parts) == 1 else f"More of `{site.name}` than the answer needs"
+    is_large = fix.saving.basis == "sampled" and fix.saving.before.low >= _WORTH_A_WARNING
+    return Finding(site.node, f"{what} reaches the model{size}.", "warning" if is_large else "info", fix)
+
+
 def advice_on(site: Site, part: RawPart, is_chained: bool) -> Finding | None:
+    """For a part that cannot be trimmed without the builder."""
     action, sample = part.reply.action, part.reply.sample
-    is_whole = part.source == part.reply.root
-    what = (
-        f"The raw reply of `{action}`" if is_whole else f"`{print_path(part.source)}`, a raw part of a reply,"
-    )
-    node = part.mapper.node or site.node
-    values = site.sampled_at(part.source)
+    node, values = part.mapper.node or site.node, site.sampled_at(part.source)
     if sample is None or not values:
-        if is_chained:
-            return None
-        cure = f"Say what it needs with `# refactor: keep id, ...`, or save a successful reply as `{site.context.settings.samples_dir}/{action}.json` for a suggestion"
-        return Finding(node, f"{what} reaches the model. {cure}.", "info")
-    paths, saved = suggested_keep(values[0], _read(site, part), site.surroundings.speaks_of)
+        cure = f"Say what it needs with `# refactor: keep id, ...`, or save a successful reply as `{site.context.settings.samples_dir}/{action}.json`"
+        return None if is_chained else Finding(node, f"{_name(part)} reaches the model. {cure}.", "info")
     size = count_output(values[0])
-    keep = ", ".join(print_field_path((*part.keys, *path)) for path in paths) or "id, ..."
-    if sample.is_from_schema:
-        return Finding(
-            node, f"{what} reaches the model. Trim it with `# refactor: keep {keep}` above it.", "info"
-        )
-    if (saved if paths else size) < WORTH_SUGGESTING:
+    if size < _WORTH_A_WARNING and not sample.is_from_schema:
         return None
-    saving = f"would save about {saved:,}" if paths else "would trim it"
-    message = (
-        f"{what} reaches the model: about {size:,} tokens{_heaviest(values[0])}. `# refactor: keep {keep}` "
-        f"above line {site.context.line_of(site.node)} {saving}; add any other field that the model needs."
+    weight = "" if sample.is_from_schema else f": about {size:,} tokens{_heaviest(values[0])}"
+    cure = f"`refactor fields {action}` lists its fields. Name those that the model needs in `# refactor: keep ...` above line {site.context.line_of(site.node)}"
+    choice = choice_for(site.context, site.surroundings, action) if part.source == part.reply.root else None
+    found = (
+        what_a_keep_would_save(site.context, action, choice) if choice and not sample.is_from_schema else ()
     )
-    return Finding(node, message, "warning" if size >= _WORTH_A_WARNING else "info")
+    return Finding(
+        node,
+        f"{_name(part)} reaches the model{weight}. {next((f'It stays whole, since {each}' for each in found), f'{cure}.')}",
+        "info" if sample.is_from_schema else "warning",
+    )
 
 
-def _read(site: Site, part: RawPart) -> list[DataPath]:
-    try:
-        paths = [
-            read.path[len(part.keys) :]
-            for read in site.later_reads
-            if read.path[: len(part.keys)] == part.keys
-        ]
-    except CannotRewrite:
-        return []
-    return [tuple(EACH if isinstance(step, int) else step for step in path) for path in paths if path]
+def _name(part: RawPart) -> str:
+    if part.source == part.reply.root:
+        return f"The raw reply of `{part.reply.action}`"
+    return f"`{print_field_path(part.source)}`, a raw part of a reply,"
 
 
 def _heaviest(value: Value) -> str:

@@ -2,19 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from refactorer.engine.rules import Fix
 from refactorer.english.words import counted
 from refactorer.errors import did_you_mean
-from refactorer.expr.mappers import CITATION_KEYS, Fields, Mapper, Operator, expression, to_draft
+from refactorer.expr.mappers import (
+    CITATION_KEYS,
+    Fields,
+    Mapper,
+    Operator,
+    expression,
+    is_only_instructions,
+    to_draft,
+)
 from refactorer.expr.projection import EACH, field_values, print_field_path, unused
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
 from refactorer.expr.tree import DataPath, path_expr
 from refactorer.fields.identity import importance
+from refactorer.fields.keeps import keep_problem
 from refactorer.fields.shaping import NOTHING
 from refactorer.fields.sources import plain_path, shown_parts, sources
-from refactorer.fields.suggestions import keep_problem
 from refactorer.model.process import Activity, Process
 from refactorer.outputs.narrowing import Narrowing
 from refactorer.outputs.pricing import replacement_saving
@@ -25,14 +34,15 @@ from refactorer.verify.failures import can_fail_apart_from
 from refactorer.workspace.risks import Reason, Risk
 
 from .parts import RawPart
-from .widening import widen_callee
+from .widening import left_out_despite_settings, widening_fix
 
 
 def keep_fix(site: Site) -> Fix | None:
     """None if the mapper already gives no more than the `keep` or `hide`. Raises `CannotRewrite`."""
     parts = _passed_parts(site)
-    wanted = _by_part(site, parts)
-    if widening := widen_callee(site, wanted):
+    wanted, unplaced = _by_part(site, parts)
+    kept = [(*part.source, *path) for part, paths in wanted.items() for path in paths]
+    if widening := widening_fix(site, kept, unplaced):
         return widening
     narrowing = _narrowed(site, parts, wanted)
     in_vain = list(dict.fromkeys(_kept_whole(site, wanted)))
@@ -42,13 +52,14 @@ def keep_fix(site: Site) -> Fix | None:
         return None
     after, edits = rewritten(site, narrowing)
     directives = (*site.keep_directives, *(each for found in site.step_directives.values() for each in found))
-    kept = [(*part.source, *path) for part, paths in wanted.items() for path in paths]
+    # Without its directive, the settings would bring back what it leaves out.
+    stays = in_vain or (site.keep_directives and any(left_out_despite_settings(replace(site, mapper=after))))
     return Fix(
         title=f"Map only the {counted(len(site.keep), 'field')} that `keep` names"
         if site.keep
         else "Map only what later expressions read, as `hide` says",
-        edits=[*(each.removal for each in directives if not in_vain), *edits],
-        saving=replacement_saving(site, site.output_mapper, after),
+        edits=[*(each.removal for each in directives if not stays), *edits],
+        saving=replacement_saving(site, after),
         risks=[*site.surroundings.risks_of_hiding(), *_unknown_citations(site, wanted, after), *site.doubts],
         notes=[
             *_unsampled(site, wanted),
@@ -165,8 +176,9 @@ def _passed_parts(site: Site) -> list[RawPart]:
     ]
 
 
-def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPath]]:
-    """Each kept path, within the part that it leads into."""
+def _by_part(site: Site, parts: Sequence[RawPart]) -> tuple[dict[RawPart, list[DataPath]], list[DataPath]]:
+    """Each kept path, within the part that it leads into. Also those that lead into none."""
+    unplaced: list[DataPath] = []
     wanted: dict[RawPart, list[DataPath]] = {}
     given = {keys for keys, _ in shown_parts(site.output_mapper)}
     for path in site.keep:
@@ -185,10 +197,9 @@ def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPat
                 (part, ())
                 for part in inside or (parts if len(parts) == 1 and not parts[0].reply.sample else ())
             ]
-            if len(fitting) != 1:
-                raise CannotRewrite(
-                    f"`keep` names `{print_field_path(path)}`, which is not in what the mapper passes on"
-                )
+            fitting = fitting if len(fitting) == 1 else []
+        if not fitting and path not in given and not is_only_instructions(site.output_mapper):
+            unplaced.append(path)
         if fitting:
             sampled = (each for each in fitting if site.sampled_at((*each[0].source, *path[len(each[1]) :])))
             # A setting starts at the reply, where a comment starts at the output.
@@ -196,7 +207,7 @@ def _by_part(site: Site, parts: Sequence[RawPart]) -> dict[RawPart, list[DataPat
                 sampled, fitting[0] if site.keep_directives else max(fitting, key=lambda each: len(each[1]))
             )
             wanted.setdefault(part, []).append(path[len(lead) :])
-    return wanted
+    return wanted, unplaced
 
 
 def _written(site: Site, old: Mapper, new: Mapper) -> Edit:

@@ -2,17 +2,12 @@
 
 from dataclasses import dataclass
 
-from refactorer.english.words import singular, words
 from refactorer.expr.mappers import Mapper
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
-from refactorer.fields.sources import plain_path, shown_parts
+from refactorer.fields.sources import plain_path, shown_parts, sources
 from refactorer.outputs.sites import Reply, Site
-
-_OF_A_NUMBER = frozenset(
-    {"number", "count", "total", "num", "remaining", "days", "hours", "minutes", "seconds"}
-)
-_CONTAINERS = frozenset({"data", "result", "body", "payload", "record", "response"})
+from refactorer.window.assumed import names_a_structure
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +18,13 @@ class RawPart:
     reply: Reply
 
 
-def raw_parts(site: Site) -> list[RawPart]:
+def raw_parts(site: Site, in_lists: bool = False) -> list[RawPart]:
+    """`in_lists` takes in the whole records that a `MAP()` passes on."""
     found = []
+    copied = dict(sources(site.output_mapper)) if in_lists else {}
     for keys, part in shown_parts(site.output_mapper):
-        source = plain_path(part)
-        reply = site.reply_at(source) if source and EACH not in keys else None
+        source = plain_path(part) and (copied.get(keys) if EACH in keys else plain_path(part))
+        reply = site.reply_at(source) if source else None
         if source and reply and _is_structure(site, source, reply, is_whole_output=not keys):
             found.append(RawPart(keys, part, source, reply))
     return found
@@ -41,7 +38,4 @@ def _is_structure(site: Site, source: DataPath, reply: Reply, is_whole_output: b
         return isinstance(values[0], dict | list)
     if source == reply.root or is_whole_output:
         return True
-    # Without a sample, only the name shows a list or a record.
-    last = (words(str(source[-1])) or ("",))[-1]
-    is_a_number = not _OF_A_NUMBER.isdisjoint(words(str(source[-1])))
-    return reply.sample is None and not is_a_number and (last in _CONTAINERS or singular(last) != last)
+    return reply.sample is None and names_a_structure(source[-1])

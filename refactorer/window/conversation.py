@@ -1,17 +1,18 @@
 """One plugin's conversation along its heaviest path: what stands in the window, and what each turn adds."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from refactorer.budget.outputs import Scales, Weight
-from refactorer.model.compound import CompoundAction
+from refactorer.model.compound import CompoundAction, walk_steps
 from refactorer.model.files import MapperFragment, Unit
 from refactorer.model.process import Activity, Block, Decision, Exit, Process
 from refactorer.source.nodes import Mapping, Scalar
 from refactorer.tokens.counting import count_output, count_text
-from refactorer.tokens.savings import Basis, Cost
+from refactorer.tokens.savings import Basis, Cost, Saving, Total
+from refactorer.window.scales import Scales, Weight
 
 MOST_ITERATIONS = 10
 
@@ -49,6 +50,22 @@ class Conversation:
         """The least sure of its figures."""
         bases = {each.weight.basis for each in self.outputs}
         return "assumed" if "assumed" in bases else "sampled" if bases else "counted"
+
+
+def saving_between(before: Conversation, after: Conversation) -> Total:
+    """Outputs that are in both have no part in it, so a missing sample of one of those does not make it assumed."""
+    old, new = (Counter(each.weight for each in (*one.standing, *one.outputs)) for one in (before, after))
+    gone, come = list((old - new).elements()), list((new - old).elements())
+    is_assumed = any(each.basis == "assumed" for each in (*gone, *come))
+    costs = (sum((each.cost for each in weights), Cost()) for weights in (gone, come))
+    return Total.of([Saving(next(costs), next(costs), "assumed" if is_assumed else "sampled")])
+
+
+def has_branches(unit: Unit) -> bool:
+    """Whether some of its outputs exclude each other."""
+    if isinstance(unit, CompoundAction):
+        return sum(step.kind == "return" for step in walk_steps(unit.steps)) > 1
+    return isinstance(unit, Process) and any(isinstance(each, Decision) for each in unit.blocks)
 
 
 def conversation(unit: Unit, path: Path, scales: Scales) -> Conversation:

@@ -1,0 +1,1 @@
+"""What stands in the context window: the size of each output, and of a whole conversation."""
