@@ -1,11 +1,18 @@
-"""Scores the choice of a reply's fields: python benchmarks/answers.py FILE.jsonl... [--show]"""
+"""Scores the choice of a reply's fields: python benchmarks/answers.py FILE.jsonl... [--clones FOLDER] [--show]
+
+A line with no `payload` takes it from the clone of its `source`, at `FOLDER/owner/name`.
+"""
 
 import argparse
+import json
+import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from statistics import median
 
 from harness import read_rows, run_rule, share
+from ruamel.yaml import YAML
 
 from refactorer.expr.evaluator import Scope
 from refactorer.expr.operators import run_mapper
@@ -15,6 +22,27 @@ from refactorer.tokens.counting import compact_json
 from refactorer.workspace.risks import ALL_RISKS
 
 COMPLETE, MEDIAN_CUT = 0.94, 0.45
+
+
+@cache
+def document(clones, source, commit):
+    repository, path = source.split(":", 1)
+    text = subprocess.check_output(["git", "-C", clones / repository, "show", f"{commit}:{path}"])
+    if path.endswith(".json"):
+        return json.loads(text)
+    yaml = YAML(typ="safe")
+    yaml.constructor.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+    return yaml.load(text)
+
+
+def with_its_payload(row, clones):
+    if "payload" in row:
+        return row
+    found = document(clones, row["source"], row["commit"])
+    for step in row["pointer"].split("/")[1:]:
+        step = step.replace("~1", "/").replace("~0", "~")
+        found = found[step if isinstance(found, dict) and step in found else int(step)]
+    return {**row, "payload": json.loads(found) if isinstance(found, str) else found}
 
 
 def is_shown(written, copied, payload):
@@ -75,5 +103,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--show", action="store_true", help="print each miss")
+    parser.add_argument(
+        "--clones", type=Path, default=Path(), help="holds the repositories that the lines name"
+    )
     arguments = parser.parse_args()
-    sys.exit(not score([row for path in arguments.files for row in read_rows(path)], arguments.show))
+    rows = [with_its_payload(row, arguments.clones) for path in arguments.files for row in read_rows(path)]
+    sys.exit(not score(rows, arguments.show))

@@ -300,7 +300,7 @@ def test_each_rows_link_is_built_in_the_mapper(case):
 def test_a_suggested_keep_holds_what_the_instruction_asks_for(case):
     (finding,) = of_rule("unmapped-response", case.findings())
     (fields,) = re.findall(r"refactor: keep ([^`]+)`", finding["message"])
-    assert {"title", "start.dateTime", "end.dateTime"} <= set(fields.split(", "))
+    assert {"title", "start", "end"} <= {each.removesuffix(".dateTime") for each in fields.split(", ")}
 
 
 @cases("keep-undone-by-instruction")

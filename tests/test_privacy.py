@@ -133,11 +133,11 @@ def test_no_output_holds_a_marked_value_or_key(first, further, last, mapper, dir
             assert not any(mark in output.replace(folder, "").lower() for mark in MARKS), output
 
 
-def test_a_field_under_an_id_is_named_with_the_id_masked(workspace):
+def test_keyed_records_are_named_by_what_holds_them(workspace):
     workspace.write("p.yaml", "- action_activity: {action_name: get_pay, output_mapper: {all: response}}")
     people = {f"{name}@example.com": {"note": "word " * 120} for name in ("a", "b")}
     workspace.write("samples/get_pay.json", {"people": people})
-    assert "most of all in `people[<id>]`" in workspace.run("check").stdout
+    assert "most of all in `people` (" in workspace.run("check").stdout
 
 
 def test_a_key_that_the_plugin_spells_out_is_not_masked(workspace):

@@ -126,7 +126,10 @@ def apply(
     output_format: OutputFormat = Format.text,
     root: Root = None,
     interactive: Annotated[
-        bool, typer.Option("--interactive", "-i", help="Ask about each change, and each ambiguous field.")
+        bool,
+        typer.Option(
+            "--interactive", "-i", help="Tick the fields that the model needs, then decide on each change."
+        ),
     ] = False,
 ) -> None:
     """Write exactly what `plan` shows."""
@@ -224,6 +227,21 @@ def budget(
         "budget", paths or [], select or [], ignore or [], unsafe, allow or [], Format(output_format.value)
     )
     _finish(lambda: budget(request, turns, max_tokens, html))
+
+
+@app.command()
+def fields(
+    action: Annotated[str, typer.Argument(metavar="ACTION", help="An action that has a sample.")],
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATHS]...", help="Where it is called. Default: this folder."),
+    ] = None,
+    output_format: Annotated[ReportFormat, typer.Option("--format")] = ReportFormat.text,
+) -> None:
+    """Show a reply's fields: their tokens, who reads them, and which would stay."""
+    from refactorer.cli.fields import fields
+
+    _finish(lambda: fields(action, paths or [], output_format == ReportFormat.json))
 
 
 @app.command()

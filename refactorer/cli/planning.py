@@ -13,7 +13,7 @@ from refactorer.cli.baselines import Baselines
 from refactorer.cli.request import Format, Request
 from refactorer.cli.streams import emit, encoded, error_text
 from refactorer.engine.plan import Entry, Plan
-from refactorer.engine.planner import Progress, make_plan
+from refactorer.engine.planner import Progress, find_files, make_plan
 from refactorer.engine.remaining import Remaining, remaining_savings
 from refactorer.engine.rules import SEVERITIES, Options
 from refactorer.engine.selection import UnknownRule
@@ -88,6 +88,8 @@ class Planning:
     def plan(self, paths: Sequence[Path]) -> Plan:
         is_interactive = self.request.interactive
         try:
+            if is_interactive and sys.stdin and sys.stdin.isatty() and Terminal.of(sys.stderr).width:
+                self.options = replace(self.options, keeps=self._ticks(paths))
             with _progress_bar(is_wanted=not is_interactive) as progress:
                 return make_plan(
                     self.snapshot, paths, self.options, _ask if is_interactive else None, progress
@@ -95,6 +97,17 @@ class Planning:
         except UnknownRule as error:
             flag = "--ignore" if error.name in self.options.ignore else "--select"
             raise typer.BadParameter(str(error), param_hint=flag) from error
+
+    def _ticks(self, paths: Sequence[Path]) -> dict[str, tuple[str, ...]]:
+        from refactorer.cli.ticks import ticked_keeps  # prompt_toolkit is slow to import
+
+        try:
+            return ticked_keeps(
+                self.snapshot, [path for path, _ in find_files(self.snapshot, paths, [])], self.options
+            )
+        except KeyboardInterrupt:
+            emit(sys.stderr, "Stopped. Nothing was written.\n")
+            raise
 
     def remaining(self, plan: Plan) -> list[Remaining]:
         """Plans a second time, with every risk, and only the files in which one mattered."""

@@ -74,6 +74,7 @@ class Options:
     has_outlines: bool = False
     select: Sequence[str] | None = None
     ignore: Sequence[str] = ()
+    keeps: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by action, what a person has ticked
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ class Session:
     def context(self, file: PluginFile) -> Context:
         return Context(
             file,
-            settings_for(self.snapshot, file.path),
+            settings_for(self.snapshot, file.path).with_keeps(self.options.keeps),
             self.options,
             self.samples,
             self.catalog,

@@ -33,7 +33,8 @@ def _clauses(sentence: Sentence, is_first: bool) -> list[Clause]:
     for joint, tokens in _segments(sentence.tokens):
         previous = found[-1] if found else None
         blank = Clause(Kind.meaning, sentence, tokens, joint)
-        opens_a_list = previous is not None and _is_a_heading(previous, joint)
+        is_later = any(each.kind is Kind.told and each.tokens for each in found[-2:-1])
+        opens_a_list = previous is not None and _is_a_heading(previous, joint, is_later)
         if telling := min(
             parses("purpose", "telling", tokens), key=lambda each: bool(each.get("job")), default=None
         ):
@@ -60,9 +61,10 @@ def _clauses(sentence: Sentence, is_first: bool) -> list[Clause]:
     return [each for each in found if each.tokens]
 
 
-def _is_a_heading(previous: Clause, joint: Sequence[str]) -> bool:
+def _is_a_heading(previous: Clause, joint: Sequence[str], is_later: bool) -> bool:
     """Whether the last clause names the record, and what follows are its fields."""
-    return not previous.inherits_verb and not {":", "-", "(", "with", "by", "including"}.isdisjoint(joint)
+    words = ("with", "by", "including") if not (is_later and phrase_at("QUESTION", previous.words)) else ()
+    return not previous.inherits_verb and not {":", "-", "(", *words}.isdisjoint(joint)
 
 
 def _told(blank: Clause, telling: Part) -> Iterator[Clause]:

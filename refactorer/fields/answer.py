@@ -1,8 +1,9 @@
 """Which fields of a plugin's replies the model needs to answer: those that the user is told, or else all but noise."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from refactorer.english.clauses import Clause, Kind
 from refactorer.english.instructions import read_instruction
@@ -11,6 +12,7 @@ from refactorer.english.sentences import quoted
 from refactorer.english.synonyms import Words, stems
 from refactorer.english.tokens import words_of, written
 from refactorer.english.vocabulary import phrase_at
+from refactorer.english.words import words
 from refactorer.expr.projection import EACH, outermost
 from refactorer.expr.tree import DataPath
 from refactorer.fields.index import Field, Fields
@@ -29,6 +31,7 @@ from refactorer.fields.told import (
 
 _FEWEST_UNDER_A_QUESTION = 3  # phrases
 _MOST_COMPARED = 20
+_LONGEST_SUBJECT = 7  # words
 
 
 @dataclass(eq=False)
@@ -103,7 +106,7 @@ class Answer:
         """Whether the descriptions say all that the user is told, and each phrase was found."""
         purposes = [read_purpose(each) for each in self.descriptions]
         says_it = bool(purposes) and all(map(_names_fields, purposes))
-        is_open = any(each.is_guess for clauses in purposes for each in clauses)
+        is_open = any(each.is_guess or _is_loose(each) for clauses in purposes for each in clauses)
         return bool(self._told) and says_it and not (is_open or self.unmatched)
 
     def _is_only_a_heading(self, phrase: Phrase, count: int) -> bool:
@@ -167,6 +170,23 @@ class Answer:
         return self._kept[action]
 
     @cached_property
+    def _says_much(self) -> bool:
+        """A long description in which no phrase was read may promise things all the same."""
+        has_phrases = any(phrases_of(read_purpose(each)) for each in self.descriptions)
+        return not has_phrases and any(len(each.split()) > 2 * _LONGEST_SUBJECT for each in self.descriptions)
+
+    @cached_property
+    def _only_names_its_subject(self) -> bool:
+        """ "Shows recent payments" promises no more than "Gets recent payments"."""
+        told = [each for text in self.descriptions for each in read_purpose(text)]
+        return (
+            len(told) == 1
+            and not self.instructions
+            and len(told[0].tokens) <= _LONGEST_SUBJECT
+            and not phrase_at("QUESTION", told[0].words)
+        )
+
+    @cached_property
     def _remarks(self) -> list[Text]:
         """What the instructions say besides which fields to show."""
         clauses = (clause for text in self.instructions for clause in read_instruction(text).remaining)
@@ -177,9 +197,12 @@ class Answer:
         if self.is_told and not call.needs_all:
             return Kept(_with_what_they_need(call, told, self._remarks))
         texts = [*map(Text, self.descriptions), *call.questions, *map(Text, self.instructions)]
-        may_want_details = bool(self.unmatched or self._remarks) or call.needs_all or not self.descriptions
+        promises_more = (bool(self.unmatched) or self._says_much) and not self._only_names_its_subject
+        may_want_details = promises_more or bool(self._remarks) or call.needs_all or not self.descriptions
         fewest = _with_what_they_need(replace(call, is_chosen_from=True), told, self._remarks)
-        return replace(_less_its_noise(call, told, texts, may_want_details), fewest=list(fewest))
+        unread = (self.unmatched or self.descriptions) if promises_more else ()
+        asked = {word for each in unread for word in words(each)}
+        return replace(_less_its_noise(call, told, texts, may_want_details, asked), fewest=list(fewest))
 
 
 def _give_one_record(one: Fields, other: Fields) -> bool:
@@ -238,6 +261,13 @@ def _is_spoken_of(field: Field, call: Call, known: Words, remarks: Sequence[Text
     )
 
 
+def _is_loose(clause: Clause) -> bool:
+    """To find "agents who are free", the model needs a field that the rest of the sentence may not name."""
+    return clause.is_fused and any(
+        one in ("who", "that", "which") and other in ("are", "have") for one, other in pairwise(clause.words)
+    )
+
+
 def _names_fields(purpose: Sequence[Clause]) -> bool:
     """One question alone, such as "why it failed", has a longer answer than the field that it matches."""
     told = [each for each in phrases_of(purpose) if not each.is_a_heading]
@@ -245,7 +275,7 @@ def _names_fields(purpose: Sequence[Clause]) -> bool:
 
 
 def _less_its_noise(
-    call: Call, told: Mapping[Field, str], texts: Sequence[Text], may_want_details: bool
+    call: Call, told: Mapping[Field, str], texts: Sequence[Text], may_want_details: bool, asked: Set[str]
 ) -> Kept:
     fields = call.fields
     around = {each.path[:length] for each in told for length in range(len(each.path) + 1)}
@@ -254,9 +284,13 @@ def _less_its_noise(
     def is_wanted(field: Field) -> bool:
         key = last_key(field.path)
         is_plain = field.kind not in ("id", "url", "object", "list")
-        return field.path in around or any(
-            text.names(key, known) or (may_want_details and is_plain and text.hints_at(key, known))
-            for text in texts
+        return (
+            field.path in around
+            or _may_answer(field, asked, fields)
+            or any(
+                text.names(key, known) or (may_want_details and is_plain and text.hints_at(key, known))
+                for text in texts
+            )
         )
 
     noise = Noise(fields, is_wanted, may_want_details).found
@@ -277,6 +311,20 @@ def _less_its_noise(
     )
 
 
+def _may_answer(field: Field, asked: Set[str], fields: Fields) -> bool:
+    """A question that matches no field still says what kind of value it wants: "who touched it last" is a person."""
+    depth = len(field.keys) - len(fields.by_path[fields.record].keys)
+    if not field.keys or field.path[-1] == EACH:
+        return False
+    if field.keys[-1][-1:] == ("by",):
+        return not asked.isdisjoint(("who", "whom", "whose"))
+    if field.kind == "number":
+        return "how" in asked and depth <= 2
+    if field.kind == "time":
+        return not asked.isdisjoint(("when", "long")) and depth <= 1
+    return field.kind == "url" and "where" in asked and depth <= 1 and "self" not in field.keys[-1]
+
+
 def _in_order(fields: Fields) -> Callable[[DataPath], list[int]]:
     """As the reply has them."""
     places = {path: at for at, path in enumerate(fields.by_path)}
@@ -285,13 +333,13 @@ def _in_order(fields: Fields) -> Callable[[DataPath], list[int]]:
 
 def _units_of(told: Iterable[Field], fields: Fields) -> Iterator[Field]:
     for each in (each for each in told if each.kind in ("number", "time", "empty", "object")):
-        words = {"zone", "timezone", "tz"} if each.kind == "time" else {"currency", "ccy", "unit", "uom"}
+        units = {"zone", "timezone", "tz"} if each.kind == "time" else {"currency", "ccy", "unit", "uom"}
         holders = dict.fromkeys((each.path[:-1], *[fields.record] * (each.kind != "time")))
         near = (
             one
             for path in holders
             for one in own_fields(path, fields)
-            if one.kind in ("text", "empty", "object") and not words.isdisjoint(one.keys[-1])
+            if one.kind in ("text", "empty", "object") and not units.isdisjoint(one.keys[-1])
         )
         for unit in list(near)[:1]:
             yield from (
@@ -312,6 +360,11 @@ def _identities(call: Call, supplied: Sequence[Field]) -> Iterator[Field]:
         yield from label_of(fields.record, fields)
     for row in dict.fromkeys(rows):
         yield from label_of(row, fields)
+    if not label_of(fields.record, fields) and not call.writes:  # its name may be in a part of it
+        for holder in dict.fromkeys(
+            each.path[:-1] for each in supplied if len(each.path) == len(fields.record) + 2
+        ):
+            yield from label_of(holder, fields)
     if call.is_chosen_from:
         for row in (path for path in fields.by_path if path[-1:] == (EACH,) and path.count(EACH) == 1):
             yield from (each for each in own_fields(row, fields) if each.keys[-1] == ("id",))

@@ -27,5 +27,7 @@ def keep_problem(sample: Value, keep: Sequence[DataPath]) -> str | None:
             and not any(value == [] for value in values_at(sample, before_each(path)))
         ):
             hint = did_you_mean(written, map(print_field_path, known))
-            return f"the sample has none of what `keep` names{hint}. Correct one of the two"
+            return (
+                f"the sample has none of what `keep` names, such as `{written}`{hint}. Correct one of the two"
+            )
     return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
+from refactorer.english.synonyms import terms
 from refactorer.english.vocabulary import phrases
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
@@ -21,6 +22,7 @@ _OPAQUE = re.compile(
 )
 _KNOWN_TO_PEOPLE = re.compile(r"[A-Za-z]{1,6}[-_]?[0-9]{1,8}|[A-Za-z._-]{1,15}|.*[ @].*")
 _MANY_FLAGS = 3
+_MOST_IN_A_SMALL_PART = 6  # fields
 _SHORTEST_COPY = 6  # characters
 _MOST_IN_A_VALUE = 3  # fields, as in an amount with its currency
 
@@ -79,8 +81,14 @@ class Noise:
 
     def _less_its_noise(self, holder: Field, reference: Field | None) -> Iterator[tuple[DataPath, str]]:
         found = dict(self._within(holder, reference))
-        reasons = [found.get(each.path) for each in self.fields.children[holder.path]]
-        yield from [(holder.path, str(reasons[0]))] if all(reasons) else found.items()
+        inside = self.fields.children[holder.path]
+        reasons = [found[each.path] for each in inside if each.path in found]
+        # The type of a link is of no use without the link.
+        is_all = bool(reasons) and all(
+            each.path in found or (each.path[-1] in ("type", "rel", "method") and not self.is_wanted(each))
+            for each in inside
+        )
+        yield from [(holder.path, reasons[0])] if is_all else found.items()
 
     def _holds_something_wanted(self, field: Field, wants_pages: bool) -> bool:
         is_a_page = wants_pages and field.kind == "url" and is_a_link_for_people(field)
@@ -96,7 +104,7 @@ class Noise:
         if field.kind != "object" or self.fields.record[: len(field.path)] == field.path:
             return False
         children, weights = self.fields.children[field.path], self.fields.weights
-        if 2 * weights[field.path] > weights[()]:
+        if 2 * weights[field.path] > weights[()] or field.path[-1] == "profile":
             return False
         is_a_row = field.path[-1] == EACH and phrases("NAMED_LIST", "PERSON_ROLE").isdisjoint(
             field.keys[-1][-1:] if field.keys else ()
@@ -107,7 +115,9 @@ class Noise:
     def _reason(self, field: Field, siblings: list[Field], reference: Field | None) -> str:
         key = field.keys[-1]
         words, is_of_the_record = set(key), self._is_of_the_record(field)
-        if not phrases("PICTURE").isdisjoint(words) or (field.kind == "url" and "image" in words):
+        if not phrases("PICTURE").isdisjoint(words) or (
+            field.kind == "url" and any("image" in each for each in field.keys[-2:])
+        ):
             return "a picture"
         if field.kind == "url" and not is_a_link_for_people(field):
             return "a link into the API"
@@ -119,6 +129,8 @@ class Noise:
             return "for the API's own use"
         if field.kind in ("object", "list") and " ".join(key) in phrases("HOLDS_LINKS") and field.example:
             return "links into the API"
+        if self._repeats_its_key(field):
+            return "for the API's own use"
         if self._is_a_right(field):
             return "what the caller may do"
         if self._is_an_audit_stamp(field, siblings, is_of_the_record):
@@ -135,7 +147,7 @@ class Noise:
         """When a record was made is often part of the answer, and so is when a lone one last changed."""
         key = field.keys[-1]
         if "created" in key and "by" in key:
-            return not is_of_the_record or any(
+            return not (is_of_the_record or field.path[-2:-1] == (EACH,)) or any(
                 each.keys[-1][-1:] == ("by",)
                 and "created" not in each.keys[-1]
                 and phrases("AUDIT_WORD").isdisjoint(each.keys[-1])
@@ -169,9 +181,12 @@ class Noise:
             and field.example
         ):
             return "settings"
-        if not phrases("TECHNICAL").isdisjoint(key) and phrases(
-            "STATE_FLAG", "DESCRIBES_A_REFERENCE"
-        ).isdisjoint(key[-1:]):
+        is_a_main_field = len(key) == 1 and field.kind == "text" and self._is_of_the_record(field)
+        if (
+            not is_a_main_field
+            and not phrases("TECHNICAL").isdisjoint(key)
+            and phrases("STATE_FLAG", "DESCRIBES_A_REFERENCE").isdisjoint(key[-1:])
+        ):
             return "a technical detail"
         if (
             field.kind == "time"
@@ -198,7 +213,29 @@ class Noise:
             and phrases("WRAPPER", "PERSON_ROLE", "NAMES_A_PERSON").isdisjoint(key)
         ):
             return "a detail of a part of the record"
-        return ""
+        return "a detail of a part of the record" if depth > 1 and self._is_small_print(field) else ""
+
+    def _is_small_print(self, field: Field) -> bool:
+        """Of a large part, a plugin that promises nothing shows what it is, how much, and in what state."""
+        holder = self.fields.by_path[field.path[:-1]]
+        record, weights, key = self.fields.record, self.fields.weights, field.keys[-1]
+        if (
+            field.kind in ("object", "list")
+            or field.path[: len(record)] != record
+            or len(self.fields.children[holder.path]) <= _MOST_IN_A_SMALL_PART
+            or phrases("WRAPPER").issuperset(holder.keys[-1])
+            or (EACH not in record and 3 * weights[holder.path] > 2 * weights[record])
+        ):
+            return False
+        if EACH in record and holder.path[-1] != EACH:  # a list gives an overview
+            return not (is_a_label(field) or (len(key) <= 2 and self._describes_a_part(field)))
+        return not (is_a_label(field) or self._describes_a_part(field))
+
+    def _describes_a_part(self, field: Field) -> bool:
+        key = field.keys[-1]
+        if field.kind in ("url", "email") or (field.kind == "time" and "created" not in key):
+            return True
+        return not phrases("DESCRIBES_A_REFERENCE", "DESCRIBES_A_PART", "STATE_FLAG").isdisjoint(key)
 
     def _flags_beside(self, field: Field) -> int:
         if field.path[:-1] not in self._flags:
@@ -222,6 +259,15 @@ class Noise:
             return field.kind == "text" and ("#" in str(field.example) or field.keys[-1] == ("object",))
         return True
 
+    def _repeats_its_key(self, field: Field) -> bool:
+        """As `"type": "file_version"` does under `file_version`."""
+        own = {*(field.keys[-2] if len(field.keys) > 1 else ()), self.fields.head_noun, "list"}
+        return (
+            field.keys[-1] in (("type",), ("resource",))
+            and field.kind == "text"
+            and all(own.issuperset(terms(str(each))) for each in field.values)
+        )
+
     def _is_a_right(self, field: Field) -> bool:
         key, inside = field.keys[-1], self.fields.children[field.path]
         if field.kind == "flag":
@@ -236,6 +282,9 @@ class Noise:
     def _is_a_foreign_id(self, field: Field, siblings: list[Field], is_of_the_record: bool) -> bool:
         key = field.keys[-1]
         is_an_id = key[-1:] != () and key[-1] in phrases("ID_KEY") | {"uid"} and field.kind != "object"
+        is_an_id |= (
+            len(key) > 1 and key[0] == "id" and key[1] not in phrases("KNOWN_BY") | {"short"}
+        )  # `idBoard`
         is_an_id |= (
             field.kind == "text"
             and all(_OPAQUE.fullmatch(str(each)) for each in field.values)

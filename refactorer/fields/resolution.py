@@ -1,5 +1,6 @@
 """Finds the fields that a selection names, or says which are missing or ambiguous."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -267,9 +268,10 @@ def _best(text: str, tiers: list[list[Query]], focus: Focus, is_left_out: bool) 
         costs: dict[Field, float] = {}
         ranks = [rank(query, focus) for query in queries]
         least = {field: min(each.get(field, 9.0) for each in ranks) for found in ranks for field in found}
+        least_inside = {each.path[:-1]: least[each] for each in sorted(least, key=lambda each: -least[each])}
         for query, found in zip(queries, ranks, strict=True):
             for field, cost in found.items():
-                if any(each.path[:-1] == field.path and least[each] < cost + _MARGIN for each in least):
+                if least_inside.get(field.path, math.inf) < cost + _MARGIN:
                     continue  # "room" is `location.room` rather than `location`
                 shown = field if is_left_out else _representative(field, query, focus.fields)
                 is_vague = (

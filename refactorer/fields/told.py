@@ -12,6 +12,7 @@ from refactorer.english.words import singular
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
 from refactorer.fields.index import Field, Fields
+from refactorer.fields.mentions import Text
 from refactorer.fields.noise import is_a_link_for_people
 from refactorer.fields.ranking import Focus
 from refactorer.fields.records import label_of, own_fields
@@ -166,7 +167,9 @@ def _hits(phrase: Phrase, fields: Fields, names: Words) -> Iterator[Hit]:
     places += [(fields.record, distance)] * (distance < _OF_ANOTHER_RECORD or not phrase.is_owner_stated)
     for tokens, left_over in _wordings(phrase.tokens):
         for record, cost in places:
-            if found := _matched(tokens, record, fields, phrase.owner):
+            found = _matched(tokens, record, fields, phrase.owner)
+            # "A number to ring them on" is no id.
+            if found and not (left_over and found.fields[0].kind == "id" and "id" not in _plain(tokens)):
                 # The words that were left over may be what tells one `reason` from another.
                 alike = (
                     each
@@ -243,4 +246,10 @@ def _matched(tokens: Sequence[Token], record: DataPath, fields: Fields, alias: W
         for each in fields.children[found[0].path[:-1]]
         if unplaced and not telling.isdisjoint(stems(each.keys[-1]))
     )
-    return Hit(list(dict.fromkeys([*(literal or found), *beside])), match.cost + _AKIN * (not literal))
+    # "The status" may be the record's own `state` as well as its `merge_status`.
+    same = (
+        each
+        for each in own_fields(record, fields)
+        if len(each.keys[-1]) == len(said) and Text(" ".join(said)).is_word_for_word(str(each.path[-1]))
+    )
+    return Hit(list(dict.fromkeys([*(literal or found), *beside, *same])), match.cost + _AKIN * (not literal))

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from refactorer.english.words import nouns, singular, words
 from refactorer.expr.projection import EACH, values_at
@@ -54,17 +55,15 @@ def record_keys_within(value: Value, holder_key: str = "") -> Iterator[str]:
             yield from record_keys_within(each, key)
 
 
-def without_keyed_records(value: Value, holder_key: str = "") -> Value:
-    """With nothing inside an object that has mostly such keys, since no mapper can name them."""
+def without_keyed_records(value: Value, holder_key: str = "", but_for: int = 0) -> Value:
+    """With nothing, but for the first few, inside an object that has mostly such keys, since no mapper can name them."""
     if isinstance(value, list):
-        return [without_keyed_records(each, EACH) for each in value]
+        return [without_keyed_records(each, EACH, but_for) for each in value]
     if not isinstance(value, dict):
         return value
-    return (
-        {}
-        if 2 * len(record_keys_of(value, holder_key)) > len(value)
-        else {key: without_keyed_records(each, key) for key, each in value.items()}
-    )
+    is_keyed = 2 * len(record_keys_of(value, holder_key)) > len(value)
+    staying = islice(value.items(), but_for if is_keyed else None)
+    return {key: without_keyed_records(each, key, but_for) for key, each in staying}
 
 
 def record_keys_of(holder: dict[str, Value], holder_key: str) -> set[str]:

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -48,6 +48,13 @@ class Settings:
 
     def action(self, name: str) -> ActionSettings:
         return self.actions.get(name, ActionSettings())
+
+    def with_keeps(self, keeps: Mapping[str, tuple[str, ...]]) -> "Settings":
+        """To keep nothing of an action is to hide it."""
+        given = {
+            name: replace(self.action(name), keep=each or None, hide=not each) for name, each in keeps.items()
+        }
+        return replace(self, actions={**self.actions, **given}) if given else self
 
 
 _DEFAULTS = Settings()

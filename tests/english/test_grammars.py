@@ -12,7 +12,7 @@ from refactorer.english.vocabulary import entries, meanings
 
 GRAMMARS = {
     name: files("refactorer.english").joinpath(f"grammars/{name}.lark").read_text(encoding="utf-8")
-    for name in ("common", "description", "instruction")
+    for name in ("common", "description", "instruction", "purpose")
 }
 EXAMPLES = [
     (grammar, rule, example)
@@ -27,18 +27,21 @@ def holds(part, rule):
     return part.name == rule or any(holds(each, rule) for each in part.parts)
 
 
-def test_both_grammars_have_examples():
-    assert {grammar for grammar, _, _ in EXAMPLES} == {"description", "instruction"}
+def test_each_grammar_has_examples():
+    assert {grammar for grammar, _, _ in EXAMPLES} == {"description", "instruction", "purpose"}
 
 
 @pytest.mark.parametrize(("grammar", "rule", "example"), EXAMPLES)
 def test_an_example_is_read_by_the_rule_under_it(grammar, rule, example):
     tokens = tokenize(example)
+    if grammar == "purpose":
+        assert parse(grammar, rule, tokens)
+        return
     clause = parse(grammar, "clause", tokens, rule_meanings() if grammar == "description" else None)
     assert parse(grammar, rule, tokens) or (clause and holds(clause, rule))
 
 
-@pytest.mark.parametrize("grammar", ["description", "instruction"])
+@pytest.mark.parametrize("grammar", ["description", "instruction", "purpose"])
 def test_every_name_is_a_rule_or_in_the_vocabulary(grammar):
     text = re.sub(r'(?m)^//.*|"[^"\n]+"|(?<= )/\S+/|-> \w+', "", GRAMMARS["common"] + GRAMMARS[grammar])
     defined = set(re.findall(r"(?m)^\??(\w+)", text))

@@ -18,13 +18,15 @@ from refactorer.fields.resolution import Match, resolve
 from refactorer.fields.sources import keys_for, plain_path, shown_parts
 from refactorer.model.failed_replies import failure_keys
 from refactorer.model.privacy import described_field
-from refactorer.model.record_keys import record_key_in
+from refactorer.model.record_keys import record_key_in, without_keyed_records
 from refactorer.outputs.sites import Reply, Site
 from refactorer.source.nodes import Node
 from refactorer.workspace.risks import Reason
 
 from .doubts import doubts_about, doubts_about_meaning, doubts_from_other_texts, is_a_loose_match
 from .remaining_text import needed_elsewhere, needs_of_the_rest
+
+_KEYED_RECORDS_READ = 50
 
 
 class NotASelection(Exception):
@@ -61,7 +63,9 @@ def choose(
     """Raises `CannotRewrite` with what the builder can do, or `NotASelection`. `node` holds the instruction."""
     replies = _replies_in_view(site, siblings)
     sampled = {
-        index: Fields(each.sample.merged, each.action) for index, each in enumerate(replies) if each.sample
+        index: Fields(without_keyed_records(each.sample.merged, but_for=_KEYED_RECORDS_READ), each.action)
+        for index, each in enumerate(replies)
+        if each.sample
     }
     if not replies or 0 not in sampled:
         if guess := next((each for each in instruction.selections if each.is_guess), None):

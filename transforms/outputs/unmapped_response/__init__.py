@@ -1,9 +1,11 @@
 """`unmapped-response`: a raw reply, or a raw part of one, reaches the model.
 
-With a sample, the finding names the heaviest fields and suggests a `keep` line with its saving. With a
-`keep` or a `hide`, the fix writes the mapper, the small and identifying fields first. It is a warning from 200
-tokens, and advice below that or without a sample. If a `keep` names a field that a compound action's `return`
-leaves out, and nothing else calls that action, the field is added there.
+With a `keep` or a `hide`, the fix writes the mapper that it asks for. Otherwise it keeps
+[the answer's fields](../replies.md), under `hides-fields`. The finding names the heaviest fields. It is a warning
+from 200 tokens, and advice below that or without a sample.
+
+A `keep` also brings back a field that the activity's mapper has left out. If a compound action's `return` leaves
+it out, and nothing else calls that action, the field is added there too. A `keep` that cannot be met is reported.
 
 ## Example
 
@@ -29,12 +31,13 @@ becomes:
 
 ## Fix safety
 
-Safe. Fields that later expressions or callers read stay where they were, and citations keep their key and `id`.
+Safe with a `keep` or a `hide`. Fields that later expressions or callers read stay where they were, and citations keep their key and `id`.
 `hides-fields` before an `always_infer` slot. `unproven` if a caller cannot be read, or if a reply with no sample
 may hold citations. A reply's own `result`, which the platform would drop for having no `id`, is renamed `record`.
 
-With no `keep`, a raw reply that expressions read, and of which no text speaks, is cut down to what they read, under
-`hides-fields`. The same goes for such a reply in a `return`, and for a list that a `return` only echoes.
+With no `keep`, the fix is `hides-fields`, and also `unread-text` if only the first words of a phrase were matched.
+A raw reply that expressions read, and of which no text speaks, is cut down to what they read. So is a list that a
+`return` only echoes.
 """
 
 from collections.abc import Iterator

@@ -5,6 +5,7 @@ from refactorer.english.words import listed
 from refactorer.expr.projection import EACH, field_values, print_field_path, values_at
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
+from refactorer.model.record_keys import without_keyed_records
 from refactorer.outputs.answers import choice_for
 from refactorer.outputs.explaining import what_a_keep_would_save
 from refactorer.outputs.sites import Site
@@ -60,18 +61,20 @@ def _name(part: RawPart) -> str:
 
 def _heaviest(value: Value) -> str:
     """The fields that hold the most, short of those that hold nearly everything."""
-    whole = len(compact_json(value))
+    whole, shape = len(compact_json(value)), without_keyed_records(value)
     weights: dict[DataPath, int] = {}
     pending: list[DataPath] = [()]
     while pending:
         holder = pending.pop()
-        records = values_at(value, holder)
+        records = values_at(shape, holder)
         steps = (path for record in records[:_RECORDS_WEIGHED] for path in _first_steps(record))
         for step in dict.fromkeys(steps):
             path = (*holder, step)
             found = values_at(value, path)
             weight = len(compact_json(found))
-            if (step == EACH or weight > 0.8 * whole) and field_values(found[:1]).keys() - {(EACH,)}:
+            if (step == EACH or weight > 0.8 * whole) and field_values(values_at(shape, path)[:1]).keys() - {
+                (EACH,)
+            }:
                 pending.append(path)
             else:
                 weights[path] = weight

@@ -1,7 +1,7 @@
 """Brings back a field that a `keep` names, and that a mapper or a compound action's `return` has left out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from refactorer.engine.rules import Fix
 from refactorer.english.words import listed
@@ -49,9 +49,21 @@ def widening_fix(site: Site, placed: Sequence[DataPath], unplaced: Sequence[Data
             raise CannotRewrite(
                 f"`keep` names `{print_field_path(path)}`, which is neither in what the mapper passes on nor in a sample. Correct the `keep`, or save a reply that has it"
             )
-        if found := _in_callee(site, source, 0) or _in_mapper(site, source):
+        if found := _in_callee(site, source, 0):
             return _fix(site, found)
+        if found := _in_mapper(site, source):
+            return _without_its_directive(site, _fix(site, found), found[0], unplaced)
     return None
+
+
+def _without_its_directive(site: Site, fix: Fix, last: _Widening, unplaced: Sequence[DataPath]) -> Fix:
+    """If the mapper then has just what the `keep` names, the directive has been carried out."""
+    after = _widened(site.output_mapper, last.addition)
+    wanted = {_source_of(site, path, 0) for path in (*unplaced, *site.keep)}
+    is_done = wanted == {source for _, source in sources(after)} and not any(
+        left_out_despite_settings(replace(site, mapper=after))
+    )
+    return replace(fix, edits=[*(each.removal for each in site.keep_directives if is_done), *fix.edits])
 
 
 def left_out_despite_settings(site: Site) -> Iterator[DataPath]:
