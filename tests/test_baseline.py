@@ -18,7 +18,9 @@ BROKEN = (
 def new_findings(workspace, *arguments):
     report = workspace.report("check", *arguments)
     assert report["errors"] == []
-    return report["findings"]
+    return [
+        each for each in report["findings"] if each["rule"] != "unclear-slot"
+    ]  # copies share a description
 
 
 def test_old_findings_are_hidden_wherever_they_move(workspace):

@@ -154,3 +154,13 @@ def test_skipping_or_stopping_writes_nothing(bike, key, status):
     console.shows("Tick the fields")
     console.press(DOWN * 4 + LEFT, "dock ...")
     assert (console.finish(key), bike.files()) == (status, before)
+
+
+def test_records_that_pass_a_filter_are_shown(bike):
+    bike.write("samples/get_bike.json", {"rows": [BIKE], "total": 1})
+    bike.write(
+        "p.yaml",
+        "- action_activity: {action_name: get_bike, output_mapper: {low: response.rows.$FILTER(b => b.battery < 9)}}",
+    )
+    fields = by_path(bike)
+    assert fields["rows[].note"]["shown"] and not fields["total"]["shown"]

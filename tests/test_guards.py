@@ -323,7 +323,9 @@ def test_a_field_that_only_a_failure_has_is_not_chosen(workspace):
 
 @pytest.mark.parametrize("text", ["", " \r\n"])
 def test_an_empty_sample_is_a_reply_with_no_body(text, workspace):
-    workspace.write("p.yaml", "- action_activity: {action_name: delete_user, output_key: gone}")
+    workspace.write(
+        "p.yaml", "- action_activity: {action_name: delete_user, output_key: gone, confirmation_policy: true}"
+    )
     assert "samples/delete_user.json" in workspace.findings()[0]["message"]
     workspace.write("samples/delete_user.json", text.encode())
     assert workspace.findings() == []

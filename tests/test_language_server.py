@@ -13,7 +13,7 @@ from support.workspace import Workspace
 from refactorer.tokens.counting import count_text
 
 SERVER = pytest_lsp.ClientServerConfig(server_command=[sys.executable, "-m", "refactorer", "lsp"])
-FIX_ALL = [types.CodeActionKind.SourceFixAll]
+APPLY = ["source.applyPlan"]
 USER = {"name": "Agent One", "site": "north", "cost-centre": 7}
 
 
@@ -94,8 +94,15 @@ async def test_positions_with_emoji_crlf_a_bom_and_a_line_separator(encoding, cl
     workspace.write("p.yaml", text.encode())
     (typo,) = (each for each in await editor.type("p.yaml", text) if each.code == "unknown-reference")
     assert editor.text_in("p.yaml", typo.range) == "data.usr.name"
-    (action,) = await editor.actions("p.yaml", only=FIX_ALL)
+    (action,) = await editor.actions("p.yaml", only=APPLY)
     assert editor.after(action.edit) == applied(workspace)
+
+
+async def test_fix_all_changes_no_other_file(editor, workspace):
+    workspace.write("p.yaml", CHAIN)
+    await editor.type("p.yaml", CHAIN)
+    (action,) = await editor.actions("p.yaml", only=[types.CodeActionKind.SourceFixAll])
+    assert editor.after(action.edit) == applied(workspace, "--ignore", "chained-actions")
 
 
 async def test_a_fold_is_one_versioned_edit_that_creates_its_file(editor, workspace):
@@ -119,7 +126,7 @@ async def test_a_client_that_cannot_create_files_is_told_why(client, workspace):
 async def test_an_unsafe_fix_is_labelled_and_not_preferred(editor):
     await editor.type("p.yaml", "- {name: copies, description: How many. Defaults to 1., data_type: integer}")
     assert not titled(await editor.actions("p.yaml"), "Unsafe (changes-dialogue): ").is_preferred
-    assert await editor.actions("p.yaml", only=FIX_ALL) == []
+    assert await editor.actions("p.yaml", only=APPLY) == []
 
 
 async def test_an_ambiguous_field_has_a_fix_for_each_candidate(editor, workspace):
@@ -138,7 +145,7 @@ async def test_ignore_here(editor):
         await editor.type("p.yaml", CHAIN)
 
 
-async def test_fix_all_equals_apply_on_every_golden_case(editor, workspace):
+async def test_the_source_action_equals_apply_on_every_golden_case(editor, workspace):
     fixed = 0
     for number, case in enumerate(CASES):
         for name in sorted(
@@ -149,7 +156,7 @@ async def test_fix_all_equals_apply_on_every_golden_case(editor, workspace):
             open_case(case, own)
             (own.root / ".git").mkdir()
             editor.send(name, own.text(name))
-            edits = [each.edit for each in await editor.actions(name, only=FIX_ALL)]
+            edits = [each.edit for each in await editor.actions(name, only=APPLY)]
             assert editor.after(*edits or [types.WorkspaceEdit(document_changes=[])]) == applied(own, name), (
                 case
             )

@@ -230,3 +230,71 @@ def test_exclusive_branches_are_counted_once(case):
     assert len(plan["findings"]) == 5
     assert plan["saved"] == case.report("budget", "--select", "unmapped-response")["saved"]
     assert plan["saved"]["measured"] == one
+
+
+def test_a_period_and_a_status_stay_beside_a_number(workspace):
+    reply = {"id": 5, "price": 9, "price_period": "day", "status": "stolen", "gears": 7, **BIKE}
+    plugin(workspace, reply, "Finds a bike and tells the user its price and label.")
+    apply_and_check(workspace, "--unsafe")
+    assert set(seen(workspace)[0]) == {"id", "label", "price", "price_period", "status"}
+
+
+def test_what_is_read_through_a_slot_stays_in_the_list_that_fills_it(workspace):
+    rows = [
+        {"id": "b1", "label": "Blue", "dock": {"id": "8f14e45f0001", "name": "N"}, "self": API, "etag": API}
+    ]
+    workspace.write("samples/list_bikes.json", {"rows": rows})
+    workspace.write(
+        "p.yaml",
+        """
+        description: Books a bike.
+        slots: [{name: bike, description: One from the list just shown., data_type: object}]
+        activities:
+          - action_activity: {action_name: list_bikes, output_key: bikes}
+          - action_activity: {action_name: book, required_slots: [bike], input_mapper: {at: data.bike.dock.id}}
+        """,
+    )
+    apply_and_check(workspace, "--allow", "hides-fields")
+    assert "item.dock" in workspace.text("p.yaml") and "etag" not in workspace.text("p.yaml")
+    assert {each["path"]: each["shown"] for each in workspace.report("fields", "list_bikes")["fields"]}[
+        "rows[].dock.id"
+    ]
+
+
+def test_a_keep_that_is_one_slip_from_a_field_is_not_carried_out(workspace):
+    plugin(workspace, BIKE, keep=["label", "dock.nam"])
+    (finding,) = workspace.findings("--unsafe")
+    assert finding["fix"] is None and "did you mean `dock.name`" in finding["message"]
+
+
+def test_no_keep_is_suggested_that_lacks_the_answer(workspace):
+    plugin(workspace, {"id": 5, **BIKE, "story": "word " * 200}, "Finds a bike and says how far it can go.")
+    (finding,) = workspace.findings("--unsafe")
+    assert "refactor fields get_bike" in finding["message"] and "refactor: keep" not in finding["message"]
+
+
+def test_a_reply_in_a_loop_is_reported_trimmed_and_widened(workspace):
+    plugin(workspace, {**BIKE, "story": "word " * 200}, action="tour")
+    workspace.write("samples/list_docks.json", [{"id": 1}])
+    workspace.write(
+        "tour.yaml",
+        """
+        steps:
+          - action: {action_name: list_docks, output_key: docks}
+          - for:
+              each: dock
+              index: i
+              in: data.docks
+              output_key: turns
+              steps:
+                - action: {action_name: get_bike, input_args: {dock: dock.id}, output_key: bike}
+          - return:
+              output_mapper:
+                bikes: data.turns
+        """,
+    )
+    assert any("each turn of its loop" in each["message"] for each in workspace.findings())
+    for keep in (["label"], ["label", "battery"]):
+        workspace.write("refactor.toml", f"[actions.get_bike]\nkeep = {keep!r}\n")
+        apply_and_check(workspace, "--allow", "hides-fields")
+        assert list(seen(workspace)[0]["bikes"][0].values()) == [BIKE[each] for each in keep]

@@ -175,7 +175,7 @@ def test_the_api_raises_for_an_unknown_risk(slots):
     assert slots.text("p.yaml") == SLOTS
 
 
-async def test_a_quick_fix_names_its_risks_and_fix_all_follows_the_setting(client, slots):
+async def test_a_quick_fix_names_its_risks_and_fix_all_takes_none(client, slots):
     slots.write("refactor.toml", 'allow = ["unread-text"]')
     await client.initialize_session(types.InitializeParams(capabilities(), root_uri=slots.root.as_uri()))
     editor = Editor(client, slots)
@@ -185,9 +185,14 @@ async def test_a_quick_fix_names_its_risks_and_fix_all_follows_the_setting(clien
         (action,) = (each for each in actions if f"`{name}`" in each.title)
         assert re.findall(r"^Unsafe \((.*?)\): ", action.title) == [", ".join(risks)] * bool(risks)
         assert action.is_preferred == (not risks)
-    (action,) = await editor.actions("p.yaml", only=[types.CodeActionKind.SourceFixAll])
-    slots.write("p.yaml", editor.after(action.edit)["p.yaml"])
-    assert fixed(slots) == ["seats", "ticket"]
+    for kind, expected in (
+        (types.CodeActionKind.SourceFixAll, ["seats"]),
+        ("source.applyPlan", ["seats", "ticket"]),
+    ):
+        (action,) = await editor.actions("p.yaml", only=[kind])
+        slots.write("p.yaml", editor.after(action.edit)["p.yaml"])
+        assert fixed(slots) == expected
+        slots.write("p.yaml", SLOTS)
 
 
 def test_a_plan_ends_with_what_each_set_of_risks_would_save(slots):

@@ -70,7 +70,7 @@ def test_gitignore_and_exclude(workspace):
 def test_an_ignore_silences_its_node_and_is_reported_once_it_is_not_needed(workspace):
     comment = "# refactor: ignore[rules-in-description]\n"
     workspace.write("p.yaml", comment + SLOT + SLOT.replace("seats\n", "desks\n"))
-    assert [each["line"] for each in workspace.findings()] == [6]
+    assert [each["line"] for each in workspace.findings("--ignore", "unclear-slot")] == [6]
     workspace.write("p.yaml", comment + "- {name: seats, description: How many., data_type: integer}")
     assert rules(workspace.findings()) == {"unused-ignore"}
     assert workspace.findings("--ignore", "rules-in-description") == []

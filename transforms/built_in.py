@@ -1,6 +1,7 @@
 """The built-in rules, in the order in which they run. Each sees the text that the one before left."""
 
 from .compounds import (
+    error_data_read,
     inconsistent_return,
     legacy_syntax,
     missing_return,
@@ -9,18 +10,25 @@ from .compounds import (
     script_limits,
     unused_input,
 )
-from .flow import async_output_read, chained_actions
+from .flow import async_output_read, chained_actions, missing_confirmation, repeated_look_up
 from .mistakes import (
+    invalid_call,
     invalid_directive,
     invalid_expression,
+    invalid_step,
     misplaced_key,
     missing_space,
     misspelled_key,
+    not_in_sample,
     open_question,
+    reserved_key,
     unknown_reference,
+    unreachable_step,
     unused_ignore,
+    unused_setting,
 )
 from .outputs import (
+    broken_link,
     citation_shape,
     instructions_select_fields,
     large_response,
@@ -31,11 +39,15 @@ from .outputs import (
 )
 from .slots import (
     default_in_description,
+    known_user_data,
     long_description,
+    option_without_value,
     options_in_description,
     prompting_in_description,
     rules_in_description,
+    slot_settings,
     slot_type,
+    unclear_slot,
 )
 
 RULES = (
@@ -51,7 +63,7 @@ RULES = (
     legacy_syntax.RULE,
     chained_actions.RULE,
     unmapped_response.RULE,
-    # These only report. They run once, on the text that the fixes leave.
+    # These only report. They run once, on the file as the builder has it.
     citation_shape.RULE,
     large_response.RULE,
     prose_result.RULE,
@@ -69,5 +81,19 @@ RULES = (
     script_limits.RULE,
     unknown_reference.RULE,
     unused_input.RULE,
+    invalid_step.RULE,
+    unreachable_step.RULE,
+    invalid_call.RULE,
+    not_in_sample.RULE,
+    reserved_key.RULE,
+    error_data_read.RULE,
+    broken_link.RULE,
+    missing_confirmation.RULE,
+    repeated_look_up.RULE,
+    known_user_data.RULE,
+    option_without_value.RULE,
+    slot_settings.RULE,
+    unclear_slot.RULE,
+    unused_setting.RULE,
     unused_ignore.RULE,  # last, once every other rule has had the chance to use a directive
 )

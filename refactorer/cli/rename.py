@@ -18,6 +18,7 @@ from refactorer.report import json_report, patch
 from refactorer.report.paths import shown
 from refactorer.report.terminal import Terminal
 from refactorer.report.wording import undo_command, written_line
+from refactorer.storage.checklists import renamed_in_checklists
 from refactorer.storage.writer import write_plan
 from refactorer.workspace.encoding import decode_loosely
 from refactorer.workspace.settings import open_workspace
@@ -47,7 +48,11 @@ def rename(old: str, new: str, names: list[str], kind: str | None, write: bool, 
     plan.errors += errors
     write = write and not plan.errors
     if write:
+        own = plan.changes
+        if renaming.kind is Kind.action:
+            plan.changes = [*own, *renamed_in_checklists(snapshot.root, old, new)]
         write_plan(plan, as_one=True)
+        plan.changes = [each for each in plan.changes if each in own]
     written = written_line(plan) if write else ""
     if output == RenameFormat.json:
         mentions = [

@@ -9,6 +9,7 @@ from refactorer.engine.packing import Packed
 from refactorer.engine.plan import Entry, FileEdit, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
+from refactorer.model.catalog import calls_in
 from refactorer.model.files import PluginFile
 from refactorer.model.node_names import name_at, part_name
 from refactorer.model.privacy import masked
@@ -37,6 +38,7 @@ class Fixer:
         self.context = replace(
             context, line_of=self._line_of, catalog=context.catalog.with_drafts([context.file])
         )
+        self.ignores_used: set[tuple[int, str]] = set()  # each by its offset in the original, with a rule
         self._is_alone = is_alone
         self._chooser = chooser
         self._choices: dict[tuple[str, int, int, int], int | None] = {}
@@ -44,7 +46,7 @@ class Fixer:
         self._packed_text: Packed[str] | None = None
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
-        """The fixes made, then what the final text still has wrong."""
+        """The fixes made, then what the same rules still find in the final text."""
         fixing = [rule for rule in rules if rule.can_fix]
         fixed: list[Entry] = []
         left: dict[str, list[Entry]] = {}  # for each rule that has seen the current text
@@ -63,10 +65,11 @@ class Fixer:
                     self.original.path, "the fixes never settle, which is a bug in refactor; please report it"
                 )
             texts.add(self._state())
-        checked = [
-            self._entry(rule, each) for rule in rules if not rule.can_fix for each in self._findings(rule)
-        ]
-        return [*fixed, *(entry for entries in left.values() for entry in entries), *checked]
+        return [*fixed, *(entry for entries in left.values() for entry in entries)]
+
+    def report(self, rule: Rule) -> list[Entry]:
+        """What a rule that makes no fix finds in the current text."""
+        return [self._entry(rule, each) for each in self._findings(rule)]
 
     def _state(self) -> int:
         return hash(tuple(file.document.text for file in (self.context.file, *self.others.values())))
@@ -85,7 +88,9 @@ class Fixer:
 
     def _findings(self, rule: Rule) -> list[Finding]:
         directives = self.context.file.directives
-        return [each for each in rule.check(self.context) if not directives.ignores(rule.name, each.node)]
+        found = [each for each in rule.check(self.context) if not directives.ignores(rule.name, each.node)]
+        self.ignores_used.update((self._original_offset(each.offset), name) for each, name in directives.used)
+        return found
 
     def _working_fixes(self, finding: Finding) -> list[Candidate]:
         working = []
@@ -192,11 +197,21 @@ class Fixer:
             self.original.path,
             *first,
             finding.severity,
-            self._public(finding.message),
+            self._public(self._without_new_names(finding.message)),
             fix,
             *last,
             name,
         )
+
+    def _without_new_names(self, message: str) -> str:
+        """The builder's file has no action that a fix creates."""
+        for name in (path.stem for path in self.created if f"`{path.stem}`" in message):
+            lines = (self._line_of(call.node) for _, call in calls_in(self.context.file, name))
+            message = message.replace(
+                f"`{name}`", next((f"the fold on line {each}" for each in lines), "a fold")
+            )
+            message = message[:1].upper() + message[1:]
+        return message
 
     def _public(self, text: str) -> str:
         """Every text of a finding or a fix passes here. A key that the plugin itself spells out is no secret."""

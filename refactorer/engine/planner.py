@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from refactorer.engine.checks import checked_settings
 from refactorer.engine.fixer import Chooser
 from refactorer.engine.plan import FileChange, Plan
 from refactorer.engine.rules import Options
@@ -16,7 +17,7 @@ from refactorer.errors import InputError
 from refactorer.tokens.savings import Total
 from refactorer.workspace.discovery import yaml_files
 from refactorer.workspace.encoding import decode_loosely
-from refactorer.workspace.settings import root_settings
+from refactorer.workspace.settings import root_settings, settings_for
 from refactorer.workspace.snapshot import Snapshot
 
 _OF_A_PROCESS = re.compile(r"\b(?:activities|slots|action_activity|required_slots|data_type)[\"']?[ \t]*:")
@@ -41,6 +42,7 @@ def make_plan(
     session = Session(snapshot, options, [path for path, named in jobs if named])
     is_process = {path: _may_be_a_process(snapshot, path) for path, _ in jobs}
     shared: list[Job] = []
+    plugins: list[Path] = []
     done = 0
     # Compound actions go first, since a fold depends on what those that it calls return.
     for processes in (False, True):
@@ -55,6 +57,7 @@ def make_plan(
             _take_in(session, (each for each in outcome.changes if each.before is None))
             _add(plan, job[0], outcome, snapshot)
             plan.files_read += outcome.is_plugin
+            plugins += [job[0]] * (outcome.is_plugin and not outcome.errors and not options.has_one_file)
             plan.held_back += [job[0]] * outcome.is_held_back
             shared += [job] * outcome.needs_others
             done += 1
@@ -66,6 +69,10 @@ def make_plan(
         _plan_again(session, job, plan, chooser)
     if not chooser:  # it would ask again about each fix that was declined
         _settle_callees(session, dict(jobs), is_process, plan)
+    for path in {settings_for(snapshot, each).folder: each for each in plugins}.values():
+        plan.entries += checked_settings(
+            settings_for(snapshot, path), session.catalog.as_saved(), session.rules_for(path)
+        )
     plan.outlines.sort(key=lambda outline: outline.path)
     plan.changes = _one_for_each_file(plan.changes)
     plan.entries.sort(key=lambda entry: (entry.path, entry.line, entry.column, entry.rule))

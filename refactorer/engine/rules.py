@@ -70,6 +70,7 @@ class Options:
     allowed: frozenset[Risk] = frozenset()
     fragment_root: DataPath | None = None  # where a bare `output_mapper` finds its sample
     has_one_file: bool = False  # standard input: no other file can be written
+    is_only_safe: bool = False  # whatever the settings allow
     uses_all_cores: bool = True
     has_outlines: bool = False
     select: Sequence[str] | None = None
@@ -101,7 +102,7 @@ class Context:
 
     @property
     def allowed(self) -> frozenset[Risk]:
-        return self.options.allowed | self.settings.allow
+        return frozenset() if self.options.is_only_safe else self.options.allowed | self.settings.allow
 
     def allows(self, *risks: Risk) -> bool:
         """Also notes that those which are not allowed would have made a difference."""
@@ -141,11 +142,16 @@ class Rule:
     name: str
     check: Callable[[Context], Iterable[Finding]]
     reports_on_new_files: bool = True  # beyond the fixes that it makes in them
-    can_fix: bool = True  # one that cannot runs once, on the text that the others leave
+    can_fix: bool = True  # one that cannot runs once, on the file as the builder has it
+    is_cured_by_fixes: bool = (
+        False  # its warnings and advice are listed only if the other rules' fixes leave them
+    )
     finds_errors: bool = False  # no fix may add to its errors
     finds_only_errors: bool = False
     # A process in a few lines, for `plan`; and whether to say why it is not folded further.
     outline: Callable[[Context, Process, bool], Sequence[str]] | None = None
+    # What is wrong with the settings: each a key of theirs, with a message.
+    check_settings: Callable[[Settings, Catalog], Iterable[tuple[str, str]]] | None = None
 
     @property
     def page(self) -> str:

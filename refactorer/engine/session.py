@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from refactorer.engine.checks import checked
 from refactorer.engine.fixer import Chooser, Fixer
 from refactorer.engine.names import NameAllotter, NameRegister, NameRequests
 from refactorer.engine.plan import Entry, FileChange, Outline
@@ -12,7 +13,7 @@ from refactorer.engine.rules import Context, Options, Rule
 from refactorer.engine.selection import chosen_rules
 from refactorer.errors import InputError
 from refactorer.model.catalog import Catalog
-from refactorer.model.files import PluginFile, load_file
+from refactorer.model.files import PluginFile, load_file, read_file
 from refactorer.model.samples import Samples
 from refactorer.source.document import Document
 from refactorer.tokens.savings import Total
@@ -103,7 +104,11 @@ class Session:
                 break
             made_elsewhere += made
             entries = [*(each for each in entries if each.is_fixed), *fixer.run(rules)]
-        entries += (*made_elsewhere, *left_elsewhere)
+        entries += (
+            *made_elsewhere,
+            *left_elsewhere,
+            *checked(self._as_saved(file, fixer.original), fixer, rules),
+        )
         context = fixer.context
         changes = [
             # A file that has appeared since its name was chosen is another run's, and must not be replaced.
@@ -140,6 +145,10 @@ class Session:
                 files[path] = inner.context.file
                 fixer.context = replace(fixer.context, catalog=inner.context.catalog)
         return entries
+
+    def _as_saved(self, file: PluginFile, original: Document) -> Context:
+        saved = file if original is file.document else read_file(original, named=True)
+        return replace(self.context(saved), catalog=self.catalog.as_saved().with_drafts([saved]))
 
     def _original(self, file: PluginFile) -> Document:
         """An earlier fix of this run may have edited it."""

@@ -100,7 +100,9 @@ def rejoin(
             continue
         if parts:
             # Of the gaps around what has gone, the widest parts its neighbours.
-            parts.append(max(reversed(gaps), key=lambda gap: gap.count("\n")))
+            gap = max(reversed(gaps), key=lambda gap: gap.count("\n"))
+            has_breaks = "\n" in gap and "\n" in gaps[0] and gap.isspace() and gaps[0].isspace()
+            parts.append(gaps[0].partition("\n")[0] + gap[gap.index("\n") :] if has_breaks else gap)
         body = changed.get(sentence, text[sentence.start : sentence.end])
         parts.append(text[sentence.lead : sentence.start] + body + text[sentence.end : sentence.stop])
         gaps = []
@@ -108,7 +110,8 @@ def rejoin(
         # Marks around the whole, as for bold text or a link, stay with the words that they are on.
         parts.insert(0, "" if sentences[0] in gone else text[: sentences[0].lead].lstrip())
         parts.append("" if sentences[-1] in gone else text[sentences[-1].stop :].rstrip())
-    return "".join(parts) + ("\n" if text.endswith("\n") and parts else "")
+    ending = text[len(text.rstrip()) :] if text.endswith("\n") and parts else ""
+    return "".join(parts) + (ending.lstrip(" \t") if sentences and sentences[-1] in gone else ending)
 
 
 def capitalised(text: str) -> str:

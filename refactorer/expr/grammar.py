@@ -10,6 +10,7 @@ from refactorer.expr.errors import ExpressionError
 from refactorer.expr.tree import Expr
 
 # `==` binds tighter than `<`, as the vendor's precedence table says.
+_LONGEST_RUN = 30
 _GRAMMAR = r"""
 ?expr: IF expr _THEN expr _ELSE expr -> conditional
      | either
@@ -95,7 +96,12 @@ class _TreeBuilder(Transformer[Token, Expr]):
         return tree.If(condition, then, otherwise, **_span(keyword, otherwise))
 
     def binary(self, left: Expr, operator: Token, right: Expr) -> Expr:
-        return tree.Binary(operator.upper(), left, right, **_span(left, right))
+        name = operator.upper()
+        return (
+            _joined(name, left, right)
+            if name in ("AND", "OR")
+            else tree.Binary(name, left, right, **_span(left, right))
+        )
 
     def not_in(self, left: Expr, _not: Token, _in: Token, right: Expr) -> Expr:
         return tree.Binary("NOT IN", left, right, **_span(left, right))
@@ -147,6 +153,27 @@ class _TreeBuilder(Transformer[Token, Expr]):
 
     def function(self, parameter: Token, body: Expr) -> Expr:
         return tree.Lambda(str(parameter), body, **_span(parameter, body))
+
+
+def _joined(operator: str, left: Expr, right: Expr) -> Expr:
+    """A long run of one operator is grouped as a counter carries, so that its tree stays shallow. The order is kept."""
+    while (
+        isinstance(left, tree.Binary)
+        and left.operator == operator
+        and _depth(left, operator) > _LONGEST_RUN
+        and _depth(left.right, operator) <= _depth(right, operator)
+    ):
+        right = tree.Binary(operator, left.right, right, **_span(left.right, right))
+        left = left.left
+    return tree.Binary(operator, left, right, **_span(left, right))
+
+
+def _depth(expr: Expr, operator: str) -> int:
+    """Down its left side."""
+    depth = 0
+    while isinstance(expr, tree.Binary) and expr.operator == operator:
+        expr, depth = expr.left, depth + 1
+    return depth
 
 
 @cache

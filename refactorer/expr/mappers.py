@@ -52,6 +52,7 @@ _DSL_SIGN = re.compile(
 )
 _NUMBERS_WITH_DASHES = re.compile(r"[0-9]+(?:-[0-9]+){2,}|[0-9]{3,}-[0-9]{3,}")
 _CODE = re.compile(r"\w+(?:[-,/]\w+)+")
+_BARE_WORD = re.compile(r"[A-Za-z][\w/-]*(?: [A-Za-z]+)*")
 _OPERATOR_KEY = re.compile(r"\$?\w+\(\)")
 
 
@@ -158,6 +159,18 @@ def is_unquoted_constant(part: Expression | Unparsed) -> bool:
     if isinstance(part, Expression):
         return _NUMBERS_WITH_DASHES.fullmatch(text) is not None
     return part.is_dsl and not part.reads_as_prose and _CODE.fullmatch(text) is not None
+
+
+def is_a_bare_word(part: Mapper) -> bool:
+    """As in `status: open`, where text may stand."""
+    may_be_text = (
+        isinstance(part, Expression)
+        and part.node is not None
+        and part.node.name not in (*NEVER_TEXT, "output_key")
+    )
+    return (
+        may_be_text and isinstance(part, Expression) and _BARE_WORD.fullmatch(part.text.strip()) is not None
+    )
 
 
 def is_only_instructions(mapper: Mapper) -> bool:

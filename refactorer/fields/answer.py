@@ -11,7 +11,7 @@ from refactorer.english.purposes import read_purpose
 from refactorer.english.sentences import quoted
 from refactorer.english.synonyms import Words, stems
 from refactorer.english.tokens import words_of, written
-from refactorer.english.vocabulary import phrase_at
+from refactorer.english.vocabulary import phrase_at, phrases
 from refactorer.english.words import words
 from refactorer.expr.projection import EACH, outermost
 from refactorer.expr.tree import DataPath
@@ -25,6 +25,7 @@ from refactorer.fields.told import (
     hit_in,
     names_the_records,
     nearly_as_good,
+    own_values,
     phrases_asked_for,
     phrases_of,
 )
@@ -43,6 +44,7 @@ class Call:
     writes: bool = False
     is_visible: Callable[[Field], bool] = lambda _: True
     questions: Sequence[Text] = ()  # that come later
+    slot_reads: Collection[DataPath] = ()  # what expressions read of the objects that later questions collect
     is_chosen_from: bool = False  # a later question may pick one of its records
     needs_all: bool = False  # what the model needs of it is not all in the description
 
@@ -54,6 +56,7 @@ class Kept:
     reasons: Mapping[DataPath, str]  # by path, why it stays
     noise: Mapping[DataPath, str] | None = None  # why the others go. None if they are only not asked for.
     fewest: Sequence[DataPath] = ()  # what would stay if the phrases that were found were all
+    fewest_is_enough: bool = False  # there are such phrases, and no others
 
     def joined(self, others: Sequence["Kept"]) -> "Kept":
         reasons = {path: why for each in reversed([self, *others]) for path, why in each.reasons.items()}
@@ -61,7 +64,12 @@ class Kept:
         around = {path[:length] for path in reasons for length in range(len(path) + 1)}
         noise = {path: why for each in noises for path, why in each.items() if path not in around}
         return (
-            Kept({path: reasons[path] for path in outermost(reasons)}, noise if noises else None, self.fewest)
+            Kept(
+                {path: reasons[path] for path in outermost(reasons)},
+                noise if noises else None,
+                self.fewest,
+                self.fewest_is_enough,
+            )
             if others
             else self
         )
@@ -92,6 +100,12 @@ class Answer:
         for told in (*(phrases_of(read_purpose(each)) for each in self.descriptions), asked_for):
             for phrase in told:
                 hits = self._hits(phrase) if phrase.tokens else {}
+                for call in self.calls if phrase.is_a_heading and not hits else ():
+                    found[call].update(
+                        dict.fromkeys(
+                            own_values(phrase, call.fields), f"the user is told {quoted(phrase.text)}"
+                        )
+                    )
                 for call, hit in hits.items():
                     found[call].update(
                         (each, f"the user is told {quoted(phrase.text)}") for each in hit.fields
@@ -194,6 +208,7 @@ class Answer:
 
     def of(self, call: Call) -> Kept:
         told = self._told[call]
+        told = dict.fromkeys(_read_through_a_slot(call), "a later question may take it from here") | told
         if self.is_told and not call.needs_all:
             return Kept(_with_what_they_need(call, told, self._remarks))
         texts = [*map(Text, self.descriptions), *call.questions, *map(Text, self.instructions)]
@@ -202,7 +217,27 @@ class Answer:
         fewest = _with_what_they_need(replace(call, is_chosen_from=True), told, self._remarks)
         unread = (self.unmatched or self.descriptions) if promises_more else ()
         asked = {word for each in unread for word in words(each)}
-        return replace(_less_its_noise(call, told, texts, may_want_details, asked), fewest=list(fewest))
+        holds_the_answer = any(self._told.values()) and not self.unmatched
+        return replace(
+            _less_its_noise(call, told, texts, may_want_details, asked),
+            fewest=list(fewest),
+            fewest_is_enough=holds_the_answer,
+        )
+
+
+def _read_through_a_slot(call: Call) -> Iterator[Field]:
+    """The model fills an object slot from a record that it has seen."""
+    paths = set(call.slot_reads)
+    return (
+        each
+        for each in call.fields.named
+        if paths
+        and any(
+            each.path[-len(path) :] == path
+            and each.path[: -len(path)][-1:] in ((EACH,), call.fields.record[-1:])
+            for path in paths
+        )
+    )
 
 
 def _give_one_record(one: Fields, other: Fields) -> bool:
@@ -230,6 +265,7 @@ def _with_what_they_need(
     for why, found in (
         ("another text of the plugin speaks of it", spoken_of),
         ("it says what a value is in", _units_of(told, fields)),
+        ("it may overrule the rest", [] if call.writes else _states(told, fields)),
         ("it identifies the record", _identities(call, [*told, *spoken_of])),
         (
             "it tells how the call went",
@@ -283,7 +319,7 @@ def _less_its_noise(
 
     def is_wanted(field: Field) -> bool:
         key = last_key(field.path)
-        is_plain = field.kind not in ("id", "url", "object", "list")
+        is_plain = field.kind not in ("id", "object", "list") and not str(field.example).startswith("http")
         return (
             field.path in around
             or _may_answer(field, asked, fields)
@@ -341,12 +377,31 @@ def _units_of(told: Iterable[Field], fields: Fields) -> Iterator[Field]:
             for one in own_fields(path, fields)
             if one.kind in ("text", "empty", "object") and not units.isdisjoint(one.keys[-1])
         )
+        if each.kind == "number":  # 4,200 a month is not 4,200 a year
+            periods = (one for one in own_fields(each.path[:-1], fields) if one.kind == "text")
+            yield from (
+                one
+                for one in periods
+                if one.keys[-1][-1:] in (("period",), ("frequency",), ("interval",), ("basis",))
+            )
         for unit in list(near)[:1]:
             yield from (
                 label_of(unit.path, fields)
                 or [child for child in fields.children[unit.path] if child.keys[-1] == ("code",)]
                 or [unit]
             )
+
+
+def _states(told: Collection[Field], fields: Fields) -> Iterator[Field]:
+    """A flight's time and gate mislead if it is cancelled."""
+    own = list(own_fields(fields.record, fields))
+    if any(each in own and each.kind in ("time", "number") for each in told):
+        yield from (
+            each
+            for each in own
+            if each.kind in ("text", "flag")
+            and " ".join(each.keys[-1]).removeprefix("is ") in phrases("OVERRULES")
+        )
 
 
 def _identities(call: Call, supplied: Sequence[Field]) -> Iterator[Field]:

@@ -1,8 +1,9 @@
 """Checks a builder's `keep` against the sample."""
 
 from collections.abc import Sequence
+from string import digits
 
-from refactorer.errors import did_you_mean
+from refactorer.errors import did_you_mean, one_slip_from
 from refactorer.expr.projection import EACH, before_each, field_values, print_field_path, values_at
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
@@ -21,6 +22,11 @@ def keep_problem(sample: Value, keep: Sequence[DataPath]) -> str | None:
         written = print_field_path(path)
         if meant:
             return f"`keep` names `{written}`, which the sample has at `{print_field_path(min(meant, key=len))}`. Correct that"
+        if slip := one_slip_from(
+            written,
+            (each for each in map(print_field_path, known) if each.rstrip(digits) != written.rstrip(digits)),
+        ):
+            return f"`keep` names `{written}`, which is not in the sample (did you mean `{slip}`?). Correct it, or save a reply that has it"
         if (
             len(missing) == len(keep)
             and known

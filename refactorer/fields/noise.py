@@ -48,6 +48,10 @@ def _is_for_machines(link: str) -> bool:
     return any(_OF_AN_API.search(each) or _OF_A_PICTURE.search(each) for each in (parts.netloc, parts.path))
 
 
+def _counts_failures(field: Field) -> bool:
+    return field.kind == "number" and field.keys[-1:] in ((("failed",),), (("error",),), (("failure",),))
+
+
 class Noise:
     def __init__(self, fields: Fields, is_wanted: Callable[[Field], bool], may_want_details: bool) -> None:
         """Nothing that `is_wanted` is noise. A plugin that promises things that were not found `may_want_details`."""
@@ -70,7 +74,9 @@ class Noise:
         for child in children:
             if self.is_wanted(child) and child.kind not in ("object", "list"):
                 continue
-            if child.path[-1] != EACH and is_about_the_outcome(child, self.fields):
+            if child.path[-1] != EACH and (
+                is_about_the_outcome(child, self.fields) or _counts_failures(child)
+            ):
                 continue
             reason = "" if child.path[-1] == EACH else self._reason(child, children, reference)
             inside = self.fields.children[child.path]
@@ -95,6 +101,7 @@ class Noise:
         inside = self.fields.children[field.path]
         return (
             self.is_wanted(field)
+            or _counts_failures(field)
             or is_a_page
             or any(self._holds_something_wanted(each, wants_pages) for each in inside)
         )
@@ -104,7 +111,11 @@ class Noise:
         if field.kind != "object" or self.fields.record[: len(field.path)] == field.path:
             return False
         children, weights = self.fields.children[field.path], self.fields.weights
-        if 2 * weights[field.path] > weights[()] or field.path[-1] == "profile":
+        if (
+            2 * weights[field.path] > weights[()]
+            or field.path[-1] == "profile"
+            or self._is_the_subject(field)
+        ):
             return False
         is_a_row = field.path[-1] == EACH and phrases("NAMED_LIST", "PERSON_ROLE").isdisjoint(
             field.keys[-1][-1:] if field.keys else ()
@@ -215,6 +226,14 @@ class Noise:
             return "a detail of a part of the record"
         return "a detail of a part of the record" if depth > 1 and self._is_small_print(field) else ""
 
+    def _is_the_subject(self, field: Field) -> bool:
+        """As `matched_address` is, in the reply of `validate_address`."""
+        return (
+            len(field.keys[-1]) > 1
+            and field.keys[-1][-1] == self.fields.head_noun
+            and field.path[:-1] == self.fields.record
+        )
+
     def _is_small_print(self, field: Field) -> bool:
         """Of a large part, a plugin that promises nothing shows what it is, how much, and in what state."""
         holder = self.fields.by_path[field.path[:-1]]
@@ -224,6 +243,7 @@ class Noise:
             or field.path[: len(record)] != record
             or len(self.fields.children[holder.path]) <= _MOST_IN_A_SMALL_PART
             or phrases("WRAPPER").issuperset(holder.keys[-1])
+            or self._is_the_subject(holder)
             or (EACH not in record and 3 * weights[holder.path] > 2 * weights[record])
         ):
             return False

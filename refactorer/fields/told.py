@@ -129,6 +129,21 @@ def names_the_records(phrase: Phrase, fields: Fields, only_the_main: bool = Fals
     )
 
 
+def own_values(heading: Phrase, fields: Fields) -> Iterator[Field]:
+    """Of "the numbers, by city": the `number` of each of the `numbers`."""
+    head = stems(_plain(_noun_of(heading.tokens))[-1:])
+    return (
+        each
+        for each in fields.named
+        if each.path[-2:-1] == (EACH,)
+        and not fields.weights[each.path]
+        and head
+        and stems(each.keys[-1]) == head
+        and each.keys[-2:-1]
+        and stems(each.keys[-2][-1:]) == head
+    )
+
+
 def hit_in(phrase: Phrase, fields: Fields, names: Words, is_visible: Callable[[Field], bool]) -> Hit | None:
     """`names` are what the reply's record is called, by its own action or by one that gives the same record."""
     hits = (
@@ -168,8 +183,7 @@ def _hits(phrase: Phrase, fields: Fields, names: Words) -> Iterator[Hit]:
     for tokens, left_over in _wordings(phrase.tokens):
         for record, cost in places:
             found = _matched(tokens, record, fields, phrase.owner)
-            # "A number to ring them on" is no id.
-            if found and not (left_over and found.fields[0].kind == "id" and "id" not in _plain(tokens)):
+            if found and not (left_over and _is_only_of_its_kind(found.fields[0], tokens)):
                 # The words that were left over may be what tells one `reason` from another.
                 alike = (
                     each
@@ -186,6 +200,11 @@ def _hits(phrase: Phrase, fields: Fields, names: Words) -> Iterator[Hit]:
                 )
         if not phrases("GENERATED_TEXT").isdisjoint(_plain(tokens)[-1:]):
             yield from (Hit([each], 0.0) for each in fields.named if each.path[-4:] == _GENERATED)
+
+
+def _is_only_of_its_kind(field: Field, tokens: Sequence[Token]) -> bool:
+    """ "A number to ring them on" is not just any id, nor "the times that were booked" any time."""
+    return field.kind in ("id", "time") and set(stems(_plain(tokens))).isdisjoint(stems(field.keys[-1]))
 
 
 def _wordings(tokens: Sequence[Token]) -> Iterator[tuple[Sequence[Token], str]]:

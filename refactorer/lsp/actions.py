@@ -1,10 +1,12 @@
 """Quick fixes, "ignore here", and fix-all."""
 
+import copy
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from lsprotocol import types
 
-from refactorer.engine.plan import Entry, PlannedFix
+from refactorer.engine.plan import Entry, FileChange, PlannedFix
 from refactorer.engine.session import Outcome
 from refactorer.english.words import counted
 from refactorer.lsp.diagnostics import of_entry, span_of
@@ -14,21 +16,35 @@ from refactorer.source.splices import Splice
 from refactorer.source.style import infer_style
 
 _QUICK_FIX, _FIX_ALL = types.CodeActionKind.QuickFix, types.CodeActionKind.SourceFixAll
+APPLY = "source.applyPlan"
 _CANNOT_CREATE = "this needs a new file, which this editor cannot create; run `refactor apply`"
 
 
 def code_actions(editor: Editor, params: types.CodeActionParams) -> list[types.CodeAction]:
-    def is_wanted(kind: types.CodeActionKind) -> bool:
+    def is_wanted(kind: str) -> bool:
         only = [str(getattr(each, "value", each)) for each in params.context.only or ()]
-        return not only or any(f"{kind.value}.refactor.".startswith(f"{each}.") for each in only)
+        return not only or any(
+            f"{getattr(kind, 'value', kind)}.refactor.".startswith(f"{each}.") for each in only
+        )
 
     outcome = editor.session.plan(editor.path)
     actions = list(_quick_fixes(editor, outcome, params.range)) if is_wanted(_QUICK_FIX) else []
-    if outcome.changes and is_wanted(_FIX_ALL):
-        action = types.CodeAction("Fix all, as `refactor apply` would", _FIX_ALL)
+    if outcome.changes and is_wanted(_FIX_ALL) and (changes := _safe_changes(editor)):
+        actions.append(
+            types.CodeAction("Make the safe fixes in this file", _FIX_ALL, edit=editor.edit_for(changes))
+        )
+    if outcome.changes and is_wanted(APPLY):
+        action = types.CodeAction("Make every change, as `refactor apply` would", APPLY)
         needs_a_file = any(each.before is None for each in outcome.changes)
         actions.append(_with_edit(editor, action, needs_a_file, editor.edit_for(outcome.changes)))
     return actions
+
+
+def _safe_changes(editor: Editor) -> list[FileChange]:
+    """An editor makes these on save, unasked, so they take no risk and touch no other file."""
+    session = copy.copy(editor.session)
+    session.options = replace(session.options, has_one_file=True, is_only_safe=True)
+    return session.plan(editor.path).changes
 
 
 def _quick_fixes(editor: Editor, outcome: Outcome, selection: types.Range) -> Iterator[types.CodeAction]:

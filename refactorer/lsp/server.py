@@ -106,7 +106,7 @@ def _follow_documents(server: _Server) -> None:
 
 
 def _answer_requests(server: _Server) -> None:
-    kinds = [types.CodeActionKind.QuickFix, types.CodeActionKind.SourceFixAll]
+    kinds = [types.CodeActionKind.QuickFix, types.CodeActionKind.SourceFixAll, actions.APPLY]
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(kinds))
     def code_actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:

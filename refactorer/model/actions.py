@@ -42,6 +42,17 @@ def writes(action: str, settings: Settings) -> bool:
     return is_check_in or does_more or name.verb not in phrases("READING_VERB")
 
 
+def plainly_writes(action: str, settings: Settings) -> bool:
+    """`writes` holds for any action that may. This holds only if its name or the settings say so."""
+    if (setting := settings.action(action).writes) is not None:
+        return setting
+    name = read_name(action)
+    is_only_a_message = action.startswith("mw.") or (
+        name.verb == "post" and not phrases("READING_VERB").isdisjoint(name.subject)
+    )
+    return name.verb in phrases("WRITING_VERB", "CHANGING_VERB") and not is_only_a_message
+
+
 def is_a_deed(clause: str) -> bool:
     """Whether it has a verb by which actions that write are named."""
     return not phrases("WRITING_VERB").isdisjoint(nouns(clause)[:2])

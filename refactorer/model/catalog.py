@@ -42,6 +42,7 @@ class Catalog:
         self._around: dict[Path, Catalog] = {}
         self._drafts: dict[Path, PluginFile] = {}
         self._drafts_by_stem: dict[str, list[Path]] = {}
+        self._saved: Catalog | None = None
 
     def take_in(self, files: Mapping[Path, bytes]) -> None:
         """Files as the run leaves them."""
@@ -50,6 +51,13 @@ class Catalog:
             self._loaded.pop(path, None)
             for name in _CALL.findall(decode_loosely(data)):
                 self._planned_callers[name.casefold()][path] = None
+
+    def as_saved(self) -> "Catalog":
+        """The same workspace, without what the run has changed."""
+        if self._planned and self._saved is None:
+            self._saved = Catalog(self.snapshot)
+            self._saved.index = self.index
+        return self._saved or self
 
     def with_drafts(self, files: Iterable[PluginFile]) -> "Catalog":
         """The same workspace, with these versions of files that are being worked on."""

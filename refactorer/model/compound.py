@@ -5,29 +5,12 @@ from dataclasses import dataclass, field
 
 from refactorer.expr.mappers import Fields, Mapper, opaque
 from refactorer.model.reader import Reader, UnknownKey
+from refactorer.model.step_table import STEP_FIELDS
 from refactorer.source.document import Document
 from refactorer.source.nodes import Mapping, Node, Scalar
 
-_LOOP_KEYS = ("each", "index", "index_key", "in", "output_key", "steps")
-STEP_KEYS = {
-    "action": (
-        "action_name",
-        "action_id",
-        "output_key",
-        "input_args",
-        "input_mapper",
-        "delay_config",
-        "progress_updates",
-    ),
-    "script": ("code", "output_key", "input_args", "input_mapper"),
-    "switch": ("cases", "default"),
-    "for": _LOOP_KEYS,
-    "parallel": ("branches", "for"),
-    "try_catch": ("try", "catch"),
-    "raise": ("output_key", "message"),
-    "return": ("output_mapper",),
-    "notify": ("output_key", "recipient_id", "message", "actions", "resources"),
-}
+_LOOP_KEYS = tuple(STEP_FIELDS["for"])
+STEP_KEYS = {kind: tuple(fields) for kind, fields in STEP_FIELDS.items()}
 _MAPPER_KEYS = (
     "input_args",
     "input_mapper",
@@ -127,7 +110,7 @@ def _read_fields(reader: Reader, step: Step, body: Mapping, known: tuple[str, ..
             step.mappers.update({key: message} if (message := reader.template(node)) else {})
         elif key in _MAPPER_KEYS and (mapper := reader.mapper(node)):
             step.mappers["input_args" if key == "input_mapper" else key] = mapper
-    if known is _LOOP_KEYS:
+    if known == _LOOP_KEYS:
         names = (reader.text(body, key) for key in ("each", "index", "index_key"))
         step.is_loop, step.loop_names = True, tuple(name for name in names if name)
         step.names_its_item = bool(reader.text(body, "each"))

@@ -65,6 +65,9 @@ class Index:
     def mentioning(self, mention: Mention) -> Sequence[Path]:
         return self.contents.by_mention.get(mention, ())
 
+    def called_names(self) -> set[str]:
+        return {name for kind, name in self.contents.by_mention if kind == "calls" and name}
+
     def calling(self, name: str) -> Sequence[Path]:
         return self.mentioning(("calls", name.casefold()))
 

@@ -1,7 +1,8 @@
 """A compound action's inputs, which are declared outside its steps."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from refactorer.expr.mappers import Fields, Mapper
 from refactorer.model.catalog import Catalog, calls_in
@@ -12,6 +13,8 @@ from refactorer.workspace.settings import Settings
 
 _HEADING = re.compile(r"#\s*input arguments\b", re.IGNORECASE)
 _DECLARATION = re.compile(r"#\s+(?:- )?([A-Za-z_]\w*)\s*[:(]")
+_TYPE = re.compile(r"\s*(\w+(?:\[\s*\w+\s*\])?)\s*(?:[,;()]|$)")
+_REQUIRED = re.compile(r"(?:^|[,;(])\s*required\s*(?:[,;).]|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class Inputs:
     names: frozenset[str]
     source: str  # where they were found
     is_declared: bool  # callers may leave out an optional one
+    types: Mapping[str, str] = field(default_factory=dict)  # as a slot's is written
+    required: frozenset[str] = frozenset()
 
 
 def _header_declarations(document: Document) -> list[Comment] | None:
@@ -35,14 +40,24 @@ def _header_declarations(document: Document) -> list[Comment] | None:
     return declared
 
 
-def inputs_of(action: CompoundAction, catalog: Catalog, settings: Settings) -> Inputs | None:
+def declared_inputs(action: CompoundAction, settings: Settings) -> Inputs | None:
     if (names := settings.action(action.name).inputs) is not None:
         return Inputs(frozenset(names), "the settings", True)
     if len(action.document.roots) > 1:
         return None
     if (header := _header_declarations(action.document)) is not None:
-        declared = (_DECLARATION.match(comment.text) for comment in header)
-        return Inputs(frozenset(match[1] for match in declared if match), "its header", True)
+        matches = filter(None, (_DECLARATION.match(comment.text) for comment in header))
+        said = {match[1]: match.string[match.end() :] for match in matches}
+        types = {name: found[1] for name, text in said.items() if (found := _TYPE.match(text))}
+        required = frozenset(name for name, text in said.items() if _REQUIRED.search(text))
+        return Inputs(frozenset(said), "its header", True, types, required)
+    return None
+
+
+def inputs_of(action: CompoundAction, catalog: Catalog, settings: Settings) -> Inputs | None:
+    """As they are declared, or else as its callers pass them."""
+    if (declared := declared_inputs(action, settings)) or len(action.document.roots) > 1:
+        return declared
     passed = [
         _arguments(call) for file in catalog.callers(action.name) for _, call in calls_in(file, action.name)
     ]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from refactorer.english.words import words
 from refactorer.expr.mappers import Mapper, opaque
 from refactorer.model.reader import Reader, UnknownKey
 from refactorer.source.nodes import Mapping, Node, Scalar
@@ -17,6 +18,12 @@ SLOT_KEYS = (
     "fallback",
     "resolver",
 )
+INFERENCE_POLICIES = {
+    "always_ask": ("always_explicitly_ask", "always_prompt_the_user", "always_prompt"),
+    "infer_if_available": ("infer_slot_value_if_available",),
+    "always_infer": ("always_infer_slot_value",),
+}
+OPTION_LABELS = ("display_value", "display_name")  # the vendor's docs have both
 _METHOD_KEYS = ("action_name", "input_mapper", "output_mapper")
 _LIST_TYPE = re.compile(r"list\s*\[\s*(.*?)\s*\]", re.IGNORECASE)
 
@@ -65,7 +72,7 @@ class Slot:
 
     @property
     def always_infers(self) -> bool:
-        return re.sub(r"[\s-]", "_", self.inference_policy or "").lower() == "always_infer"
+        return self.inference_policy == "always_infer"
 
     @property
     def mappers(self) -> list[Mapper]:
@@ -102,7 +109,7 @@ def read_slot(reader: Reader, node: Node) -> Slot:
         node=body,
         description=reader.scalar(description) if description else None,
         data_type=reader.text(body, "data_type", "type"),
-        inference_policy=reader.text(body, "inference_policy"),
+        inference_policy=_policy_named(reader.text(body, "inference_policy")),
         fallback=reader.mapper(body.entries.get("fallback")),
         unknown_keys=reader.unknown(body, SLOT_KEYS),
     )
@@ -129,6 +136,12 @@ def read_slot(reader: Reader, node: Node) -> Slot:
         if resolver.get(*_METHOD_KEYS):
             slot.methods.append(_read_method(reader, resolver, slot))
     return slot
+
+
+def _policy_named(label: str | None) -> str | None:
+    """Ours for any of the editor's labels. Another stays as it is written."""
+    name = "_".join(words(label or ""))
+    return next((each for each, others in INFERENCE_POLICIES.items() if name in (each, *others)), label)
 
 
 def _read_method(reader: Reader, body: Mapping, slot: Slot) -> Method:

@@ -27,5 +27,6 @@ USER_ATTRIBUTES = TEXT_ATTRIBUTES | {
     "work_status",
     "user_tags",
     "custom_attributes",
+    "custom_data",
     "external_system_identities",
 }

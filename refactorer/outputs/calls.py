@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 
 from refactorer.engine.rules import Context
 from refactorer.expr.mappers import Mapper, is_only_instructions
 from refactorer.expr.projection import EACH
 from refactorer.expr.tree import DataPath
+from refactorer.expr.uses import is_an_element
 from refactorer.fields.answer import Call
 from refactorer.fields.index import Field, answer_fields
 from refactorer.fields.sources import keys_for
@@ -97,6 +99,7 @@ class Calls:
             call_writes(action, caller, context.catalog),
             partial(_is_visible, route),
             Surroundings(later_slots=around.later_slots).texts(),
+            self._slot_reads(around),
             is_chosen_from=any(EACH in path for path in fields.by_path)
             and may_be_chosen_from(around, action, is_indexed),
             needs_all=any(slot.always_infers for slot in around.later_slots),
@@ -105,6 +108,16 @@ class Calls:
         self.found.append(call)
         self._next[call] = set()
         return [call]
+
+    def _slot_reads(self, around: Surroundings) -> list[DataPath]:
+        free = {
+            slot.name
+            for slot in around.later_slots
+            if not slot.has_resolver and (slot.element_type or slot.data_type or "").lower() != "user"
+        }
+        reads = self.context.flow(self.process).reads if free else ()
+        paths = (tuple(dropwhile(is_an_element, read.path)) for read in reads if read.key in free)
+        return list(filter(None, paths))
 
     def _steps(
         self,

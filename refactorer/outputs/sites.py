@@ -73,6 +73,28 @@ class Site:
             and scope.reaching.get(step.output_key) == frozenset({step})
         ]
 
+    @cached_property
+    def looped_replies(self) -> list[Reply]:
+        """Those of the steps of a loop, which its own output holds once for each turn."""
+        if not isinstance(self.unit, CompoundAction) or not isinstance(self.owner, Step):
+            return []
+        reaching = self.context.steps_flow(self.unit).scopes[self.owner].reaching
+        loops = (
+            each
+            for each in walk_steps(self.unit.steps)
+            if each.is_loop and reaching.get(each.output_key or "") == frozenset({each})
+        )
+        return [
+            Reply(
+                ("data", str(loop.output_key), EACH, step.output_key),
+                step.action_name,
+                self.context.sample(step.action_name),
+            )
+            for loop in loops
+            for step in loop.branches[0].steps
+            if step.action_name and step.output_key
+        ]
+
     @property
     def assumption(self) -> str:
         """For a fragment, where its reply was taken to be."""
@@ -152,7 +174,10 @@ class Site:
         return ("data",), "since nothing says otherwise; `--root response` is for an activity's mapper"
 
     def reply_at(self, path: DataPath) -> Reply | None:
-        return next((each for each in self.replies if path[: len(each.root)] == each.root), None)
+        return next(
+            (each for each in (*self.replies, *self.looped_replies) if path[: len(each.root)] == each.root),
+            None,
+        )
 
     def sampled_at(self, path: DataPath) -> list[Value]:
         reply = self.reply_at(path)

@@ -12,7 +12,7 @@ from refactorer.expr.parser import parse_expression
 from refactorer.expr.tree import Boolean, Expr, Null, Number, ObjectOf, Text, path_expr
 from refactorer.flow.processes import ProcessFlow
 from refactorer.model.process import walk_blocks
-from refactorer.model.slots import Slot
+from refactorer.model.slots import OPTION_LABELS, Slot
 from refactorer.policies.extraction import existing_rule
 from refactorer.policies.slots import slot_named, topic_of
 from refactorer.policies.writer import lets_in
@@ -120,10 +120,10 @@ def _risks_of_null(slot: Slot, flow: ProcessFlow) -> list[Reason]:
     )
 
 
-def whole_option(display_value: str, value: str | int | float) -> Expr:
+def whole_option(label_key: str, display_value: str, value: str | int | float) -> Expr:
     """What a slot with a static resolver holds."""
     constant = Text(value) if isinstance(value, str) else Number(value)
-    return ObjectOf(((Text("display_value"), Text(display_value)), (Text("value"), constant)))
+    return ObjectOf(((Text(label_key), Text(display_value)), (Text("value"), constant)))
 
 
 def _option(slot: Slot, words: str) -> Expr | None:
@@ -131,11 +131,12 @@ def _option(slot: Slot, words: str) -> Expr | None:
     for key in ("resolver", "options"):
         resolver = resolver.get(key, []) if isinstance(resolver, dict) else []
     for option in resolver if isinstance(resolver, list) else ():
-        shown, value = (
-            (option.get("display_value"), option.get("value")) if isinstance(option, dict) else (None, None)
-        )
-        if isinstance(shown, str) and isinstance(value, str) and words in (shown, value):
-            return whole_option(shown, value)
+        for key in OPTION_LABELS:
+            shown, value = (
+                (option.get(key), option.get("value")) if isinstance(option, dict) else (None, None)
+            )
+            if isinstance(shown, str) and isinstance(value, str) and words in (shown, value):
+                return whole_option(key, shown, value)
     return None
 
 

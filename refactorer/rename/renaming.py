@@ -55,6 +55,7 @@ class Renaming:
     plan: Plan
     mentions: list[Mention] = field(default_factory=list)  # in prose, and left as they are
     is_verified: bool = True  # false where a script changed, which cannot be run
+    kind: Kind = Kind.key
 
 
 def plan_renaming(
@@ -70,13 +71,12 @@ def plan_renaming(
     if re.fullmatch(r"data\.\w+", old) and re.fullmatch(r"(data\.)?\w+", new):
         old, new, kind = old.removeprefix("data."), new.removeprefix("data."), Kind.key
     renamer = _Renamer(snapshot, files, old, new)
+    kind = kind or renamer.kind()
     try:
-        {Kind.key: renamer.key, Kind.action: renamer.action, Kind.path: renamer.path}[
-            kind or renamer.kind()
-        ]()
+        {Kind.key: renamer.key, Kind.action: renamer.action, Kind.path: renamer.path}[kind]()
     except CannotRewrite as reason:
         raise Refusal(str(reason)) from reason
-    return renamer.result()
+    return replace(renamer.result(), kind=kind)
 
 
 class _Renamer:
@@ -186,8 +186,14 @@ class _Renamer:
     def result(self) -> Renaming:
         after = {path: self._edited(self.files[path], each) for path, each in self.edits.items() if each}
         if not (after or self.moves):
+            if any(each.name == self.old for file in self.files.values() for each in file.processes):
+                raise Refusal(
+                    f"`{self.old}` is a process. Other plugins may call it by that name, so change it by hand"
+                )
             known = {
-                name for file in self.files.values() for name in re.findall(r"[\w.]+", file.document.text)
+                name
+                for file in self.files.values()
+                for name in re.findall(r"\w+(?:\.\w+)*", file.document.text)
             }
             raise Refusal(f"nothing here is named `{self.old}`{did_you_mean(self.old, known - {self.old})}")
         written = {path: file.document.to_bytes() for path, file in after.items()}

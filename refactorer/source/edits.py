@@ -42,7 +42,18 @@ class Moved:
     edits: tuple["Edit", ...] = ()
 
 
-Draft: TypeAlias = "str | Bare | Wrapped | Inline | Moved | abc.Sequence[Draft] | abc.Mapping[str, Draft]"
+@dataclass(frozen=True)
+class Commented:
+    """The value of an entry, with the comments that it had elsewhere."""
+
+    value: "Draft"
+    above: tuple[str, ...]
+    beside: str
+
+
+Draft: TypeAlias = (
+    "str | Bare | Commented | Wrapped | Inline | Moved | abc.Sequence[Draft] | abc.Mapping[str, Draft]"
+)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections import abc
 
-from refactorer.source.edits import Bare, Draft, Inline, Moved, Wrapped
+from refactorer.source.edits import Bare, Commented, Draft, Inline, Moved, Wrapped
 from refactorer.source.intent import draft_data
 from refactorer.source.nodes import RETYPED
 from refactorer.source.style import Style
@@ -75,6 +75,9 @@ class Emitter:
         return self._leaf(draft)
 
     def entry(self, written_key: str, value: Draft, scalar_style: str = "") -> list[str]:
+        if isinstance(value, Commented):
+            first, *rest = self.entry(written_key, value.value, scalar_style)
+            return [*value.above, f"{first}  {value.beside}" if value.beside else first, *rest]
         if isinstance(value, abc.Collection) and not isinstance(value, str) and value:
             step = self.style.indent if isinstance(value, abc.Mapping) else self.style.dash_indent
             return [f"{written_key}:", *indented(self.block(value), step)]
@@ -85,7 +88,7 @@ class Emitter:
         if isinstance(value, Moved):
             return self.moved_lines(value)
         first, *rest = self.block(value)
-        return [f"- {first}", *indented(rest, 2)]
+        return [f"{'-':<{self.style.item_indent}}{first}", *indented(rest, self.style.item_indent)]
 
     def _leaf(self, draft: Draft, scalar_style: str = "") -> list[str]:
         if isinstance(draft, Wrapped):
@@ -100,12 +103,31 @@ class Emitter:
         return [self.flow(list(draft.items) if isinstance(draft, Inline) else draft)]
 
     def _block_scalar(self, text: str, scalar_style: str) -> list[str] | None:
-        body = text.removesuffix("\n")
-        wanted = scalar_style in ("|", ">") or "\n" in text
-        if not wanted or not body or body != body.strip() or _UNPRINTABLE.search(body.replace("\n", "")):
+        """`scalar_style` ends in `+` if the text had that header."""
+        keeps = scalar_style.endswith("+") and text.endswith("\n")
+        body = text.rstrip("\n") if keeps else text.removesuffix("\n")
+        wanted = scalar_style.startswith(("|", ">")) or "\n" in text
+        last = body.rpartition("\n")[2]
+        if not (wanted and body[:1].strip() and last.strip()) or _UNPRINTABLE.search(body.replace("\n", "")):
             return None
-        chomping = "" if text.endswith("\n") else "-"
-        if scalar_style == ">" and body.split(" ") == body.split():
-            lines = textwrap.wrap(body, _WIDTH, break_long_words=False, break_on_hyphens=False)
-            return [">" + chomping, *indented(lines, self.style.indent)]
-        return ["|" + chomping, *indented(body.split("\n"), self.style.indent)]
+        chomping = "+" if keeps else "" if text.endswith("\n") else "-"
+        sign = ">" if scalar_style.startswith(">") else "|"
+        lines = _folded(body) if sign == ">" else body.split("\n")
+        return [sign + chomping, *indented(lines, self.style.indent), *[""] * (len(text) - len(body) - 1)]
+
+
+def _folded(body: str) -> list[str]:
+    """Under `>`, one line break between two lines is a space, unless either is indented."""
+    lines: list[str] = []
+    would_join = False
+    for line in body.split("\n"):
+        is_plain = bool(line[:1].strip())
+        lines += [""] * (would_join and is_plain)
+        can_wrap = is_plain and line.split(" ") == line.split()
+        lines += (
+            textwrap.wrap(line, _WIDTH, break_long_words=False, break_on_hyphens=False)
+            if can_wrap
+            else [line]
+        )
+        would_join = is_plain if line else would_join
+    return lines

@@ -9,13 +9,15 @@ _FENCE = re.compile(
     r"^[ \t]*(?:(?:[-*+]|[0-9]+[.)])[ \t]+)?(`{3,}|~{3,})[ \t]*([^\s`]*)[^\r\n`]*(?:\r\n|\r|\n|\Z)",
     re.MULTILINE,
 )
+# People label fences carelessly.
+_OUR_KEY = re.compile(r"^[ \t-]*(?:steps|activities|slots|action_name|output_mapper):", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Fence:
     start: int
     end: int
-    is_marked: bool  # as YAML; one that names no language may be anything
+    is_marked: bool  # as YAML; any other may be anything
 
 
 def yaml_fences(text: str) -> Iterator[Fence]:
@@ -24,6 +26,7 @@ def yaml_fences(text: str) -> Iterator[Fence]:
         if opening is None:
             opening = line
         elif line[1].startswith(opening[1]) and not line[2]:
-            if opening[2].lower() in ("yaml", "yml", ""):
-                yield Fence(opening.end(), line.start(), bool(opening[2]))
+            is_marked = opening[2].lower() in ("yaml", "yml")
+            if is_marked or not opening[2] or _OUR_KEY.search(text, opening.end(), line.start()):
+                yield Fence(opening.end(), line.start(), is_marked)
             opening = None

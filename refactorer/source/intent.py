@@ -7,6 +7,7 @@ from typing import TypeAlias
 from refactorer.source.document import Comment
 from refactorer.source.edits import (
     Bare,
+    Commented,
     Draft,
     Edit,
     EditComment,
@@ -96,6 +97,8 @@ def draft_data(draft: Draft) -> Data:
             return draft
         case Wrapped():
             return draft.text
+        case Commented():
+            return draft_data(draft.value)
         case Inline():
             return list(draft.items)
         case Moved():

@@ -13,12 +13,15 @@ from refactorer.source.nodes import GLUED_KEY, Collection, Mapping, Node, Scalar
 
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 100_000
+NO_TEMPLATES_HERE = "A mapper has no `{{name}}`: write `data.name` for a value, or `RENDER():` with a quoted `template` for text"
 
 _GAP = r"(?:\s|#[^\r\n]*)*+"
 _SKIP_GAP = re.compile(_GAP)
 _SKIP_PROPERTIES = re.compile(rf"(?:(?:!<[^>]*>|[&!][^\s,\[\]{{}}]*){_GAP})*")
 _SKIP_COLON = re.compile(r"[ \t]*:?")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
+_BLANK_LINE = re.compile(r"^[ \t]+(?=#|\r?$)", re.MULTILINE)
+_BLOCK_HEADER = re.compile(r"[:-] +[|>][-+0-9]*[ \t\r]*$")
 _KEEPS_BLANK_LINES = re.compile(r"[|>][0-9]?\+")
 
 _ADVICE = (
@@ -62,6 +65,10 @@ def _parse(text: str) -> list[Node]:
     try:
         return _Builder(text).build(YAML(typ="base", pure=True).parse(text))
     except MarkedYAMLError as error:
+        # YAML allows tabs on a line with no content, and both parsers refuse them.
+        spaced = _BLANK_LINE.sub(lambda line: " " * len(line[0]), text)
+        if "'\\t'" in str(error.problem) and spaced != text:
+            return _parse(spaced)
         raise _missing_space(text, error) or _explain(text, error) from error
     except ReaderError as error:
         message = f"YAML does not allow the control character U+{error.character:04X}; delete it"
@@ -86,14 +93,25 @@ def _explain(text: str, error: MarkedYAMLError) -> YamlError:
     opened_earlier = "end of stream" in problem or "could not find expected" in problem
     mark = (opened_earlier and error.context_mark) or error.problem_mark
     advice = next((advice for sign, advice in _ADVICE if sign in problem), "check the indentation and quotes")
-    if mark and re.search(r": [|>][-+]?[ \t\r]*\n\s*$", text[max(mark.index - 200, 0) : mark.index]):
-        advice = "indent this text deeper than its key"
+    if mark and _follows_a_block_scalar(text, mark.index):
+        advice = "if this line belongs to the text above it, indent it as deep as that text, and deeper than its key"
     start = mark.index if mark else 0
     if text.startswith("```", start):
         advice = "delete the ``` lines, or save it as a Markdown file"
     elif blank := re.search("[:-](\u00a0)", text[: text.find("\n", start) % (len(text) + 1)]):
         start, advice = blank.start(1), "this is a no-break space; type a plain one"
     return YamlError(start, f"not valid YAML ({problem}); {advice}")
+
+
+def _follows_a_block_scalar(text: str, offset: int) -> bool:
+    *earlier, _ = text[:offset].split("\n")
+    least = len(text)  # the indentation of the lines between
+    for line in (line for line in reversed(earlier) if line.strip()):
+        depth = len(line) - len(line.lstrip(" -"))
+        if _BLOCK_HEADER.search(line):
+            return depth < least
+        least = min(least, depth)
+    return False
 
 
 def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
@@ -125,6 +143,8 @@ class _Builder:
 
     def _content_start(self, event: Any) -> int:
         start: int = event.start_mark.index
+        if event.anchor and self.text.startswith(f"&{event.anchor}:", start):
+            raise YAMLError  # The C parser ends an anchor at a colon, as YAML 1.1 does.
         return _skip(_SKIP_PROPERTIES, self.text, start) if event.anchor or event.tag else start
 
     def _scalar(self, event: Any) -> Scalar:
@@ -133,7 +153,7 @@ class _Builder:
         style = event.style or ""
         value = event.value
         if style == "|" or style == ">":
-            end = self._block_scalar_end(start, end)
+            end = self._block_scalar_end(start, end, value)
             value = value.replace("\a", "")  # the pure parser's marks for folds
         elif style == '"' and not value.isascii():
             # JSON writes an emoji as two escapes.
@@ -142,12 +162,16 @@ class _Builder:
             start = end = _skip(_SKIP_COLON, self.text, self.pending_key.end)
         return Scalar(start, end, value=value, style=style)
 
-    def _block_scalar_end(self, start: int, end: int) -> int:
+    def _block_scalar_end(self, start: int, end: int, value: str) -> int:
         """The parser's end takes in the line break and any blank lines after the body."""
         body = self.text[start:end]
         if _KEEPS_BLANK_LINES.match(body):
             return start + len(body.rstrip(" ").removesuffix("\n").removesuffix("\r"))
-        return _skip(_REST_OF_LINE, self.text, start + len(body.rstrip(" \t\r\n")))
+        end = _skip(_REST_OF_LINE, self.text, start + len(body.rstrip(" \t\r\n")))
+        # A last line of nothing but spaces is content, if they go deeper than the text.
+        for _ in range(value.rstrip("\n")[len(value.rstrip()) :].count("\n")):
+            end = _skip(_REST_OF_LINE, self.text, self.text.find("\n", end) + 1 or len(self.text))
+        return end
 
     def _open(self, event: Any, kind: type[Collection]) -> None:
         start = self._content_start(event)
@@ -227,7 +251,7 @@ class _Builder:
 
     def _as_key(self, node: Node, parent: Mapping) -> Scalar:
         if not isinstance(node, Scalar):
-            raise YamlError(node.start, "a key must be text; put a value that starts with `{{` in quotes")
+            raise YamlError(node.start, f"a key must be text. {NO_TEMPLATES_HERE}")
         if node.value in parent.entries:
             raise YamlError(node.start, f"duplicate key `{node.value}`; remove or rename one of the two")
         return node

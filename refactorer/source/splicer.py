@@ -1,5 +1,6 @@
 """Turns edits into splices."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -12,6 +13,8 @@ from refactorer.source.nodes import Collection, Mapping, Node, Scalar
 from refactorer.source.scalars import source_span
 from refactorer.source.splices import Splice, apply_splices, in_order
 from refactorer.source.style import Style
+
+_COMMENT_BESIDE = re.compile(r"[ \t]*(,?)[ \t]+#")
 
 
 def to_splices(document: Document, style: Style, edits: Iterable[Edit]) -> list[Splice]:
@@ -128,7 +131,9 @@ class _Splicer:
             position += len(run)
             following = children[position] if position < len(children) else None
             if not leaves:
-                yield from (self._insertion(child) for child in run if child in self.edits.inserts)
+                yield from (
+                    each for child in run if child in self.edits.inserts for each in self._insertion(child)
+                )
             elif collection.flow:
                 yield self._flow_replacement(run, previous, following)
             else:
@@ -140,7 +145,7 @@ class _Splicer:
         lines: list[str] = []
         if child in self.rewritten and child.key:
             written_key = self.document.text[child.lead : child.key.end]
-            lines += emitter.entry(written_key, self.edits.sets[child], getattr(child, "style", ""))
+            lines += emitter.entry(written_key, self.edits.sets[child], self._style_of(child))
         elif child in self.rewritten:
             lines += emitter.item(self.edits.sets[child])
         for edit in self.edits.inserts.get(child, ()):
@@ -151,6 +156,11 @@ class _Splicer:
             else:
                 lines += emitter.entry(emitter.scalar(edit.key), edit.value)
         return lines
+
+    def _style_of(self, node: Node) -> str:
+        if not isinstance(node, Scalar):
+            return ""
+        return node.style + "+" * (node.is_block and "+" in self.document.text[node.start : node.start + 3])
 
     def _joined(self, lines: list[str], column: int) -> str:
         """The lines, all but the first indented to `column`."""
@@ -164,12 +174,19 @@ class _Splicer:
             "," + self.style.newline + self.document.text[self.document.line_start(child.lead) : child.lead]
         )
 
-    def _insertion(self, child: Node) -> Splice:
+    def _insertion(self, child: Node) -> Iterator[Splice]:
         lines = ["", *self._new_lines(child)]
-        if child.in_flow:
-            return Splice(child.end, child.end, self._flow_separator(child).join(lines))
-        _, end = self.document.extent(child)
-        return Splice(end, end, self._joined(lines, self.document.column(child.lead)))
+        if not child.in_flow:
+            _, end = self.document.extent(child)
+            yield Splice(end, end, self._joined(lines, self.document.column(child.lead)))
+            return
+        added, end = self._flow_separator(child).join(lines), self.document.line_end(child.end)
+        beside = _COMMENT_BESIDE.match(self.document.text, child.end, end)
+        if not (beside and self.document.starts_line(child.lead)):
+            yield Splice(child.end, child.end, added)
+            return
+        yield from [Splice(child.end, child.end, ",")] * (not beside[1])
+        yield Splice(end, end, added[1:] + beside[1])
 
     def _kept_comments(self, start: int, end: int) -> list[Comment]:
         return self.edits.surviving(self.document.comments_between(start, end))

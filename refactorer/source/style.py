@@ -12,6 +12,7 @@ class Style:
     newline: str = "\n"
     indent: int = 2
     dash_indent: int = 2  # from a key to the dashes under it
+    item_indent: int = 2  # from a dash to what follows it
     quote: str = "'"
     json: bool = False
 
@@ -40,5 +41,15 @@ def infer_style(document: Document) -> Style:
         newline=line_break[0] if line_break else "\n",
         indent=indent,
         dash_indent=indent if dash_indent is None else dash_indent,
+        item_indent=_item_indent(document),
         quote=quote or "'",
     )
+
+
+def _item_indent(document: Document) -> int:
+    nodes = (node for root in document.roots for node in root.walk())
+    items = (
+        node for node in nodes if isinstance(node.parent, Sequence) and not (node.in_flow or node.borrowed)
+    )
+    first = next((document.text[each.lead : each.start] for each in items), "")
+    return len(first) if first.rstrip(" ") == "-" != first else 2

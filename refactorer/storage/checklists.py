@@ -1,14 +1,17 @@
 """The checklists of `apply`. The latest is `steps.md`; earlier ones, which may not be done yet, get a number."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from refactorer.engine.plan import FileChange
 from refactorer.errors import InputError
 from refactorer.storage import journal
-from refactorer.storage.disk import overwrite
+from refactorer.storage.disk import current_bytes, overwrite
 from refactorer.storage.journal import CHECKLIST, Record
+from refactorer.storage.records import RECORDS
 
 
 def save_checklist(record: Record, text: str) -> Path:
@@ -51,3 +54,11 @@ def _readable_records(folder: Path) -> Iterator[Record]:
     for path in journal.paths_in(folder):
         with contextlib.suppress(InputError):
             yield journal.load(path)
+
+
+def renamed_in_checklists(root: Path, old: str, new: str) -> Iterator[FileChange]:
+    """They may not be done yet, and must then name the action as its file does."""
+    name = re.compile(rf"(?<![\w.-]){re.escape(old)}(?![\w-])".encode())
+    for path in sorted((root / RECORDS).glob(f"{Path(CHECKLIST).stem}*.md")):
+        if (text := current_bytes(path)) and name.search(text):
+            yield FileChange(path, text, name.sub(new.encode(), text))

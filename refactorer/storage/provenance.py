@@ -9,6 +9,7 @@ from refactorer.errors import InputError
 from refactorer.model.files import load_file
 from refactorer.storage.disk import check_inside, current_bytes
 from refactorer.storage.journal import Record, Recorded, digest
+from refactorer.storage.records import RECORDS
 from refactorer.workspace.discovery import TOOL_FOLDERS, is_yaml
 from refactorer.workspace.settings import SETTINGS_FILES
 from refactorer.workspace.snapshot import Snapshot
@@ -29,7 +30,8 @@ def check_origin(record: Record, root: Path) -> None:
     for each in record.files:
         check_inside(each.path, root)
         parts = Path(os.path.realpath(each.path)).relative_to(os.path.realpath(root)).parts
-        if not (TOOL_FOLDERS.isdisjoint(map(str.casefold, parts)) and _is_of_our_kind(each, record)):
+        is_ours = TOOL_FOLDERS.isdisjoint(map(str.casefold, parts)) and _is_of_our_kind(each, record)
+        if not (is_ours or _is_a_renamed_checklist(each, parts)):
             name = each.path.relative_to(root).as_posix()
             message = f"refactor does not write files like `{name}`, so this record is not its own and nothing was restored; delete it"
             raise InputError(record.path, message)
@@ -64,6 +66,15 @@ def _is_of_our_kind(file: Recorded, record: Record) -> bool:
     ):
         return False
     return all(_is_a_plugin(file.path, each) for each in texts)
+
+
+def _is_a_renamed_checklist(file: Recorded, parts: tuple[str, ...]) -> bool:
+    is_changed = file.before is not None and file.after is not None
+    return (
+        is_changed
+        and parts[:-1] == (RECORDS,)
+        and re.fullmatch(r"steps(-[0-9]+)?\.md", parts[-1]) is not None
+    )
 
 
 def _is_a_move(old: Recorded, new: Recorded) -> bool:

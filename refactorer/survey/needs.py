@@ -99,9 +99,11 @@ def _through(context: Context, mapper: Mapper, root: DataPath, outer: Sequence[N
             if overlaps(wanted, keys) and overlaps(path, root):
                 yield replace(need, path=path[len(root) :])
     copied = [source for _, source in copies]
-    yield from (
-        each for each in _read_by(context, mapper, root) if _general((*root, *each.path)) not in copied
-    )
+    is_shown = any(each.reader is None for each in outer)
+    for each in _read_by(context, mapper, root):
+        if _general((*root, *each.path)) not in copied:
+            # What a field is worked out from may reach the model as it is, as through a filter.
+            yield from [each, Need(each.path)][: 1 + is_shown]
 
 
 def _read_by(context: Context, mapper: Mapper, root: DataPath) -> Iterator[Need]:

@@ -18,6 +18,7 @@ PREVIEW_THRESHOLD = 7000
 
 # tiktoken panics on a very long run of one kind of character.
 _CHUNK = 20_000
+_MOST_COUNTED = 200_000  # characters; the rest is taken to cost the same
 _LONGEST_TOKEN = 128  # bytes
 _FEW, _SHORT = 30, 5_000
 _counted = count()
@@ -96,3 +97,9 @@ def count_output(value: Value) -> int:
 
 def compact_json(value: Value) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def full_size(value: Value) -> int:
+    """Of an output, however much of it reaches the model."""
+    text = compact_json(value)
+    return count_text(text[:_MOST_COUNTED]) * max(len(text), _MOST_COUNTED) // _MOST_COUNTED

@@ -212,7 +212,10 @@ class SettingsFile:
                 raise self.error(key, f"unknown setting `{key}`{did_you_mean(key, known)}; use {choices}")
 
     def error(self, key: str, message: str) -> InputError:
-        # tomllib keeps no positions, so point at the key's first use.
+        return InputError(self.path, message, *self.position(key))
+
+    def position(self, key: str) -> tuple[int, int]:
+        """tomllib keeps no positions, so this is the key's first use."""
         use = re.search(rf"(?m)^[^#\n]*?(?<!\w)({re.escape(key)})[\"']?[ \t]*[=\].]", self.text)
         lines = self.text[: use.start(1) if use else 0].split("\n")
-        return InputError(self.path, message, len(lines), len(lines[-1]) + 1)
+        return len(lines), len(lines[-1]) + 1

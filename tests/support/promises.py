@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import product
+from pathlib import PurePath
 
 from ruamel.yaml import YAML
 
@@ -30,6 +31,8 @@ def apply_and_check(workspace, *flags):
     assert {each["path"] for each in applied["files"]} == {
         name for name in after if after[name] != before.get(name)
     }
+    for name in after.keys() - before.keys():
+        _check_none_says(applied, f"`{PurePath(name).stem}`")
     _check_bytes(before, after)
     _check_syntax(before, after)
     assert workspace.report("plan", *flags)["files"] == [], "a second run would change more"

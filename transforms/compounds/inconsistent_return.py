@@ -51,4 +51,4 @@ def _keys(step: Step) -> frozenset[str] | None:
     return frozenset(mapper.fields).difference(INSTRUCTION_KEYS) if isinstance(mapper, Fields) else None
 
 
-RULE = Rule("inconsistent-return", check, can_fix=False)
+RULE = Rule("inconsistent-return", check, can_fix=False, is_cured_by_fixes=True)

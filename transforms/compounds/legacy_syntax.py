@@ -34,20 +34,19 @@ safe.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 from refactorer.engine.rules import Context, Finding, Fix, Rule, Severity
 from refactorer.english.instructions import read_instruction
 from refactorer.expr.mappers import (
     INSTRUCTION_KEYS,
-    NEVER_TEXT,
     Expression,
     Mapper,
     Operator,
     Prose,
     Unparsed,
     expression,
+    is_a_bare_word,
     is_unquoted_constant,
     walk_mapper,
 )
@@ -55,10 +54,9 @@ from refactorer.expr.printer import print_expression
 from refactorer.expr.references import PLATFORM_ROOTS, references
 from refactorer.expr.rewriting import Redirect, redirect_edits
 from refactorer.expr.tree import DataPath, Text, path_expr
-from refactorer.model.compound import CompoundAction, Step, walk_steps
-from refactorer.model.inputs import inputs_of
-from refactorer.model.process import Process
+from refactorer.model.compound import Step, walk_steps
 from refactorer.model.user import USER_ATTRIBUTES
+from refactorer.outputs.places import Place, places
 from refactorer.source.edits import Edit, Set
 from refactorer.source.nodes import Node, Scalar
 from refactorer.tokens.savings import NO_SAVING
@@ -80,11 +78,8 @@ def check(context: Context) -> Iterator[Finding]:
     for action in context.file.compound_actions:
         for step in walk_steps(action.steps):
             yield from _input_mapper(step)
-            yield from _bare_words_in_step(context, action, step)
-    for process in context.file.processes:
-        for activity in process.activities():
-            mappers = filter(None, (activity.input_mapper, activity.output_mapper))
-            yield from _bare_words(mappers, frozenset(), partial(_keys_of, context, process))
+    for place in places(context):
+        yield from _bare_words(place)
 
 
 def _finding(
@@ -196,68 +191,38 @@ def _input_mapper(step: Step) -> Iterator[Finding]:
             yield _finding(node, message, "Write `input_args`", [Set(node.key, "input_args")])
 
 
-def _keys_of(context: Context, process: Process) -> set[str]:
-    return context.flow(process).known_keys
-
-
-def _bare_words_in_step(context: Context, action: CompoundAction, step: Step) -> Iterator[Finding]:
-    scope = context.steps_flow(action).scopes[step]
-
-    def keys() -> set[str]:
-        inputs = inputs_of(action, context.catalog, context.settings)
-        return {*scope.reaching, *(inputs.names if inputs else ())}
-
-    return _bare_words(step.mappers.values(), scope.names, keys)
-
-
-def _bare_words(
-    mappers: Iterable[Mapper], bound: frozenset[str], keys_of_data: Callable[[], set[str]]
-) -> Iterator[Finding]:
+def _bare_words(place: Place) -> Iterator[Finding]:
     """`status: open` looks `open` up. Whether the word is text or a key can only be guessed."""
-    for mapper in mappers:
-        bare = [
-            each
-            for each in references(mapper, bound)
-            if each.path[0] not in PLATFORM_ROOTS and not each.maybe_local
-        ]
-        keys = keys_of_data() if bare else set()
-        for leaf in dict.fromkeys(each.leaf for each in bare):
-            if not isinstance(leaf, Expression) or leaf.node is None:
-                continue
-            own, word = [each for each in bare if each.leaf is leaf], leaf.text.strip()
-            if known := [each for each in own if each.path[0] in keys and "data" not in each.shadowed]:
-                edits = redirect_edits(
-                    mapper,
-                    [Redirect(each, 1, expression(path_expr(("data", each.path[0])))) for each in known],
-                )
-                message = (
-                    f"`{known[0].path[0]}` is read without `data.`, which the reference does not allow for."
-                )
-                spellings = Spellings(paths={each.path[:1]: ("data", each.path[0]) for each in known})
-                yield _finding(
-                    leaf.node,
-                    message,
-                    "Write `data.` before it",
-                    edits,
-                    "it may read nothing now",
-                    spellings,
-                    "info",
-                )
-            elif re.fullmatch(r"[A-Za-z][\w/-]*(?: [A-Za-z]+)*", word) and leaf.node.name not in (
-                *NEVER_TEXT,
-                "output_key",
-            ):
-                message = f"`{word}` has no DSL quotes, so it is looked up rather than taken as text."
-                edits = [Set(leaf.node, print_expression(Text(word)))]
-                risk = f"`{word}` could be an input that is read without `data.`"
-                yield _finding(
-                    leaf.node,
-                    message,
-                    "Quote it as DSL text",
-                    edits,
-                    risk,
-                    Spellings(words=frozenset({word})),
-                )
+    known_roots = PLATFORM_ROOTS | place.names | {place.slot}
+    bare = [
+        each for each in references(place.mapper) if each.path[0] not in known_roots and not each.maybe_local
+    ]
+    keys = place.data_keys() if bare else set()
+    for leaf in dict.fromkeys(each.leaf for each in bare):
+        if not isinstance(leaf, Expression) or leaf.node is None:
+            continue
+        own, word = [each for each in bare if each.leaf is leaf], leaf.text.strip()
+        if known := [each for each in own if each.path[0] in keys and "data" not in each.shadowed]:
+            redirects = [Redirect(each, 1, expression(path_expr(("data", each.path[0])))) for each in known]
+            edits = redirect_edits(place.mapper, redirects)
+            message = f"`{known[0].path[0]}` is read without `data.`, which the reference does not allow for."
+            spellings = Spellings(paths={each.path[:1]: ("data", each.path[0]) for each in known})
+            yield _finding(
+                leaf.node,
+                message,
+                "Write `data.` before it",
+                edits,
+                "it may read nothing now",
+                spellings,
+                "info",
+            )
+        elif is_a_bare_word(leaf):
+            message = f"`{word}` has no DSL quotes, so it is looked up rather than taken as text."
+            edits = [Set(leaf.node, print_expression(Text(word)))]
+            risk = f"`{word}` could be an input that is read without `data.`"
+            yield _finding(
+                leaf.node, message, "Quote it as DSL text", edits, risk, Spellings(words=frozenset({word}))
+            )
 
 
 RULE = Rule("legacy-syntax", check)

@@ -1,7 +1,8 @@
 """`script-limits`: what APIthon forbids, and a last line that yields nothing.
 
 APIthon has no imports, classes, files or names that start with `_`, and takes 4,096 bytes of code. With
-`script_runtime = "python"` in the settings this rule is silent.
+`script_runtime = "python"` in the settings, only imports for the network are reported, since no script has one.
+In either runtime, code of several lines needs `code: |`: with `>` or with no sign, YAML joins its lines.
 
 ## Example
 
@@ -12,27 +13,46 @@ APIthon has no imports, classes, files or names that start with `_`, and takes 4
 ```
 """
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context, Finding, Rule
-from refactorer.flow.script_steps import script_steps
+from refactorer.flow.script_steps import has_joined_lines, script_steps
 from refactorer.source.scalars import source_span
 
 if TYPE_CHECKING:
     from libcst import CSTNode
 
 _MOST_BYTES = 4096
+_NETWORK_IMPORT = re.compile(
+    r"^\s*(?:import|from)\s+(requests|httpx|aiohttp|socket|smtplib|ftplib|urllib3|urllib\.request|http\.client)\b",
+    re.MULTILINE,
+)
 _UNLESS_PYTHON = 'If your tenant runs Python, set `script_runtime = "python"`.'
 
 
 def check(context: Context) -> Iterator[Finding]:
-    if context.settings.script_runtime == "python":
-        return
+    is_python = context.settings.script_runtime == "python"
     for _, _, code in script_steps(context.file):
-        for offset, problem in _problems(code.value):
+        if has_joined_lines(context.file.document, code):
+            how = "`>`" if code.style == ">" else "YAML"
+            yield Finding(
+                code,
+                f"{how} joins the lines of this script into one, which changes the code. Write it as a literal block: `code: |`.",
+            )
+            continue
+        for offset, problem in (_network_imports if is_python else _problems)(code.value):
             start, _ = source_span(context.file.document, code, offset, offset)
             yield Finding(code, problem, span=(start, context.file.document.line_end(start)))
+
+
+def _network_imports(code: str) -> Iterator[tuple[int, str]]:
+    for found in _NETWORK_IMPORT.finditer(code):
+        yield (
+            found.start(1),
+            f"A script has no network, so `{found[1]}` cannot reach anything. Use an HTTP action.",
+        )
 
 
 def _problems(code: str) -> Iterator[tuple[int, str]]:
@@ -94,4 +114,4 @@ def _yields_nothing(statement: "CSTNode") -> bool:
     )
 
 
-RULE = Rule("script-limits", check, can_fix=False)
+RULE = Rule("script-limits", check, can_fix=False, is_cured_by_fixes=True)

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.expr.mappers import Fields
 from refactorer.expr.references import references
-from refactorer.flow.script_steps import script_of, script_steps
+from refactorer.flow.script_steps import has_joined_lines, script_of, script_steps
 from refactorer.model.compound import CompoundAction
 from refactorer.model.inputs import inputs_of
 from refactorer.source.nodes import Scalar
@@ -31,7 +31,9 @@ def check(context: Context) -> Iterator[Finding]:
             if inputs and not _might_read(context, action, name):
                 message = f"`{action.name}` never reads `{name}`, an input by {inputs.source}. Remove it there and in each call."
                 yield Finding(action.node, message)
-    for _, step, _ in script_steps(context.file):
+    for _, step, code in script_steps(context.file):
+        if has_joined_lines(context.file.document, code):
+            continue
         arguments, script = step.mappers.get("input_args"), script_of(step)
         used = {read.path[0] for read in script.reads} if script else set()
         for name, mapper in arguments.fields.items() if script and isinstance(arguments, Fields) else ():
@@ -57,4 +59,4 @@ def _might_read(context: Context, action: CompoundAction, name: str) -> bool:
     return any(path == ("data",) or path[0] == name for path in roots) or any(map(mention.search, values))
 
 
-RULE = Rule("unused-input", check, can_fix=False)
+RULE = Rule("unused-input", check, can_fix=False, is_cured_by_fixes=True)

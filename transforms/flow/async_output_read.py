@@ -1,5 +1,7 @@
 """`async-output-read`: the output of an activity that is not waited for is empty.
 
+The rule reports each expression that reads it, and an output mapper on that activity.
+
 ## Example
 
 ```yaml
@@ -17,6 +19,9 @@ from refactorer.engine.rules import Context, Finding, Rule
 def check(context: Context) -> Iterator[Finding]:
     for process in context.file.processes:
         for activity in (each for each in process.activities() if not each.waits):
+            if not activity.passes_reply_on and activity.output_mapper and activity.output_mapper.node:
+                message = "This activity is not waited for, so its output mapper has no reply to map. Remove it, or set `wait_execution: true`."
+                yield Finding(activity.output_mapper.node, message)
             for read in context.flow(process).readers(activity):
                 yield Finding(
                     read.reference.leaf.node or activity.node,

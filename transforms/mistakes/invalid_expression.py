@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.expr.mappers import Unparsed, is_unquoted_constant, walk_mapper
 from refactorer.source.nodes import Scalar, glued_key
+from refactorer.source.parser import NO_TEMPLATES_HERE
 from refactorer.source.scalars import source_span
 
 
@@ -47,6 +48,8 @@ def _finding(context: Context, part: Unparsed) -> Finding:
         # The vendor's own examples do this, so the platform may accept it.
         advice = "If it is text with values in it, use `RENDER():`."
         return Finding(node, f"This value is not a DSL expression, and is kept as it is. {advice}")
+    if part.is_dsl and "{{" in part.text:
+        return Finding(node, f"This expression does not parse. {NO_TEMPLATES_HERE}.", "error", span=span)
     kind = "expression" if part.is_dsl else "template"
     message = f"This {kind} does not parse: {part.problem}. It is kept as it is; correct it by hand."
     return Finding(node, message, "error" if part.is_dsl else "warning", span=span)
@@ -61,4 +64,4 @@ def _is_another_rules(context: Context, part: Unparsed) -> bool:
     return bool(is_glued) or part.reads_as_prose or is_unquoted_constant(part)
 
 
-RULE = Rule("invalid-expression", check, can_fix=False, finds_errors=True)
+RULE = Rule("invalid-expression", check, can_fix=False, is_cured_by_fixes=True, finds_errors=True)

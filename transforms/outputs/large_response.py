@@ -11,11 +11,10 @@ from collections.abc import Iterator
 from refactorer.engine.rules import Context, Finding, Rule, Severity
 from refactorer.expr.values import Value
 from refactorer.outputs.sites import sites
-from refactorer.tokens.counting import PREVIEW_THRESHOLD, compact_json, count_text
+from refactorer.tokens.counting import PREVIEW_THRESHOLD, compact_json, full_size
 
 _NEAR = PREVIEW_THRESHOLD * 4 // 5
 _FAILS_AT_BYTES = 400_000
-_MOST_COUNTED = 1_000_000  # characters; the rest is taken to cost the same
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -40,7 +39,7 @@ def _judge(output: Value) -> tuple[Severity, str] | None:
         is_sure = len(zlib.compress(data, 1)) > _FAILS_AT_BYTES
         size = f"is {len(data) // 1000:,} KB, and the plugin fails above 400 KB after compression"
         return "error" if is_sure else "warning", size
-    tokens, longest = count_text(text[:_MOST_COUNTED]), _longest_text(output)
+    tokens, longest = full_size(output), _longest_text(output)
     if tokens >= PREVIEW_THRESHOLD and len(longest) > len(text) * 0.8:
         return (
             "error",
@@ -65,4 +64,4 @@ def _longest_text(value: Value) -> str:
     return compact_json(value) if isinstance(value, str) else ""
 
 
-RULE = Rule("large-response", check, can_fix=False, finds_errors=True)
+RULE = Rule("large-response", check, can_fix=False, is_cured_by_fixes=True, finds_errors=True)

@@ -56,4 +56,4 @@ def _writes_prose(step: Step) -> bool:
     return "structured" not in name and any(signs <= name for signs in _WRITES_PROSE)
 
 
-RULE = Rule("prose-result", check, can_fix=False)
+RULE = Rule("prose-result", check, can_fix=False, is_cured_by_fixes=True)

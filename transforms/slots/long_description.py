@@ -24,4 +24,4 @@ def check(context: Context) -> Iterator[Finding]:
             )
 
 
-RULE = Rule("long-description", check, can_fix=False)
+RULE = Rule("long-description", check, can_fix=False, is_cured_by_fixes=True)

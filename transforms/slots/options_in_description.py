@@ -45,7 +45,7 @@ from refactorer.expr.references import references
 from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
 from refactorer.expr.tree import path_expr
 from refactorer.model.process import Process
-from refactorer.model.slots import Slot
+from refactorer.model.slots import OPTION_LABELS, Slot
 from refactorer.policies.claims import rewording_claim
 from refactorer.policies.defaults import whole_option
 from refactorer.policies.doubts import doubts_about
@@ -93,11 +93,13 @@ def _fix(context: Context, process: Process, extraction: Extraction, choice: One
         raise CannotRewrite(
             f"its readers are kept apart, in `{other.path.name}`. Put the slots and the activities together first"
         )
+    keys = (node.name for node in process.node.walk())
+    label = next((key for key in keys if key in OPTION_LABELS), OPTION_LABELS[0])
     options = [
-        {"display_value": str(value), "value": value if isinstance(value, str) else Bare(str(value))}
+        {label: str(value), "value": value if isinstance(value, str) else Bare(str(value))}
         for value in choice.values
     ]
-    settings: dict[str, Draft] = {"resolver": {"options": options}, **_fallback(slot)}
+    settings: dict[str, Draft] = {"resolver": {"options": options}, **_fallback(slot, label)}
     text = trimmed(slot.description.value, extraction.topic.clauses, extraction.spent(drops_lists=True))
     edits, saving = moved_out(slot, text, settings)
     standing = Cost.exactly(count_output([str(value) for value in choice.values]))
@@ -117,7 +119,7 @@ def _fix(context: Context, process: Process, extraction: Extraction, choice: One
     )
 
 
-def _fallback(slot: Slot) -> dict[str, Draft]:
+def _fallback(slot: Slot, label: str) -> dict[str, Draft]:
     constant = constant_of(slot.fallback) if slot.fallback else (None,)
     if constant is None:
         raise CannotRewrite(
@@ -126,7 +128,7 @@ def _fallback(slot: Slot) -> dict[str, Draft]:
     (value,) = constant
     if value is None:
         return {}
-    return {"fallback": print_expression(whole_option(str(value), value))}
+    return {"fallback": print_expression(whole_option(label, str(value), value))}
 
 
 def _policy_removal(extraction: Extraction, choice: OneOf) -> list[Edit]:

@@ -1,7 +1,8 @@
 """`slot-type`: people or numbers collected as `string`.
 
 The `User` type finds people in the directory, and a number's type converts it and lets a policy limit it.
-There is no fix, since every reader changes. A type that is nearly a built-in one is reported too.
+There is no fix, since every reader changes. A type that is nearly a built-in one is reported too, and so is
+`date`, which does not exist.
 
 ## Example
 
@@ -27,7 +28,10 @@ def check(context: Context) -> Iterator[Finding]:
     for slot in (slot for process in context.file.processes for slot in process.slots.values()):
         written = (slot.element_type or slot.data_type or "").lower()
         meant = written not in _TYPES and nearest(normalize("NFKC", written), _TYPES, 0.8)
-        if meant and not slot.has_resolver:
+        if written in ("date", "datetime", "time", "timestamp") and not slot.has_resolver:
+            message = f"The platform has no `{written}` type. Make `{slot.name}` a `string`, and give the format in its description."
+            yield Finding(slot.node, message)
+        elif meant and not slot.has_resolver:
             yield Finding(
                 slot.node,
                 f"The type of `{slot.name}` is taken for a custom one. Did you mean `{meant}`?",
@@ -47,4 +51,4 @@ def check(context: Context) -> Iterator[Finding]:
             yield Finding(slot.node, f"`{slot.name}` collects a number as text. {cure}.", "info")
 
 
-RULE = Rule("slot-type", check, can_fix=False)
+RULE = Rule("slot-type", check, can_fix=False, is_cured_by_fixes=True)

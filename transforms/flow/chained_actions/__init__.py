@@ -73,7 +73,6 @@ from .groups import Group, Switch, block_of, walk_elements
 from .members import Member
 from .obstacles import RULE_NAME
 from .outline import outline
-from .repeats import repeated_look_ups
 from .shown import could_show_less
 
 
@@ -99,7 +98,6 @@ def _check_process(context: Context, process: Process) -> Iterator[Finding]:
     for group, reason in modest.refused:
         yield Finding(block_of(group.elements[0]).node, f"{_message(group)} Not folded: {reason}.")
     yield from _what_stays_chained(planner, bold)
-    yield from repeated_look_ups(context, flow)
 
 
 def _finding(fold: Fold, used_keys: set[str]) -> Finding:

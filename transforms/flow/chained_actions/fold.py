@@ -11,12 +11,13 @@ from refactorer.expr.printer import print_path
 from refactorer.expr.rewriting import CannotRewrite, Redirect, redirect_edits
 from refactorer.expr.tree import path_expr
 from refactorer.model.process import Case
-from refactorer.source.edits import Bare, Draft, Edit, Inline, Insert, Remove, Set
+from refactorer.source.edits import Bare, Draft, Edit, Inline, Insert, Remove, RemoveComment, Set
 from refactorer.source.rewrite import NewFile
 from refactorer.tokens.savings import Saving
 from refactorer.workspace.risks import Reason
 
 from .claims import claims_of
+from .comments import carry_comments
 from .groups import Element, Group, block_of, members_in
 from .later import COUNT
 from .naming import action_names, output_key
@@ -34,7 +35,11 @@ class Fold:
         returns: dict[Case | None, Draft] = {
             each.case: {"return": {"output_mapper": to_draft(result.mapper(each))}} for each in group.endings
         }
-        steps = [result.steps.moved(each, returns, self._removals(each)) for each in group.elements]
+        self._carried = list(carry_comments(group, returns.values()))
+        steps = [
+            result.steps.moved(each, returns, [*self._removals(each), *self._carried_from(each)])
+            for each in group.elements
+        ]
         self.content: Draft = {"steps": [*steps, *([returns[None]] if None in returns else [])]}
 
     @cached_property
@@ -76,6 +81,10 @@ class Fold:
             notes=list(notes_on(result)),
             claims=list(claims_of(result)),
         )
+
+    def _carried_from(self, element: Element) -> list[RemoveComment]:
+        start, end = self.group.context.file.document.extent(block_of(element).node)
+        return [each for each in self._carried if start <= each.comment.start <= end]
 
     def _removals(self, element: Element) -> list[Edit]:
         """Of the directives that the fold carries out."""

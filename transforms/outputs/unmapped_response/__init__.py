@@ -48,7 +48,7 @@ from refactorer.model.process import Activity
 from refactorer.outputs.sites import Site, sites
 from refactorer.verify.claims import Projection
 
-from .advice import advice_on, with_a_fix
+from .advice import advice_on, advice_on_loops, with_a_fix
 from .fix import keep_fix
 from .parts import raw_parts
 from .trimming import trimming_fix
@@ -95,6 +95,7 @@ def _check_site(site: Site, is_chained: bool) -> Iterator[Finding]:
         yield with_a_fix(site, fix)
     elif not (site.keep or site.hidden):
         yield from filter(None, (advice_on(site, part, is_chained) for part in raw_parts(site)))
+    yield from advice_on_loops(site)
 
 
 def _trims(fix: Fix) -> bool:

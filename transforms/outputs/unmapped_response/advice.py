@@ -1,15 +1,18 @@
 """What to tell a builder who has not said what to keep."""
 
+from collections.abc import Iterator
+
 from refactorer.engine.rules import Finding, Fix
 from refactorer.english.words import listed
 from refactorer.expr.projection import EACH, field_values, print_field_path, values_at
 from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value
+from refactorer.fields.sources import plain_path, shown_parts
 from refactorer.model.record_keys import without_keyed_records
 from refactorer.outputs.answers import choice_for
 from refactorer.outputs.explaining import what_a_keep_would_save
 from refactorer.outputs.sites import Site
-from refactorer.tokens.counting import compact_json, count_output
+from refactorer.tokens.counting import compact_json, full_size
 
 from .parts import RawPart, raw_parts
 
@@ -24,7 +27,7 @@ def with_a_fix(site: Site, fix: Fix) -> Finding:
     is_measured = (
         fix.saving.basis == "sampled" and len(parts) == 1 and bool(values) and EACH not in parts[0].keys
     )
-    size = f": about {count_output(values[0]):,} tokens{_heaviest(values[0])}" if is_measured else ""
+    size = f": about {full_size(values[0]):,} tokens{_heaviest(values[0])}" if is_measured else ""
     what = _name(parts[0]) if len(parts) == 1 else f"More of `{site.name}` than the answer needs"
     is_large = fix.saving.basis == "sampled" and fix.saving.before.low >= _WORTH_A_WARNING
     return Finding(site.node, f"{what} reaches the model{size}.", "warning" if is_large else "info", fix)
@@ -37,7 +40,7 @@ def advice_on(site: Site, part: RawPart, is_chained: bool) -> Finding | None:
     if sample is None or not values:
         cure = f"Say what it needs with `# refactor: keep id, ...`, or save a successful reply as `{site.context.settings.samples_dir}/{action}.json`"
         return None if is_chained else Finding(node, f"{_name(part)} reaches the model. {cure}.", "info")
-    size = count_output(values[0])
+    size = full_size(values[0])
     if size < _WORTH_A_WARNING and not sample.is_from_schema:
         return None
     weight = "" if sample.is_from_schema else f": about {size:,} tokens{_heaviest(values[0])}"
@@ -51,6 +54,26 @@ def advice_on(site: Site, part: RawPart, is_chained: bool) -> Finding | None:
         f"{_name(part)} reaches the model{weight}. {next((f'It stays whole, since {each}' for each in found), f'{cure}.')}",
         "info" if sample.is_from_schema else "warning",
     )
+
+
+def advice_on_loops(site: Site) -> Iterator[Finding]:
+    for reply in (each for each in site.looped_replies if each.sample and not site.keep):
+        parts = (part for _, part in shown_parts(site.output_mapper) if plain_path(part) == reply.root[:2])
+        settings, size = (
+            site.context.settings.action(reply.action),
+            full_size(reply.sample.value if reply.sample else None),
+        )
+        is_raw = not (
+            settings.keep
+            or settings.hide
+            or site.context.catalog.compound_action(reply.action, site.context.file.path)
+        )
+        for part in parts if is_raw and size >= _WORTH_A_WARNING else ():
+            yield Finding(
+                part.node or site.node,
+                f"The raw reply of `{reply.action}` reaches the model once for each turn of its loop: about {size:,} tokens a turn."
+                f" List the fields that it needs as `keep` under `[actions.{reply.action}]`, and allow `hides-fields`; `refactor fields {reply.action}` shows them.",
+            )
 
 
 def _name(part: RawPart) -> str:

@@ -56,7 +56,12 @@ def trimming_fix(site: Site) -> Fix | None:
     saving = replacement_saving(site, after)
     if saving.saved < WORTH_A_RISK:
         return None
-    names = listed([f"`{print_field_path(each.keys) or site.name}`" for each in made])
+    names = listed(
+        [
+            f"`{print_field_path(each.keys).removeprefix('[]').removeprefix('.') or site.name}`"
+            for each in made
+        ]
+    )
     choices = {each.action: each.choice for each in made if each.choice}
     is_noise = any(not each.is_told for each in choices.values())
     return Fix(

@@ -11,6 +11,7 @@ from refactorer.expr.references import references
 from refactorer.expr.replacing import with_parts
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
+from refactorer.expr.uses import uses_in, within
 from refactorer.fields.additions import Addition, addition_for, holders, is_worked_on
 from refactorer.fields.sources import keys_for, left_out, sources
 from refactorer.model.catalog import calls_in
@@ -73,7 +74,9 @@ def left_out_despite_settings(site: Site) -> Iterator[DataPath]:
         for each in returns_in(site.context, site.name)
         if isinstance(site.owner, Step) and each.owner is not site.owner
     ]
-    for reply in site.replies if not is_only_instructions(site.output_mapper) else ():
+    for reply in (
+        (*site.replies, *site.looped_replies) if not is_only_instructions(site.output_mapper) else ()
+    ):
         if not _has_a_directive(site, str(reply.root[-1])):
             sources = [(*reply.root, *path) for path in kept_by_settings(site.context, reply.action)]
             # A `return` that has less than another was written for its case.
@@ -113,8 +116,13 @@ def _has(mapper: Mapper, source: DataPath) -> bool:
     )
     is_in_parts = any(path and path[: len(source)] == source for _, path in sources(mapper))
     names = (str(keys[-1]) for keys, path in sources(mapper) if keys and path is None)
+    uses = (use for each, found in uses_in(mapper).items() for use in within(each.path, found))
     return (
         keys_for(mapper, source) is not None
+        or (
+            is_worked_on(mapper, source)
+            and any(use.kind == "value" and use.path == source[: source.index(EACH) + 1] for use in uses)
+        )
         or is_in_parts
         or (is_read and any(name.endswith(str(source[-1])) for name in names))
     )

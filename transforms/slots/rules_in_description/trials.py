@@ -20,7 +20,7 @@ def trial_note(extraction: Extraction, rule: Expr) -> str:
         verdict = lets_in(rule, value)
         # A probe for one limit may trip another; that would show nothing about either.
         if verdict == is_meant_to_pass:
-            verdicts[verdict][label] = None
+            verdicts[verdict][f"`{label}`" if label.startswith('"') and "`" not in label else label] = None
     parts = [
         f"{heading} {', '.join(list(verdicts[verdict])[:_MOST_SHOWN])}."
         for verdict, heading in ((True, "Lets in"), (False, "Keeps out"))

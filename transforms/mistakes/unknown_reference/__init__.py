@@ -1,8 +1,8 @@
 """`unknown-reference`: an expression reads what nothing has written.
 
-It finds a mistyped key or root, a key read before it is written, a loop's name outside its loop, a slot
-that is read but never required, and a field that a mapper, a script or a `return` does not give. A
-compound action's inputs come from the settings, its header comment or its callers. Where none of those
+It finds a name that nothing binds, a mistyped key, a key read before it is written or in another branch than its
+writer's, a loop's name or key outside its loop, a slot that is read but never required, and a field that a mapper, a
+script or a `return` does not give. A compound action's inputs come from the settings, its header comment or its callers. Where none of those
 says, it is quiet, and a sample never shows that a field is absent.
 
 ## Example
@@ -22,9 +22,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context, Finding, Rule, Severity
-from refactorer.errors import did_you_mean, nearest, one_slip_from
-from refactorer.expr.mappers import Mapper
-from refactorer.expr.references import PLATFORM_ROOTS, references
+from refactorer.errors import did_you_mean, nearest
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.inputs import inputs_of
 from refactorer.model.process import Block, Process, walk_blocks
@@ -32,18 +30,19 @@ from refactorer.outputs.shapes import missing_key
 from refactorer.source.nodes import Scalar
 from refactorer.source.scalars import source_span
 
+from .names import unbound_names
+
 if TYPE_CHECKING:
     from refactorer.flow.graph import Read
 
 
 def check(context: Context) -> Iterator[Finding]:
     for process in context.file.processes:
-        yield from _wrong_roots(context, process)
         if process.blocks:
             yield from _in_process(context, process)
     for action in context.file.compound_actions:
         yield from _in_compound_action(context, action)
-    yield from _mistyped_roots(context)
+    yield from unbound_names(context)
 
 
 def _finding(context: Context, read: "Read", message: str, severity: Severity = "warning") -> Finding:
@@ -81,25 +80,6 @@ def _in_process(context: Context, process: Process) -> Iterator[Finding]:
             yield Finding(block.node, message, "error")
 
 
-def _wrong_roots(context: Context, process: Process) -> Iterator[Finding]:
-    places = [(each.input_mapper, "") for each in process.activities()]
-    places += [(slot.policy.rule, slot.name) for slot in process.slots.values() if slot.policy]
-    for mapper, slot in places:
-        for reference in references(mapper) if mapper else ():
-            root, node = reference.path[0], reference.leaf.node
-            if reference.maybe_local or node is None:
-                continue
-            if slot and root == slot:
-                yield Finding(
-                    node, f"A validation rule reads the slot as `value`, not as `{slot}`. Write that."
-                )
-            elif not slot and root == "response":
-                yield Finding(
-                    node,
-                    "Only an output mapper has a `response`. Read an earlier reply as `data.<output_key>`.",
-                )
-
-
 def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Finding]:
     flow, inputs = context.steps_flow(action), inputs_of(action, context.catalog, context.settings)
     steps = list(walk_steps(action.steps))
@@ -110,7 +90,7 @@ def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Fi
         assert isinstance(owner, Step)
         writer = first_writers.get(key)
         if read.writers:
-            yield from _absent_field(context, read)
+            yield from (*_absent_field(context, read), *_earlier_turns(context, read))
         elif key in flow.scopes[owner].names or (inputs and key in inputs.names):
             continue
         elif (
@@ -124,50 +104,47 @@ def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Fi
                 read,
                 f"`data.{key}` is read before the step on line {line} writes it. Move one of the two.",
             )
+        elif writer and (problem := _out_of_reach(key, writer, owner, steps)):
+            yield _finding(context, read, *problem)
         elif writer is None and inputs:
             hint = did_you_mean(key, {*inputs.names, *first_writers})
             message = f"No step writes `{key}`, and by {inputs.source} it is no input{hint}. Correct it, or add the input."
             yield _finding(context, read, message, "error" if inputs.is_declared else "warning")
 
 
-def _mistyped_roots(context: Context) -> Iterator[Finding]:
-    """`dta.id`, `meta_info.usr`, and a loop's name outside its loop."""
-    scopes: dict[Mapper, frozenset[str]] = {}
-    keys = {name for process in context.file.processes for name in context.flow(process).known_keys}
-    loop_names: set[str] = set()
-    for action in context.file.compound_actions:
-        flow = context.steps_flow(action)
-        scopes |= {
-            mapper: scope.names for step, scope in flow.scopes.items() for mapper in step.mappers.values()
-        }
-        keys |= {step.output_key or "" for step in flow.scopes} | flow.keys_read
-        loop_names.update(name for step in flow.scopes for name in step.loop_names)
-    for mapper in context.file.mappers:
-        for each in references(mapper):
-            root, node = str(each.path[0]), each.leaf.node
-            if node is None or each.maybe_local or len(each.path) < 2 or root in keys or root == "value":
-                continue
-            known = {*PLATFORM_ROOTS, *scopes.get(mapper, loop_names)}
-            if (
-                root == "meta_info"
-                and each.path[1] != "user"
-                and one_slip_from(str(each.path[1]).lower(), ["user"])
-            ):
-                yield Finding(
-                    node, f"`meta_info` has no `{each.path[1]}`, so this is null. Write `meta_info.user`."
-                )
-            elif root in loop_names - known:
-                yield Finding(
-                    node,
-                    f"`{root}` is only known inside its loop. Read the loop's output under `data` instead.",
-                )
-            elif root not in known and (
-                meant := one_slip_from(root.lower(), (each for each in known if len(each) > 2))
-            ):
-                yield Finding(
-                    node,
-                    f"Nothing is named `{root}` (did you mean `{meant}`?), so this is null. Correct it.",
-                )
+def _out_of_reach(key: str, writer: Step, reader: Step, steps: list[Step]) -> tuple[str, Severity] | None:
+    """For a key that is written earlier in the file, and does not reach its reader."""
+    around = [each for each in steps if each is not writer and writer in walk_steps([each])]
+    for step in around:
+        has_both = reader in walk_steps([step])
+        if step.is_loop and not has_both:
+            return (
+                f"`{key}` is written inside a loop. After it, read `data.{step.output_key or '<its output key>'}[0].{key}`, or map over that list.",
+                "warning",
+            )
+        is_apart = (
+            has_both
+            and not step.is_loop
+            and not any({writer, reader} <= set(walk_steps(each.steps)) for each in step.branches)
+        )
+        if is_apart and step.kind == "parallel":
+            return (
+                f"`data.{key}` is written in another branch of this `parallel`, which may not have run yet. Put both steps in one branch.",
+                "error",
+            )
+        if is_apart and step.kind == "switch" and not any(each.is_loop for each in around):
+            return (
+                f"`data.{key}` is written only in another case of this `switch`, so it is null here. Move that step before the `switch`.",
+                "warning",
+            )
+    return None
+
+
+def _earlier_turns(context: Context, read: "Read") -> Iterator[Finding]:
+    for loop in (each for each in read.writers if isinstance(each, Step) and each.kind == "parallel"):
+        if any(each is read.owner for each in walk_steps(loop.branches[0].steps)):
+            message = f"The turns of a `parallel` loop run at once, so `data.{read.key}` may not hold an earlier one yet. Use a plain `for`."
+            yield _finding(context, read, message, "error")
 
 
 def _absent_field(context: Context, read: "Read") -> Iterator[Finding]:
