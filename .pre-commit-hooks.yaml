@@ -6,3 +6,10 @@
   # A change to a sample or a compound action can give another file a finding.
   pass_filenames: false
   files: \.(ya?ml|json|toml)$
+- id: refactor-test
+  name: refactor test
+  description: Plays the tests of Moveworks Agent Studio plugins on their samples.
+  language: python
+  entry: refactor test
+  pass_filenames: false
+  files: \.(ya?ml|json|toml)$

@@ -1,13 +1,19 @@
 """Times jobs at two sizes, one ten times the other, and prints the ratios: python benchmarks/growth.py"""
 
+import json
+import shutil
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 from harness import run_rule
 
+from refactorer import api
 from refactorer.workspace.risks import ALL_RISKS
 
 MOST = 12
+TESTS = 1_000
 RECORDS = 20_000  # about 5 MB
 
 
@@ -51,8 +57,29 @@ def choosing(shape, rule, mapper=None):
     return job
 
 
+def testing(share):
+    root = Path(tempfile.mkdtemp(dir=SCRATCH.name))
+    shutil.copytree(
+        Path(__file__).parent / "plugins/marketplace/okta-assign-application/before", root, dirs_exist_ok=True
+    )
+    expect = {"confirms": ["Okta_Assign_User_To_Application"], "sees": ["PROVISIONED"], "max_tokens": 5000}
+    tests = [
+        {"name": f"test {each}", "slots": {"app_name": f"app {each}"}, "expect": expect}
+        for each in range(int(TESTS * share))
+    ]
+
+    def run():
+        # A new comment each time, so that the file is read afresh.
+        (root / "assign_application.test.yaml").write_text(f"# {time.time()}\n{json.dumps({'tests': tests})}")
+        assert api.test(root).passed
+
+    return run
+
+
+SCRATCH = tempfile.TemporaryDirectory()
 INSTRUCTION = {"system_instructions": "Show only the status and the name."}
 JOBS = {
+    "playing tests": testing,
     "choosing from a list": choosing(listed, "unmapped-response"),
     "choosing from keyed records": choosing(keyed, "unmapped-response"),
     "an instruction, on a list": choosing(listed, "instructions-select-fields", INSTRUCTION),

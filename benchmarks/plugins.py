@@ -107,7 +107,9 @@ def faults(before, after, case, scenario):
             if each.kind in kinds
         ]
 
-    if those(before, "calls", "says", "exits", "fails") != those(after, "calls", "says", "exits", "fails"):
+    if those(before, "calls", "says", "exits", "raises", "fails") != those(
+        after, "calls", "says", "exits", "raises", "fails"
+    ):
         yield "the calls or messages differ"
     if those(before, "asks") != those(after, "asks"):
         yield "the questions differ"

@@ -10,12 +10,27 @@ from refactorer.engine.planner import make_plan
 from refactorer.engine.rules import Options
 from refactorer.errors import InputError
 from refactorer.report import patch, steps
+from refactorer.report.test_results import failure_lines, status_of
 from refactorer.storage.writer import write_plan
+from refactorer.testing.running import run_tests
 from refactorer.verify.workspaces import compare_workspaces
 from refactorer.workspace.risks import ALL_RISKS, Risk, read_risks
 from refactorer.workspace.settings import open_workspace
 
-__all__ = ["Error", "File", "Finding", "Fix", "Report", "Verification", "apply", "plan", "verify"]
+__all__ = [
+    "Error",
+    "File",
+    "Finding",
+    "Fix",
+    "Report",
+    "TestReport",
+    "TestResult",
+    "Verification",
+    "apply",
+    "plan",
+    "test",
+    "verify",
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +42,7 @@ class Fix:
     basis: str  # "counted", "sampled" or "assumed"
     risks: tuple[str, ...] = ()
     unsafe_because: str = ""
-    checked: tuple[str, ...] = ()  # the claims that hold: "flow", "policy", "projection"
+    checked: tuple[str, ...] = ()  # the claims that hold: "flow", "policy", "projection", "tests"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +87,22 @@ class Verification:
     errors: tuple[Error, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class TestResult:
+    name: str
+    path: Path
+    line: int
+    status: str  # "passed", "failed" or "error"
+    message: str  # empty if it passed
+
+
+@dataclass(frozen=True, kw_only=True)
+class TestReport:
+    passed: bool  # all did, and there was no error
+    tests: tuple[TestResult, ...]
+    errors: tuple[Error, ...]
+
+
 def plan(
     *paths: str | os.PathLike[str],
     select: Sequence[str] | None = None,
@@ -103,6 +134,27 @@ def verify(before: str | os.PathLike[str], after: str | os.PathLike[str]) -> Ver
         changes=tuple(each.message for each in outcome.differences if not each.changes_flow),
         errors=_errors(outcome.errors),
     )
+
+
+def test(*paths: str | os.PathLike[str]) -> TestReport:
+    """As `refactor test`."""
+    absolute = [Path(os.path.abspath(name)) for name in paths] or [Path.cwd()]
+    try:
+        run = run_tests(open_workspace(absolute, Path.cwd()), absolute)
+    except InputError as error:
+        return TestReport(passed=False, tests=(), errors=_errors([error]))
+    results = (
+        TestResult(
+            name=each.test.name,
+            path=suite.document.path,
+            line=suite.document.position(each.test.node.lead)[0],
+            status=status_of(each),
+            message="\n".join(failure_lines(run, suite, each)),
+        )
+        for suite, each in run.results
+    )
+    errors = [*run.errors, *(each.error for _, each in run.results if each.error)]
+    return TestReport(passed=not run.status, tests=tuple(results), errors=_errors(errors))
 
 
 def _allowed(unsafe: bool, allow: Sequence[str]) -> frozenset[Risk]:

@@ -5,8 +5,8 @@ import re
 import pytest
 from support.goldens import PROJECT
 
+from refactorer.diff.assumptions import ASSUMPTIONS
 from refactorer.engine.rules import installed_rules
-from refactorer.report.assumptions import ASSUMPTIONS
 from refactorer.workspace.settings import open_workspace, root_settings
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]

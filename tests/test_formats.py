@@ -93,11 +93,11 @@ def test_the_checklist_goes_in_an_order_that_breaks_nothing(workspace):
     marks = [
         "Confirm first",
         "Create the compound",
-        "Publish `list_rooms_for_user`",
+        "and publish it",
         "Replace `get_user`",
         "{{data.rooms.",
         "validation rule",
-        "Test",
+        ". Test",
     ]
     places = [steps.index(mark) for mark in marks]
     assert places == sorted(places)

@@ -40,7 +40,7 @@ def test_the_decision_comes_before_the_first_activity_that_has_both(workspace):
     assert decision["required_slots"] == ["end_date"]
     days = ["2031-03-01", "2031-03-02", "2031-03-31", "2031-04-01"]
     assert [stops(decision, start_date=days[0], end_date=each) for each in days] == [True, False, False, True]
-    assert "Before `get_end_date`, add this decision policy" in workspace.text(".refactor/steps.md")
+    assert "Before `get_end_date`, add a decision policy" in workspace.text(".refactor/steps.md")
     assert workspace.report("apply", *ALLOW)["files"] == []
 
 

@@ -13,6 +13,7 @@ import typer
 
 from refactorer import __version__
 from refactorer.cli.request import (
+    DiffFormat,
     FailOn,
     Format,
     GraphFormat,
@@ -20,6 +21,7 @@ from refactorer.cli.request import (
     RenameFormat,
     ReportFormat,
     Request,
+    TestFormat,
     TextKind,
 )
 from refactorer.cli.streams import OutputError, discard, fail
@@ -178,6 +180,23 @@ def check(
 
 
 @app.command()
+def test(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATHS]...", help="Plugins, their tests, or folders. Default: this folder."),
+    ] = None,
+    record: Annotated[
+        bool, typer.Option("--record", help="Write a test for each branch that has none.")
+    ] = False,
+    output_format: Annotated[TestFormat, typer.Option("--format")] = TestFormat.text,
+) -> None:
+    """Play each plugin's tests on its samples."""
+    from refactorer.cli import testing
+
+    _finish(lambda: (testing.record_tests if record else testing.test)(paths or [], output_format))
+
+
+@app.command()
 def undo(
     paths: Annotated[
         list[str] | None, typer.Argument(metavar="[PATHS]...", help="Those that `apply` was given.")
@@ -192,13 +211,30 @@ def undo(
 @app.command()
 def verify(
     before: Annotated[str, typer.Argument(metavar="BEFORE", help="A folder, a file, or a git revision.")],
-    after: Annotated[str, typer.Argument(metavar="AFTER", help="A folder or a file.")] = ".",
+    after: Annotated[str, typer.Argument(metavar="AFTER", help="The same.")] = ".",
     output_format: Annotated[ReportFormat, typer.Option("--format")] = ReportFormat.text,
 ) -> None:
     """Say whether two versions of a workspace behave the same."""
     from refactorer.cli.verify import verify
 
     _finish(lambda: verify(before, after, output_format == ReportFormat.json))
+
+
+@app.command()
+def diff(
+    before: Annotated[str, typer.Argument(metavar="BEFORE", help="A folder, a file, or a git revision.")],
+    after: Annotated[str, typer.Argument(metavar="AFTER", help="The same.")] = ".",
+    output_format: Annotated[
+        DiffFormat,
+        typer.Option(
+            "--format", help="A report, a comment for a pull request, a checklist for the editor, or data."
+        ),
+    ] = DiffFormat.text,
+) -> None:
+    """Say what changed for the user, the back ends and the model."""
+    from refactorer.cli.verify import diff
+
+    _finish(lambda: diff(before, after, output_format))
 
 
 @app.command()

@@ -23,6 +23,19 @@ class ReportFormat(StrEnum):
     json = "json"
 
 
+class TestFormat(StrEnum):
+    text = "text"
+    json = "json"
+    junit = "junit"
+
+
+class DiffFormat(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    steps = "steps"
+    json = "json"
+
+
 class RenameFormat(StrEnum):
     text = "text"
     diff = "diff"

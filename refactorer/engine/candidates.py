@@ -17,6 +17,7 @@ from refactorer.source.rewrite import Patch, prepare, rewrite
 from refactorer.source.splices import Splice
 from refactorer.verify.changes import check_change, kinds_of
 from refactorer.verify.claims import Breach, ClaimKind
+from refactorer.verify.guarding import BrokenTest, passing_tests
 from refactorer.workspace.risks import Reason, Risk
 
 Span = tuple[int, int]
@@ -28,6 +29,7 @@ class Candidate:
     fix: Fix
     patches: Mapping[PluginFile, Patch]  # the finding's own file comes first
     doubts: Sequence[Breach] = ()  # claims of which it cannot be told whether they hold
+    is_tested: bool = False
 
     @property
     def reasons(self) -> list[Reason]:
@@ -37,7 +39,8 @@ class Candidate:
     @property
     def checked(self) -> list[ClaimKind]:
         """The claims that hold."""
-        return [kind for kind in kinds_of(self.fix.claims) if all(each.kind != kind for each in self.doubts)]
+        kinds = [kind for kind in kinds_of(self.fix.claims) if all(each.kind != kind for each in self.doubts)]
+        return [*kinds, "tests"] if self.is_tested else kinds
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Result:
     others: list[PluginFile]
     created: list[PluginFile]
     doubts: list[Breach]
+    is_tested: bool  # by tests of the builder's, which still pass
 
 
 def prepared(context: Context, finding: Finding, fix: Fix) -> Candidate:
@@ -60,7 +64,8 @@ def prepared(context: Context, finding: Finding, fix: Fix) -> Candidate:
 
 def tried(context: Context, candidate: Candidate) -> Candidate:
     """Raises `EditError` if it is wrong. If that cannot be told, it comes back with the doubts."""
-    return replace(candidate, doubts=_attempt(context, [candidate]).doubts)
+    result = _attempt(context, [candidate])
+    return replace(candidate, doubts=result.doubts, is_tested=result.is_tested)
 
 
 def largest_working(context: Context, batch: list[Candidate]) -> tuple[list[Candidate], Result | None]:
@@ -68,7 +73,7 @@ def largest_working(context: Context, batch: list[Candidate]) -> tuple[list[Cand
     with contextlib.suppress(EditError):
         result = _attempt(context, batch)
         if set(result.doubts) <= {doubt for each in batch for doubt in each.doubts}:
-            return batch, result
+            return [replace(each, is_tested=result.is_tested) for each in batch], result
     if len(batch) == 1:
         return [], None
     middle = len(batch) // 2
@@ -100,7 +105,15 @@ def _attempt(context: Context, batch: Sequence[Candidate]) -> Result:
             found = [each for each in _errors(after, [*new, *created]) if each[0] == rule]
             message = min(found, key=known.__contains__)[1]
             raise EditError(f"the result would have an error: {message.removesuffix('.')}")
-    return Result(rewrites[0].splices, after, new[1:], created, breaches)
+    try:
+        is_tested = bool(passing_tests(old, before, after.catalog, context.samples))
+    except BrokenTest as error:
+        raise EditError(f"{error}. Change the test, if that is meant") from error
+    except InputError as error:
+        raise EditError(
+            f"its tests cannot be read ({error.path.name}:{error.line}). `refactor test` says why"
+        ) from error
+    return Result(rewrites[0].splices, after, new[1:], created, breaches, is_tested)
 
 
 def _errors(context: Context, files: Sequence[PluginFile]) -> Iterator[tuple[str, str]]:

@@ -1,12 +1,15 @@
 """Runs the rules that only report. They speak of files as the builder has them, before any fix."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from refactorer.engine.fixer import Fixer
 from refactorer.engine.plan import Entry
 from refactorer.engine.rules import Context, Rule
 from refactorer.model.catalog import Catalog
 from refactorer.workspace.settings import Settings
+
+_CURED = "Another rule's fix removes this error."
 
 
 def checked(saved: Context, fixer: Fixer, rules: Sequence[Rule]) -> Iterator[Entry]:
@@ -25,7 +28,22 @@ def checked(saved: Context, fixer: Fixer, rules: Sequence[Rule]) -> Iterator[Ent
         may_be_cured = (
             is_changed and rule.is_cured_by_fixes and any(each.severity != "error" for each in found)
         )
-        yield from _uncured(found, fixer.report(rule)) if may_be_cured else found
+        found = list(_uncured(found, fixer.report(rule))) if may_be_cured else found
+        if (
+            is_changed
+            and any(each.severity == "error" for each in found)
+            and not _has_errors_left(fixer, rule)
+        ):
+            found = [
+                replace(each, message=f"{each.message} {_CURED}") if each.severity == "error" else each
+                for each in found
+            ]
+        yield from found
+
+
+def _has_errors_left(fixer: Fixer, rule: Rule) -> bool:
+    contexts = (fixer.context, *(replace(fixer.context, file=each) for each in fixer.created.values()))
+    return any(each.severity == "error" for context in contexts for each in rule.check(context))
 
 
 def _uncured(before: Sequence[Entry], after: Sequence[Entry]) -> Iterable[Entry]:

@@ -1,5 +1,6 @@
 """The fix loop: runs the rules on one file until none has more to change."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -205,12 +206,12 @@ class Fixer:
 
     def _without_new_names(self, message: str) -> str:
         """The builder's file has no action that a fix creates."""
-        for name in (path.stem for path in self.created if f"`{path.stem}`" in message):
-            lines = (self._line_of(call.node) for _, call in calls_in(self.context.file, name))
-            message = message.replace(
-                f"`{name}`", next((f"the fold on line {each}" for each in lines), "a fold")
-            )
-            message = message[:1].upper() + message[1:]
+        is_changed = self.context.file.document.text != self.original.text
+        for name in dict.fromkeys(re.findall(r"`(\w+)`", message)) if is_changed else ():
+            call = next((call for _, call in calls_in(self.context.file, name)), None)
+            if call and not re.search(rf"(?<!\w){name}(?!\w)", self.original.text):
+                message = message.replace(f"`{name}`", f"the fold on line {self._line_of(call.node)}")
+                message = message[:1].upper() + message[1:]
         return message
 
     def _public(self, text: str) -> str:

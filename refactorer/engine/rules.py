@@ -97,6 +97,7 @@ class Context:
     )  # once they are looked for
     uses: dict[Mapper, dict[Reference, Uses]] = field(default_factory=dict, init=False)  # the same
     answers: dict[Process, "Answer"] = field(default_factory=dict, init=False)  # the same
+    tested: dict[PluginFile, dict[str, list[DataPath]]] = field(default_factory=dict, init=False)  # the same
     _companions: dict[Process, Companions] = field(default_factory=dict, init=False)
     _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict, init=False)
 

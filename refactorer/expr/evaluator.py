@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from refactorer.expr import functions, tree
 from refactorer.expr.tree import Expr
-from refactorer.expr.values import CannotDetermine, Value, equal, expect, expect_number
+from refactorer.expr.values import Value, WouldFail, equal, expect, expect_number
 
 _ON_NUMBERS: dict[str, Callable[[float, float], Value]] = {
     "+": operator.add,
@@ -84,7 +84,7 @@ def _step(target: Value, step: Value) -> Value:
         return target.get(step) if isinstance(target, dict) else None
     items, position = expect(target, list, "an index"), expect(step, int, "an index")
     if not -len(items) <= position < len(items):
-        raise CannotDetermine("an index is out of range")
+        raise WouldFail("an index is out of range")
     return items[position]
 
 
@@ -96,4 +96,4 @@ def _binary(symbol: str, left: Value, right: Value) -> Value:
     try:
         return _ON_NUMBERS[symbol](expect_number(left, f"`{symbol}`"), expect_number(right, f"`{symbol}`"))
     except ArithmeticError as error:
-        raise CannotDetermine(str(error)) from error
+        raise WouldFail(str(error)) from error

@@ -10,19 +10,23 @@ class CannotDetermine(Exception):
     """The platform's documentation does not say what this gives."""
 
 
+class WouldFail(CannotDetermine):
+    """It has no value on any reading, as with an index past the end of a list."""
+
+
 def is_number(value: Value) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def expect(value: Value, kind: type[_T], user: str) -> _T:
     if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
-        raise CannotDetermine(f"{user} was given {type_name(value)}")
+        raise WouldFail(f"{user} was given {type_name(value)}")
     return value
 
 
 def expect_number(value: Value, user: str) -> float:
     if not is_number(value):
-        raise CannotDetermine(f"{user} was given {type_name(value)}")
+        raise WouldFail(f"{user} was given {type_name(value)}")
     number: float = value
     return number
 

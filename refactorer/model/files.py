@@ -21,6 +21,7 @@ from refactorer.model.reader import Reader, UnknownKey
 from refactorer.model.slots import SLOT_KEYS, read_slot, read_slots
 from refactorer.source.document import Document
 from refactorer.source.nodes import Collection, Mapping, Node, Sequence
+from refactorer.workspace.discovery import is_a_test_file
 from refactorer.workspace.encoding import decode_loosely
 from refactorer.workspace.snapshot import Snapshot
 
@@ -71,6 +72,10 @@ class PluginFile:
 
 def load_file(snapshot: Snapshot, path: Path, named: bool = False) -> PluginFile | None:
     """None for a file that is not ours. One that the user `named` is an error then."""
+    if is_a_test_file(path.name):
+        if named:
+            raise InputError(path, "this holds a plugin's tests; run them with `refactor test`")
+        return None
     data = snapshot.read(path)
     if data is None:
         if named:

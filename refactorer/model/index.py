@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from refactorer.errors import InputError
-from refactorer.workspace.discovery import every_file, is_yaml
+from refactorer.workspace.discovery import every_file, is_a_test_file, is_yaml
 from refactorer.workspace.encoding import decode_loosely
 from refactorer.workspace.snapshot import MAX_FILE_BYTES, Snapshot
 
@@ -87,7 +87,11 @@ class Index:
         for path in (path for path in on_disk if path.name.endswith(".json")):
             name = path.name.removesuffix(".json").removesuffix(".schema")
             contents.sample_names.update((name.casefold(), path.parent.name.casefold()))
-        files = [path for path in (*on_disk, *self.snapshot.overlays) if is_yaml(path.name)]
+        files = [
+            path
+            for path in (*on_disk, *self.snapshot.overlays)
+            if is_yaml(path.name) and not is_a_test_file(path.name)
+        ]
         for path in dict.fromkeys((*files, *self.named)):
             contents.by_stem[path.stem.casefold()].append(path)
             try:

@@ -48,7 +48,7 @@ def declared_inputs(action: CompoundAction, settings: Settings) -> Inputs | None
     if (header := _header_declarations(action.document)) is not None:
         matches = filter(None, (_DECLARATION.match(comment.text) for comment in header))
         said = {match[1]: match.string[match.end() :] for match in matches}
-        types = {name: found[1] for name, text in said.items() if (found := _TYPE.match(text))}
+        types = {name: found[1] if (found := _TYPE.match(text)) else "unknown" for name, text in said.items()}
         required = frozenset(name for name, text in said.items() if _REQUIRED.search(text))
         return Inputs(frozenset(said), "its header", True, types, required)
     return None

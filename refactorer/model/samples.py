@@ -91,6 +91,14 @@ class Samples:
             self.consulted[sample.path] = sample
         return sample
 
+    def first_reply(self, name: str, beside: Path) -> Sample | None:
+        """`<name>.json`, or else the first in `<name>/`, even if it is a failure. Raises `InputError`."""
+        found = (
+            self._filtered(self._load(path), self.schema_files(name, beside))
+            for path in self.files(name, beside)
+        )
+        return next(found, None)
+
     def is_a_record_key(self, key: str) -> bool:
         """In any sample that was consulted."""
         return any(key in sample.record_keys for sample in self.consulted.values())

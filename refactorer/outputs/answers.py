@@ -46,7 +46,8 @@ def choice_for(context: Context, around: Surroundings, action: str) -> Choice | 
         call = Call(action, answer_fields(sample, action), questions=around.texts(), needs_all=True)
         answers = [Answer(around.descriptions, [call])]
     first, *others = (each.of_action(action) for each in answers)
-    kept = first.joined(others)
+    tested = [Kept(dict.fromkeys(paths, "a test expects it"))] if (paths := around.tested.get(action)) else []
+    kept = first.joined([*others, *tested])
     failures = (
         key
         for each in sample.failures

@@ -55,8 +55,10 @@ def may_hold_the_answer(
     paths = list(field_values(sample.merged)) if sample else reads
     is_indexed = any(isinstance(step, int) for path in reads for step in path)
     has_a_list = sample is None or any(EACH in path for path in paths)
-    return is_mentioned(around, names_of(key, action, paths)) or (
-        has_a_list and may_be_chosen_from(around, action, is_indexed)
+    return (
+        action in around.tested
+        or is_mentioned(around, names_of(key, action, paths))
+        or (has_a_list and may_be_chosen_from(around, action, is_indexed))
     )
 
 

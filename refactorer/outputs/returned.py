@@ -130,6 +130,9 @@ class ReturnedPart:
             return True
         if self.settled is not None:
             return not is_read
+        tested = around.tested.get(self.step.action_name or "", ()) if self.step else ()
+        if any(each[: len(path)] == path for each in tested for path in inner):
+            return True
         if is_mentioned(around, (last_key(path) for path in (self.keys, *inner))):
             return True
         if self._writes and set(inner) <= set(receipt_of(self.sample, only_the_id=False)):

@@ -8,6 +8,7 @@ from refactorer.engine.rules import Context
 from refactorer.english.words import listed
 from refactorer.expr.mappers import INSTRUCTION_KEYS
 from refactorer.expr.references import references
+from refactorer.expr.tree import DataPath
 from refactorer.fields.mentions import Text
 from refactorer.model.catalog import calls_in
 from refactorer.model.companions import companions_of
@@ -15,6 +16,7 @@ from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Activity, Process
 from refactorer.model.slots import Slot
+from refactorer.outputs.tested import tested_fields
 from refactorer.source.nodes import Node, Scalar
 from refactorer.workspace.risks import Reason, Risk
 
@@ -28,6 +30,7 @@ class Surroundings:
     slots: list[Slot] = field(default_factory=list)
     later_slots: list[Slot] = field(default_factory=list)
     plugins: list[tuple[Process, PluginFile]] = field(default_factory=list)
+    tested: dict[str, list[DataPath]] = field(default_factory=dict)  # by action, what tests expect to be seen
 
     def texts(self, without: Node | None = None, has_earlier_slots: bool = False) -> list[Text]:
         slots = [*self.slots, *self.later_slots] if has_earlier_slots else self.later_slots
@@ -68,6 +71,7 @@ def around_activity(
         [*(slot for name, slot in process.slots.items() if name not in given), *apart],
         [*(context.flow(process).slots_collected_after(activity) if process.slots else ()), *apart],
         [(process, file or context.file)],
+        tested_fields(context, file or context.file),
     )
 
 
@@ -84,6 +88,8 @@ def around_compound_action(context: Context, action: CompoundAction) -> Surround
                     found.instructions += other.instructions
                     found.slots += other.slots
                     found.plugins += other.plugins
+                    for action_name, paths in other.tested.items():
+                        found.tested.setdefault(action_name, []).extend(paths)
                     found.later_slots += other.later_slots
                 elif isinstance(unit, CompoundAction) and unit.name not in pending:
                     pending.append(unit.name)

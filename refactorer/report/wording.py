@@ -21,6 +21,7 @@ _CHECKED = {
     "flow": "on every branch, the questions, confirmations, calls, messages and failures change only as shown",
     "policy": "the rule is right at its limits, and enforces the words that left the description",
     "projection": "the model keeps the fields that are named or read later, and gets none that was hidden",
+    "tests": "the plugin's own tests still pass",
 }
 
 

@@ -10,7 +10,7 @@ from refactorer.model.files import load_file
 from refactorer.storage.disk import check_inside, current_bytes
 from refactorer.storage.journal import Record, Recorded, digest
 from refactorer.storage.records import RECORDS
-from refactorer.workspace.discovery import TOOL_FOLDERS, is_yaml
+from refactorer.workspace.discovery import TOOL_FOLDERS, is_a_test_file, is_yaml
 from refactorer.workspace.settings import SETTINGS_FILES
 from refactorer.workspace.snapshot import Snapshot
 
@@ -52,7 +52,7 @@ def _is_tracked(path: Path) -> bool:
 
 
 def _is_of_our_kind(file: Recorded, record: Record) -> bool:
-    """A plugin file; a sample that was moved; or settings in which an action was renamed."""
+    """A plugin file or its tests; a sample that was moved; or settings in which an action was renamed."""
     now = current_bytes(file.path)
     written = now if digest(now) == file.after else None  # unknown, if it has been edited or restored
     texts = [each for each in (file.before, written) if each is not None]
@@ -65,7 +65,7 @@ def _is_of_our_kind(file: Recorded, record: Record) -> bool:
         each.before is None and each.path.parent == file.path.parent for each in record.files
     ):
         return False
-    return all(_is_a_plugin(file.path, each) for each in texts)
+    return is_a_test_file(file.path.name) or all(_is_a_plugin(file.path, each) for each in texts)
 
 
 def _is_a_renamed_checklist(file: Recorded, parts: tuple[str, ...]) -> bool:

@@ -13,6 +13,7 @@ from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import DataPath
 from refactorer.expr.uses import uses_in, within
 from refactorer.fields.sources import sources
+from refactorer.model.catalog import calls_in
 from refactorer.model.compound import CompoundAction, Step, walk_steps
 from refactorer.model.files import MapperFragment, PluginFile
 from refactorer.model.replies import return_mappers
@@ -38,17 +39,30 @@ def files_with(session: Session, action: str) -> list[PluginFile]:
     return [*session.catalog.callers(action), *fragments]
 
 
-def needs_of(session: Session, action: str, inner: Sequence[str] = ()) -> list[Need]:
-    """`inner` are the actions that were followed to get here."""
+def needs_of(
+    session: Session, action: str, only: Sequence[PluginFile] | None = None, inner: Sequence[str] = ()
+) -> list[Need]:
+    """`only` are the files of one plugin. `inner` are the actions that were followed to get here."""
     found: list[Need] = []
-    for file in files_with(session, action) if action not in inner else ():
+
+    def callers(name: str) -> Sequence[PluginFile]:
+        return (
+            files_with(session, name)
+            if only is None
+            else [
+                file
+                for file in only
+                if any(calls_in(file, name)) or (file.path.stem == name and not file.compound_actions)
+            ]
+        )
+
+    for file in callers(action) if action not in inner else ():
         context = session.context(file)
         for site in sites(context):
             if site.name == action and not isinstance(site.owner, Step):
                 found += _through(context, site.output_mapper, site.replies[0].root, _of_an_output(site))
         for unit in (unit for unit in file.units if isinstance(unit, CompoundAction)):
-            has_callers = session.catalog.callers(unit.name)
-            outer = needs_of(session, unit.name, (*inner, action)) if has_callers else _ALL_SHOWN
+            outer = needs_of(session, unit.name, only, (*inner, action)) if callers(unit.name) else _ALL_SHOWN
             found += _of_steps(context, unit, action, outer)
     return list(dict.fromkeys(replace(each, path=_general(each.path)) for each in found))
 

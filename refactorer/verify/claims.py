@@ -11,7 +11,7 @@ from refactorer.source.edits import Draft
 from refactorer.source.nodes import Node
 from refactorer.verify.spellings import Spellings
 
-ClaimKind: TypeAlias = Literal["flow", "policy", "projection"]
+ClaimKind: TypeAlias = Literal["flow", "policy", "projection", "tests"]
 Span: TypeAlias = tuple[int, int]
 
 

@@ -20,6 +20,8 @@ def compare_details(old: Event, new: Event, terms: Terms) -> Iterator[Difference
             is_certain=not _differ_only_where_opaque(left, right, {}),
             changes_flow=not (is_a_slot and _only_adds_to_the_slot(name, old, new, terms)),
             names=(name,),
+            subject=old.subject if is_a_slot else "",
+            summary=f"where it {describe_event(old)}, the {name} has changed",
         )
 
 

@@ -31,6 +31,8 @@ class Difference:
     is_certain: bool = True  # false if it lies in something that could not be read
     changes_flow: bool = True  # false for what `refactor verify` only lists, such as a stricter policy
     names: tuple[str, ...] = ()  # the setting
+    subject: str = ""  # its slot
+    summary: str = ""  # the message without its two values
     steps: tuple[Event, ...] = ()  # those that a confirmation now covers, or that a question has passed
 
 

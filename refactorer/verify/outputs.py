@@ -32,7 +32,13 @@ def compare_outputs(group: OutputGroup, terms: Terms) -> list[Difference]:
         is_certain = not (old.value.is_opaque or new.value.is_opaque)
         found.append(
             Difference(
-                Aspect.output, message, places[0], places[1], is_certain, not _is_restated(old, new, terms)
+                Aspect.output,
+                message,
+                places[0],
+                places[1],
+                is_certain,
+                not _is_restated(old, new, terms),
+                summary=f"{old.label} of `{before[0].action}` now holds another value",
             )
         )
         accounted_for |= {old, new}

@@ -39,19 +39,33 @@ def differences_between(before: Side, after: Side) -> list[Difference]:
     return [*result.differences, *outputs]
 
 
-def compare_workspaces(before: Path, after: Path) -> Outcome:
+@dataclass
+class Pairing:
+    pairs: list[tuple[Side, Side]]
+    gone: list[Side]
+    new: list[Side]
+    errors: list[InputError]
+
+
+def pair_workspaces(before: Path, after: Path) -> Pairing:
     """Each is a folder, or one file with the folder around it."""
-    outcome = Outcome()
-    old, new = _units(before, outcome.errors), _units(after, outcome.errors)
-    if not (old or new or outcome.errors):
-        outcome.errors.append(InputError(after, "no plugin files were found on either side; check the paths"))
+    errors: list[InputError] = []
+    old, new = _units(before, errors), _units(after, errors)
+    if not (old or new or errors):
+        errors.append(InputError(after, "no plugin files were found on either side; check the paths"))
     pairs = [(old.pop(key), new.pop(key)) for key in sorted(old.keys() & new.keys())]
     pairs += _moved(old, new)
+    return Pairing(pairs, list(old.values()), list(new.values()), errors)
+
+
+def compare_workspaces(before: Path, after: Path) -> Outcome:
+    pairing = pair_workspaces(before, after)
+    outcome, pairs = Outcome(errors=pairing.errors), pairing.pairs
     # One in a compound action is also met in each of its callers.
-    found = {_identity(each): each for pair in pairs for each in _all_differences(*pair)}
+    found = {_identity(each): each for pair in pairs for each in all_differences(*pair)}
     outcome.differences = list(found.values())
     outcome.compared = len(pairs)
-    for side in old.values():
+    for side in pairing.gone:
         # Those that called a compound action show whether it is missed.
         is_missed = not isinstance(side.unit, CompoundAction)
         outcome.differences.append(
@@ -59,14 +73,14 @@ def compare_workspaces(before: Path, after: Path) -> Outcome:
                 Aspect.flow, f"this {_kind(side.unit)} is gone", _place(side), None, changes_flow=is_missed
             )
         )
-    for side in new.values():
+    for side in pairing.new:
         outcome.differences.append(
             Difference(Aspect.flow, f"this {_kind(side.unit)} is new", None, _place(side), changes_flow=False)
         )
     return outcome
 
 
-def _all_differences(before: Side, after: Side) -> list[Difference]:
+def all_differences(before: Side, after: Side) -> list[Difference]:
     return [*differences_between(before, after), *_renamed(before, after)] or _reworded(before, after)
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 YAML_SUFFIXES = (".yaml", ".yml")
+TEST_SUFFIXES = (".test.yaml", ".test.yml")
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
 TOOL_FOLDERS = frozenset({".git", ".refactor"})
 
@@ -62,6 +63,10 @@ def every_file(snapshot: Snapshot, top: Path, errors: list[InputError]) -> Itera
 def is_yaml(name: str) -> bool:
     # macOS leaves `._name` companions of metadata in archives and on foreign disks.
     return name.lower().endswith(YAML_SUFFIXES) and not name.startswith("._")
+
+
+def is_a_test_file(name: str) -> bool:
+    return name.lower().endswith(TEST_SUFFIXES)
 
 
 def _walk(

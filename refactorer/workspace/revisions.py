@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-_WANTED = (b".yaml", b".yml", b".json")
+_WANTED = (b".yaml", b".yml", b".json", b".toml")
 _REGULAR_FILES = (b"100644", b"100755")
 
 

@@ -39,7 +39,7 @@ def test_a_process(workspace):
     asked = [("asks", "size", None), ("asks", "note", None)]
     assert play(workspace, PROCESS, size="big") == [
         *asked,
-        ("calls", "get", {"a": "big", "by": "U"}),
+        ("calls", "get", {"a": "Big", "by": "U"}),
         ("shows", "get", 1),
         ("says", "", "No 1"),
         ("exits", "", None),
@@ -83,7 +83,7 @@ SEND = "{action: {action_name: send, input_args: {to: %s}, output_key: one}}"
         ),
         (
             "- script: {code: 1 + 1, output_key: sum}\n- notify: {message: data.sum, output_key: n}\n- raise: {message: 'No {{data.x}}', output_key: e}",
-            [("notifies", "", 15), ("fails", "", "No 2")],
+            [("notifies", "", 15), ("raises", "", "No 2")],
         ),
         (f"- {SEND % repr('[][0]')}", [("fails", "", "an index is out of range")]),
         (

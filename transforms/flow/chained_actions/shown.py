@@ -48,6 +48,7 @@ def _by_the_table(member: Member, is_last: bool, may_hide: bool) -> Shown:
         is_last
         or not member.readers
         or bool(member.top_keys)
+        or member.activity.action_name in member.surroundings.tested
         or is_mentioned(member.surroundings, member.names)
         or has_a_list_to_choose_from(member)
     )

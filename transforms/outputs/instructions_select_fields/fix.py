@@ -44,6 +44,18 @@ def selection_fix(
     assert old.node is not None
     selected = [(*choice.reply.root, *path) for choice in choices for path in choice.paths]
     needed = [(*choice.reply.root, *path) for choice in choices for path in choice.needed]
+    tested = (
+        (*each.reply.root, *path)
+        for each in choices
+        for path in site.surroundings.tested.get(each.reply.action, ())
+    )
+    is_open = is_only_instructions(site.output_mapper)
+    visible = (path for path in tested if is_open or keys_for(site.output_mapper, path) is not None)
+    needed += (
+        path
+        for path in visible
+        if not site.keep and not any(path[: len(each)] == each for each in (*selected, *needed))
+    )
     narrowing = Narrowing(site)
     unmapped = _narrow_raw_parts(narrowing, [*selected, *needed], choices)
     added = _new_fields(narrowing, keys[:-1], holder, unmapped, choices)

@@ -1,0 +1,1 @@
+"""Runs the builder's tests, and records a plugin's first ones."""
