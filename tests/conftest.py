@@ -2,7 +2,9 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 from support.goldens import PROJECT
+from support.programs import program
 from support.workspace import Workspace
 
 settings.register_profile(
@@ -43,3 +45,12 @@ def case(request, workspace):
     for path in list(workspace.root.rglob("gitignore")):
         path.rename(path.with_name(".gitignore"))
     return workspace
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-quic", "--disable-background-networking"]
+        )

@@ -45,8 +45,9 @@ def test_the_index_says_which_rules_fix():
     }
 
 
-def test_the_example_of_the_format_is_valid(workspace):
-    workspace.write("p.yaml", example("plugins.md", "yaml"))
+@pytest.mark.parametrize("page", ["plugins.md", "../SKILL.md"])
+def test_the_example_of_the_format_is_valid(workspace, page):
+    workspace.write("p.yaml", example(page, "yaml"))
     assert workspace.run("check", "--fail-on", "error").exit_code == 0
 
 

@@ -1,16 +1,7 @@
 import pytest
-from playwright.sync_api import sync_playwright
-from support.programs import program
 from support.texts import CHAIN
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
 
 def opened(browser, workspace, **options):

@@ -72,6 +72,16 @@ Root = Annotated[
 ]
 
 
+SampleFile = Annotated[
+    str | None,
+    typer.Option("--sample", metavar="FILE", help="With -: the reply that a pasted output mapper maps."),
+]
+SlotType = Annotated[
+    str | None,
+    typer.Option(
+        "--type", metavar="TYPE", help="With -: the data type of a pasted slot description. Default: string."
+    ),
+]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 
 
@@ -100,6 +110,8 @@ def plan(
     allow: Allow = None,
     output_format: OutputFormat = Format.text,
     root: Root = None,
+    sample: SampleFile = None,
+    slot_type: SlotType = None,
     no_cache: NoCache = False,
 ) -> None:
     """Show each change, why, and what it saves. Writes nothing."""
@@ -113,6 +125,8 @@ def plan(
             allow or [],
             output_format,
             root,
+            sample=sample,
+            slot_type=slot_type,
             no_cache=no_cache,
         )
     )
@@ -127,6 +141,8 @@ def apply(
     allow: Allow = None,
     output_format: OutputFormat = Format.text,
     root: Root = None,
+    sample: SampleFile = None,
+    slot_type: SlotType = None,
     interactive: Annotated[
         bool,
         typer.Option(
@@ -145,6 +161,8 @@ def apply(
             allow or [],
             output_format,
             root,
+            sample=sample,
+            slot_type=slot_type,
             interactive=interactive,
         )
     )
@@ -159,6 +177,8 @@ def check(
     allow: Allow = None,
     output_format: OutputFormat = Format.text,
     root: Root = None,
+    sample: SampleFile = None,
+    slot_type: SlotType = None,
     fail_on: Annotated[FailOn, typer.Option(help="The lowest severity that exits with 1.")] = FailOn.warning,
     baseline: Annotated[
         str | None,
@@ -176,7 +196,16 @@ def check(
     request = Request(
         "check", paths or [], select or [], ignore or [], unsafe, allow or [], output_format, root, fail_on
     )
-    _run(replace(request, baseline=baseline, write_baseline=write_baseline, no_cache=no_cache))
+    _run(
+        replace(
+            request,
+            baseline=baseline,
+            write_baseline=write_baseline,
+            no_cache=no_cache,
+            sample=sample,
+            slot_type=slot_type,
+        )
+    )
 
 
 @app.command()
@@ -346,6 +375,48 @@ def init(
     from refactorer.cli.housekeeping import init
 
     _finish(lambda: init(folder, actions))
+
+
+@app.command("import")
+def import_samples(
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE", help="An OpenAPI specification, a Postman collection or a HAR recording."
+        ),
+    ],
+    action: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=OPERATION",
+            help="An action, with an operation's id, a request's name, or a method and path. Default: match by name.",
+        ),
+    ] = None,
+    keep_values: Annotated[
+        bool, typer.Option("--keep-values", help="Do not replace personal values and secrets.")
+    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace samples that exist.")] = False,
+) -> None:
+    """Make samples from files that you already have."""
+    from refactorer.cli.importing import import_samples
+
+    _finish(lambda: import_samples(file, action or [], keep_values, overwrite))
+
+
+@app.command()
+def ui(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[FOLDER]", help="Default: this folder.", show_default=False)
+    ] = Path(),
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default: one that belongs to the folder.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Open the workbench in your browser: enter a plugin, review the changes, and carry them back."""
+    from refactorer.cli.workbench import serve
+
+    _finish(lambda: serve(folder, port, not no_browser))
 
 
 @app.command()

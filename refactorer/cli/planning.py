@@ -10,6 +10,7 @@ from pathlib import Path
 import typer
 
 from refactorer.cli.baselines import Baselines
+from refactorer.cli.pasting import with_what_was_pasted
 from refactorer.cli.request import Format, Request
 from refactorer.cli.streams import emit, encoded, error_text
 from refactorer.engine.plan import Entry, Plan
@@ -38,6 +39,9 @@ _HOLD_THEIR_ERRORS = (Format.json, Format.sarif)
 
 
 def carry_out(request: Request, snapshot: Snapshot, paths: list[Path], failure: InputError | None) -> Printed:
+    pasted = None
+    if request.reads_standard_input and not failure:
+        snapshot, pasted = with_what_was_pasted(request, snapshot, paths[0])
     job = Planning(request, snapshot)
     baselines = Baselines(request, snapshot)
     if request.write_baseline:
@@ -58,6 +62,7 @@ def carry_out(request: Request, snapshot: Snapshot, paths: list[Path], failure: 
     if request.command == "apply" and not request.reads_standard_input:
         checklist = write_plan(plan, lambda done: steps.render(done, snapshot))
         written = written_line(plan)
+    plan = pasted.placed(plan) if pasted else plan
     report = job.report(plan, Terminal.of(sys.stderr if is_filter else sys.stdout), alone, checklist, known)
     errors = "" if request.format in _HOLD_THEIR_ERRORS else error_text(plan.errors)
     failing = SEVERITIES[SEVERITIES.index(request.fail_on.value) :]
@@ -68,6 +73,7 @@ def carry_out(request: Request, snapshot: Snapshot, paths: list[Path], failure: 
     )
     if is_filter:
         result = plan.changes[0].after if plan.changes else snapshot.read(paths[0])
+        result = pasted.unwrapped(result or b"") if pasted else result
         return Printed(result or b"", encoded(sys.stderr, report) + encoded(sys.stderr, errors), status)
     return Printed(encoded(sys.stdout, report), encoded(sys.stderr, errors), status, written)
 

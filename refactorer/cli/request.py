@@ -80,6 +80,8 @@ class Request:
     baseline: str | None = None
     write_baseline: bool = False
     no_cache: bool = False
+    sample: str | None = None
+    slot_type: str | None = None
 
     @property
     def reads_standard_input(self) -> bool:
@@ -93,6 +95,8 @@ class Request:
             ("--ignore", ",".join(self.ignore)),
             ("--allow", ",".join(self.allow)),
             ("--root", self.root),
+            ("--sample", self.sample),
+            ("--type", self.slot_type),
         ):
             if value:
                 words += [flag, value]

@@ -37,6 +37,10 @@ def run(request: Request) -> int:
         if sys.stdin is None:
             raise InputError(paths[0], "standard input is closed; name a file")
         snapshot = snapshot.overlaid({paths[0]: sys.stdin.buffer.read(MAX_FILE_BYTES + 1)})
+    elif request.sample or request.slot_type:
+        raise typer.BadParameter(
+            "they are for text on standard input, so give `-` as the path", param_hint="--sample, --type"
+        )
     writes = request.command == "apply" or request.write_baseline
     cache = None
     if not (writes or failure or request.reads_standard_input or request.no_cache):

@@ -38,17 +38,20 @@ def checklist_of(plan: Plan, snapshot: Snapshot) -> Checklist:
 
 def _tests(plan: Plan) -> Iterator[Task]:
     fixes = [fix for _, fix in plan.included()]
-    for fix in fixes:
-        yield from (
-            Task((), f"{fix.title}. {note.removesuffix('.')}")
-            for note in fix.notes
-            if note.startswith(_WORTH_TESTING)
-        )
+    effects = [
+        f"{fix.title}. {note}" for fix in fixes for note in fix.notes if note.startswith(_WORTH_TESTING)
+    ]
+    if effects:
+        yield Task((), "Check what each change should do", effects)
     new_text = "\n".join(
         text for fix in fixes for text in (*(splice.text for splice in fix.splices), *fix.new_texts.values())
     )
-    for each in (each for each in ASSUMPTIONS if re.search(each.sign, new_text)):
+    trials = [
+        f"{each.statement} Try: {each.trial}. Expect: {each.expected}."
+        for each in ASSUMPTIONS
+        if re.search(each.sign, new_text)
+    ]
+    if trials:
         yield Task(
-            (),
-            f"The vendor's docs leave this open: {each.statement} Try: {each.trial}. Expect: {each.expected}",
+            (), "Once for your tenant, try what the vendor's docs do not say and these changes assume", trials
         )

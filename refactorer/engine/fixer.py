@@ -114,7 +114,7 @@ class Fixer:
                     wanted.append(chosen)
                 elif finding.fix is None:
                     remaining.append(self._entry(rule, finding))
-                elif self._chooser or not self._allows(finding.fix.risks):
+                elif self._chooser or self._is_declined(rule, finding) or not self._allows(finding.fix.risks):
                     remaining.append(
                         self._offer(rule, tried(context, prepared(context, finding, finding.fix)))
                     )
@@ -126,6 +126,10 @@ class Fixer:
         made = self._apply(rule, wanted, remaining)
         context.names.end_pass(path.stem for path in self.created if path not in earlier)
         return made, remaining
+
+    def _is_declined(self, rule: Rule, finding: Finding) -> bool:
+        declined = self.context.options.declined
+        return bool(declined) and self._entry(rule, finding).place[:3] in declined
 
     def _chosen(self, rule: Rule, finding: Finding) -> Candidate | None:
         """What the user picks. A finding is put to them once, however many passes meet it."""

@@ -76,6 +76,11 @@ class Options:
     select: Sequence[str] | None = None
     ignore: Sequence[str] = ()
     keeps: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by action, what a person has ticked
+    # A fix is known by its rule, file and line.
+    declined: frozenset[tuple[str, Path, int]] = frozenset()
+    names: Mapping[tuple[Path, int], str] = field(
+        default_factory=dict
+    )  # for the compound action of the fold there
 
 
 @dataclass(frozen=True)

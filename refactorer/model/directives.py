@@ -95,8 +95,15 @@ def _read(comment: Comment, match: re.Match[str]) -> Directive:
     elif kind == "hide":
         problem = "`hide` takes no fields; use `keep` to name those that stay" * bool(argument)
     elif kind == "name":
-        if not is_identifier(argument) or len(argument) > _MAX_NAME_LENGTH:
-            problem = f"a name is up to {_MAX_NAME_LENGTH} letters, digits and `_`, like `name prepare_room`"
+        problem = name_problem(argument)
     else:
         problem = f"`{kind}` is no directive{did_you_mean(kind, _KINDS)}; use ignore, keep, hide or name"
     return Directive(kind, argument, comment, match.start(), rules, paths, problem)
+
+
+def name_problem(name: str) -> str:
+    """Why a new compound action cannot have it. Empty if it can."""
+    is_valid = is_identifier(name) and len(name) <= _MAX_NAME_LENGTH
+    return (
+        "" if is_valid else f"a name is up to {_MAX_NAME_LENGTH} letters, digits and `_`, like `prepare_room`"
+    )

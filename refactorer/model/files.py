@@ -32,6 +32,9 @@ _PLATFORM_KEYS = (
     "output_mapper",
     "data_type",
     "validation_policy",
+    "workflow_steps",
+    "workflow_steps_yaml",
+    "conversation_flow",
 )
 _PLATFORM_KEY = re.compile(rf"\b(?:{'|'.join(_PLATFORM_KEYS)})[\"']?[ \t]*:")
 _SLOTS_KEY = re.compile(r"\bslots[\"']?[ \t]*:|^- name:[^\n{]*\n +description:", re.MULTILINE)
@@ -121,7 +124,17 @@ def read_file(document: Document, named: bool = False) -> PluginFile:
 
 
 def _read_unit(reader: Reader, root: Node) -> Unit | None:
+    # The Configuration API's JSON.
+    if flow := next((node for node in root.walk() if node.name == "conversation_flow"), None):
+        message = "this is a process from the Configuration API, whose shape is not documented, so it was not checked; enter it with `refactor ui`"
+        raise reader.document.error(flow.lead, message)
     if isinstance(root, Mapping):
+        if steps := root.get("workflow_steps"):
+            return read_compound_action(reader, steps)
+        if text := root.get("workflow_steps_yaml"):
+            raise reader.document.error(
+                text.lead, "these steps are YAML inside a text; give that YAML itself"
+            )
         if "activities" in root.entries or "slots" in root.entries:
             return read_process(reader, root)
         if _is_activity(root) or ("action_name" in root.entries and _has_activity_key(root)):

@@ -24,6 +24,7 @@ _ADVICE = (
     (r",?\s*[\]}]", "delete the comma before the closing bracket"),
     ("['“‘]", "use straight double quotes"),
 )
+_TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep; trim the sample"
 _MOST_KEPT = 500
 _MOST_SEARCHES_KEPT = 10_000
 _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
@@ -140,11 +141,14 @@ class Samples:
     def _search(self, folder_name: str, file_name: str, beside: Path) -> list[Path]:
         """Looks beside the file, then in each parent folder up to the root."""
         samples_dir = settings_for(self.snapshot, beside).samples_dir
-        for folder in beside.parents if _FILE_NAME.fullmatch(file_name) else ():
+        for folder in beside.parents if is_a_file_name(file_name) else ():
             samples = folder / samples_dir
             if samples not in self._names:
                 listing = self.snapshot.listing(samples)
-                self._names[samples] = frozenset((*listing.files, *listing.folders, *listing.linked_folders))
+                laid_over = (each.name for each in self.snapshot.overlays if each.parent == samples)
+                self._names[samples] = frozenset(
+                    (*listing.files, *listing.folders, *listing.linked_folders, *laid_over)
+                )
             found = [samples / file_name] if file_name in self._names[samples] else []
             if folder_name in self._names[samples]:
                 further = samples / folder_name
@@ -191,7 +195,7 @@ class Samples:
         data = self.snapshot.read(path)
         if data is None:
             raise InputError(path, "no such file, though a `$ref` names it; save it here")
-        return _parse(path, decode(path, data)[0])
+        return parse_reply(path, decode(path, data)[0])
 
 
 def _gathered(replies: Sequence[Sample]) -> Sample | None:
@@ -204,10 +208,9 @@ def _gathered(replies: Sequence[Sample]) -> Sample | None:
     return replace(answers[0], others=[each.value for each in answers[1:]], failures=failures)
 
 
-def _parse(path: Path, text: str) -> Value:
+def parse_reply(path: Path, text: str) -> Value:
     if not text.strip():
         return None  # a reply with no body
-    too_deep = InputError(path, f"nested more than {MAX_DEPTH} levels deep; trim the sample")
     try:
         value = json.loads(text)
     except ValueError as error:
@@ -224,7 +227,12 @@ def _parse(path: Path, text: str) -> Value:
         message = f"not valid JSON ({problem}); {advice}"
         raise InputError(path, message, line, column) from error
     except RecursionError as error:
-        raise too_deep from error
+        raise InputError(path, _TOO_DEEP) from error
+    check_depth(path, value)
+    return value
+
+
+def check_depth(path: Path, value: Value) -> None:
     level = [value]
     for _ in range(MAX_DEPTH + 1):
         containers = (each for each in level if isinstance(each, dict | list))
@@ -232,5 +240,10 @@ def _parse(path: Path, text: str) -> Value:
             child for each in containers for child in (each.values() if isinstance(each, dict) else each)
         ]
         if not level:
-            return value
-    raise too_deep
+            return
+    raise InputError(path, _TOO_DEEP)
+
+
+def is_a_file_name(name: str) -> bool:
+    """Whether an action's sample can be named after it."""
+    return _FILE_NAME.fullmatch(name) is not None

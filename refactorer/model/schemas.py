@@ -35,6 +35,34 @@ def example_of(path: Path, load: Callable[[Path], Value]) -> Value:
     return builder.build(*builder.root(), ())
 
 
+class Specification:
+    """A document whose `$ref`s lead only to parts of itself."""
+
+    def __init__(self, path: Path, document: Value) -> None:
+        def load(other: Path) -> Value:
+            if other != path:
+                raise InputError(
+                    path, f"`$ref` leads to another file (`{other.name}`); bundle the specification into one"
+                )
+            return document
+
+        self._builder = _OneReply(path, load)
+        self._resolver, _ = self._builder.root()
+
+    def resolved(self, part: Value) -> Value:
+        """Raises `InputError`."""
+        for _ in range(_DEEPEST):
+            if not (isinstance(part, dict) and isinstance(part.get("$ref"), str)):
+                return part
+            _, part = self._builder.resolve(self._resolver, part["$ref"])
+        return None
+
+    def reply_for(self, schema: Value) -> Value:
+        """Raises `InputError`."""
+        self._builder.parts = 0
+        return self._builder.build(self._resolver, schema, ())
+
+
 def passing(path: Path, load: Callable[[Path], Value], reply: Value) -> Value:
     """What the platform lets through of a reply: where the schema lists an object's fields, it drops the others."""
     builder = _Builder(path, load)
@@ -160,6 +188,32 @@ class _Builder:
                 raise cause from None
             raise InputError(self.path, f"`$ref` names nothing ({reference}); correct it") from error
         return found.resolver, found.contents
+
+
+class _OneReply(_Builder):
+    """Takes the first of several alternatives, as one real reply would, and a whole example where there is one."""
+
+    def build(self, resolver: "Resolver[Value]", schema: Value, inside: tuple[int, ...]) -> Value:
+        if not isinstance(schema, dict) or id(schema) in inside or len(inside) > 2 * _DEEPEST:
+            return None
+        if isinstance(schema.get("example"), dict | list) and schema["example"]:
+            return schema["example"]
+        firsts = {
+            key: [
+                each for each in _listed(schema[key]) if isinstance(each, dict) and each.get("type") != "null"
+            ][:1]
+            for key in ("anyOf", "oneOf")
+            if key in schema
+        }
+        return (
+            super().build(resolver, {**schema, **firsts}, (*inside, id(schema)))
+            if firsts
+            else super().build(resolver, schema, inside)
+        )
+
+    def _own(self, resolver: "Resolver[Value]", schema: dict[str, Value], inside: tuple[int, ...]) -> Value:
+        value = super()._own(resolver, schema, inside)
+        return [] if value == [None] else value
 
 
 def _listed(value: Value) -> list[Value]:

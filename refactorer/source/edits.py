@@ -51,9 +51,15 @@ class Commented:
     beside: str
 
 
-Draft: TypeAlias = (
-    "str | Bare | Commented | Wrapped | Inline | Moved | abc.Sequence[Draft] | abc.Mapping[str, Draft]"
-)
+@dataclass(frozen=True)
+class Verbatim:
+    """A mapping or a list, in the lines that a person pasted."""
+
+    node: Node
+    lines: tuple[str, ...]
+
+
+Draft: TypeAlias = "str | Bare | Commented | Wrapped | Inline | Moved | Verbatim | abc.Sequence[Draft] | abc.Mapping[str, Draft]"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections import abc
 
-from refactorer.source.edits import Bare, Commented, Draft, Inline, Moved, Wrapped
+from refactorer.source.edits import Bare, Commented, Draft, Inline, Moved, Verbatim, Wrapped
 from refactorer.source.intent import draft_data
 from refactorer.source.nodes import RETYPED
 from refactorer.source.style import Style
@@ -75,6 +75,8 @@ class Emitter:
         return self._leaf(draft)
 
     def entry(self, written_key: str, value: Draft, scalar_style: str = "") -> list[str]:
+        if isinstance(value, Verbatim):
+            return [f"{written_key}:", *indented(value.lines, self.style.indent)]
         if isinstance(value, Commented):
             first, *rest = self.entry(written_key, value.value, scalar_style)
             return [*value.above, f"{first}  {value.beside}" if value.beside else first, *rest]

@@ -18,6 +18,7 @@ from refactorer.source.edits import (
     RemoveComment,
     Set,
     Substitute,
+    Verbatim,
     Wrapped,
 )
 from refactorer.source.nodes import Collection, Mapping, Node, Scalar
@@ -97,6 +98,8 @@ def draft_data(draft: Draft) -> Data:
             return draft
         case Wrapped():
             return draft.text
+        case Verbatim():
+            return node_data(draft.node)
         case Commented():
             return draft_data(draft.value)
         case Inline():

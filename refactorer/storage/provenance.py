@@ -11,7 +11,7 @@ from refactorer.storage.disk import check_inside, current_bytes
 from refactorer.storage.journal import Record, Recorded, digest
 from refactorer.storage.records import RECORDS
 from refactorer.workspace.discovery import TOOL_FOLDERS, is_a_test_file, is_yaml
-from refactorer.workspace.settings import SETTINGS_FILES
+from refactorer.workspace.settings import SETTINGS_FILES, settings_for
 from refactorer.workspace.snapshot import Snapshot
 
 _ACTION_TABLE = re.compile(rb"(?m)^[ \t]*\[(?:tool\.refactor\.)?actions\.[^\]\n]*\]")
@@ -52,13 +52,15 @@ def _is_tracked(path: Path) -> bool:
 
 
 def _is_of_our_kind(file: Recorded, record: Record) -> bool:
-    """A plugin file or its tests; a sample that was moved; or settings in which an action was renamed."""
+    """A plugin file or its tests; a sample that was imported or moved; or settings in which an action was renamed."""
     now = current_bytes(file.path)
     written = now if digest(now) == file.after else None  # unknown, if it has been edited or restored
     texts = [each for each in (file.before, written) if each is not None]
     is_changed = file.before is not None and file.after is not None
     if file.path.name in SETTINGS_FILES:
         return is_changed and len({_ACTION_TABLE.sub(b"", each) for each in texts}) == 1
+    if file.after is not None and file.path.suffix == ".json" and _is_among_samples(file.path, record):
+        return True
     if not is_changed and file.path.suffix.lower() == ".json":
         return any(_is_a_move(file, other) or _is_a_move(other, file) for other in record.files)
     if file.after is None and not any(
@@ -66,6 +68,11 @@ def _is_of_our_kind(file: Recorded, record: Record) -> bool:
     ):
         return False
     return is_a_test_file(file.path.name) or all(_is_a_plugin(file.path, each) for each in texts)
+
+
+def _is_among_samples(path: Path, record: Record) -> bool:
+    folder = Path(settings_for(Snapshot(record.path.parents[1]), path).samples_dir)
+    return bool(folder.name) and path.parent.name == folder.name
 
 
 def _is_a_renamed_checklist(file: Recorded, parts: tuple[str, ...]) -> bool:

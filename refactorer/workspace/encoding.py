@@ -20,9 +20,9 @@ class Encoding:
         return (_MARK * self.has_mark + text).encode(self.codec)
 
 
-def decode(path: Path, data: bytes) -> tuple[str, Encoding]:
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(path, f"the file is over the limit of {MAX_FILE_BYTES >> 20} MB; split or trim it")
+def decode(path: Path, data: bytes, limit: int = MAX_FILE_BYTES) -> tuple[str, Encoding]:
+    if len(data) > limit:
+        raise InputError(path, f"the file is over the limit of {limit >> 20} MB; split or trim it")
     try:
         text, found = webencodings.decode(data, "utf-8", "strict")
     except UnicodeDecodeError as error:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from refactorer.errors import InputError
@@ -37,23 +37,29 @@ class Snapshot:
     root: Path
     overlays: Mapping[Path, bytes] = field(default_factory=dict)
     record: DiskRecord = field(default_factory=DiskRecord)
+    is_confined: bool = False  # it follows no link out of the root
 
     def overlaid(self, files: Mapping[Path, bytes]) -> "Snapshot":
-        return Snapshot(self.root, {**self.overlays, **files}, self.record)
+        return replace(self, overlays={**self.overlays, **files})
 
     def read(self, path: Path) -> bytes | None:
         """The file's bytes, or None if it is missing. An oversized file is cut just past the limit."""
         if path in self.overlays:
             return self.overlays[path]
         if path not in self.record.reads:
-            self.record.reads[path] = _read_disk(path)
+            self.record.reads[path] = None if self._is_out_of_bounds(path) else _read_disk(path)
         return self.record.reads[path]
 
     def listing(self, folder: Path) -> Listing:
         """What the folder holds on disk."""
         if folder not in self.record.listings:
-            self.record.listings[folder] = _list_disk(folder)
+            self.record.listings[folder] = Listing() if self._is_out_of_bounds(folder) else _list_disk(folder)
         return self.record.listings[folder]
+
+    def _is_out_of_bounds(self, path: Path) -> bool:
+        return self.is_confined and not Path(os.path.realpath(path)).is_relative_to(
+            os.path.realpath(self.root)
+        )
 
 
 def _read_disk(path: Path) -> bytes | None:

@@ -108,7 +108,9 @@ class Fold:
     def _allot(self, declarations: list[str]) -> Allotment:
         context = self.group.context
         directives = (each for member in self.group.members for each in member.directives)
-        chosen = [each.argument for each in directives if each.kind == "name"][:1]
+        place = context.file.path, context.line_of(block_of(self.group.elements[0]).node)
+        given = context.options.names.get(place)
+        chosen = [given] if given else [each.argument for each in directives if each.kind == "name"][:1]
         names = chosen or action_names(self.group)
         if target := context.names.allot(context.file.path, names, self.content, declarations, bool(chosen)):
             return target

@@ -1,0 +1,1 @@
+"""Makes samples from API specifications, Postman collections and HAR recordings."""

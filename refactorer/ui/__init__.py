@@ -1,0 +1,1 @@
+"""The workbench: a thin front on the engine, in the browser."""
