@@ -471,3 +471,21 @@ def test_a_keep_in_the_settings_reaches_a_reply_that_is_passed_on_under_a_key(wo
     workspace.write("refactor.toml", '[actions.list_reports]\nkeep = ["rows[].id"]\n')
     apply_and_check(workspace)
     assert seen(workspace) == [{"data": {"rows": [{"id": "r"}]}}]
+
+
+def test_a_fold_keeps_the_decision_not_to_confirm(workspace):
+    workspace.write(
+        "p.yaml",
+        """
+        activities:
+          - action_activity: {action_name: get_stock, output_key: stock}
+          - action_activity:
+              action_name: create_order
+              input_mapper: {id: data.stock.id}
+              output_key: order
+              confirmation_policy: false
+        """,
+    )
+    workspace.run("apply")
+    assert len(workspace.load("p.yaml")["activities"]) == 1
+    assert workspace.findings("--select", "missing-confirmation") == []

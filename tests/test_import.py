@@ -8,6 +8,7 @@ import pytest
 from support.workspace import load_yaml
 
 from refactorer.importers import sources
+from refactorer.importers.scrubbing import Scrubber, what_was_replaced
 
 TICKET = {"id": 9, "status": "open", "subject": "Broken screen"}
 SCHEMA = {
@@ -202,3 +203,24 @@ def test_a_compound_action_from_the_api_stays_json(workspace):
 def test_a_process_from_the_api_is_never_called_clean(workspace, command):
     result = workspace.run(command, "-", stdin=json.dumps({"slots": [], "conversation_flow": {"blocks": []}}))
     assert result.exit_code == 2 and "Configuration API" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("value", "stays"),
+    [
+        ("in_progress", True),
+        ("ACTIVE", True),
+        ("2 - On Hold", True),
+        ("Kim is out sick", False),
+        ("Okafor", False),
+        ("out sick", False),
+    ],
+)
+def test_a_status_stays_only_if_it_is_one_of_a_list(value, stays):
+    scrubber = Scrubber()
+    assert (scrubber.scrubbed({"status": value}) == {"status": value}) == stays
+    assert next(what_was_replaced(scrubber, {})).startswith("Kept") == stays
+
+
+def test_a_year_of_birth_is_replaced():
+    assert Scrubber().scrubbed({"birthDate": "1990-06-01"})["birthDate"] < "1990"

@@ -1,10 +1,13 @@
 """No output holds a value from a sample, or a key that is one record's id. No file is more readable than its source."""
 
 import os
+import pickle
 import stat
 import tempfile
+import zlib
 from pathlib import Path
 
+import diskcache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +20,7 @@ from refactorer.cli.request import Format
 from refactorer.engine import session
 from refactorer.model.privacy import masked
 from refactorer.model.record_keys import record_keys_of
+from refactorer.workspace.store import Store
 
 MARKS = ("zqx", "7355608")
 VALUES = st.sampled_from(
@@ -102,10 +106,10 @@ def every_output(workspace):
     yield repr(api.plan(workspace.root, unsafe=True))
     yield workspace.run("check", "--write-baseline").output + workspace.text("refactor-baseline.json")
     yield workspace.run("apply", "--unsafe").output
-    kept = (*Path(os.environ["XDG_CACHE_HOME"]).rglob("*.run"), *workspace.root.glob(".refactor/steps*"))
-    yield from (
-        path.read_text().partition("\n")[2] for path in kept
-    )  # the first line of a cache entry has digests
+    with diskcache.Cache(Store().folder) as entries:
+        assert len(entries) > 1
+        yield from (repr(pickle.loads(zlib.decompress(entries[key]))) for key in entries)
+    yield from (path.read_text() for path in workspace.root.glob(".refactor/steps*"))
     yield from (path.read_text() for path in workspace.root.rglob("*.yaml"))
 
 
@@ -185,7 +189,7 @@ def test_the_cache_drops_what_another_version_left_in_it(workspace):
     old.parent.mkdir()
     old.write_text("a report with a sample's value")
     workspace.run("check")
-    assert [path.suffix for path in old.parent.iterdir()] == [".run"]
+    assert list(old.parent.iterdir()) == [Store().folder]
 
 
 def mode(path):

@@ -1,11 +1,9 @@
-"""Settings, discovery, ignores, the baseline and the cache."""
+"""Settings, discovery, ignores and the baseline."""
 
 import pytest
 from support.cases import cases
 from support.texts import CHAIN, SLOT
 from support.workspace import Workspace
-
-from refactorer.cli import planning
 
 
 def paths(findings):
@@ -74,31 +72,6 @@ def test_an_ignore_silences_its_node_and_is_reported_once_it_is_not_needed(works
     workspace.write("p.yaml", comment + "- {name: seats, description: How many., data_type: integer}")
     assert rules(workspace.findings()) == {"unused-ignore"}
     assert workspace.findings("--ignore", "rules-in-description") == []
-
-
-def test_the_cache_answers_an_unchanged_run(examples, monkeypatch):
-    first = examples.run("check")
-    monkeypatch.setattr(planning, "carry_out", None)
-    second = examples.run("check")
-    assert (second.exit_code, second.stdout) == (1, first.stdout)
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("p.yaml", CHAIN.replace("40", "41")),
-        ("samples/get_user.json", {"site": "a"}),
-        ("refactor.toml", 'ignore = ["chained-actions"]'),
-        ("pyproject.toml", '[tool.refactor]\nexclude = ["p.yaml"]'),
-        (".gitignore", "p.yaml"),
-        ("compound_actions/list_rooms_for_user.yaml", "- action: {action_name: other, output_key: a}"),
-    ],
-)
-def test_the_cache_notices(name, content, workspace):
-    workspace.write("p.yaml", CHAIN)
-    first = workspace.run("plan").stdout
-    workspace.write(name, content)
-    assert first != workspace.run("plan").stdout == workspace.run("plan", "--no-cache").stdout
 
 
 @cases("files/nested-settings-ignored")

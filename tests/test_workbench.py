@@ -172,3 +172,8 @@ def test_any_list_of_a_real_plugin_can_be_rearranged(client, workspace, path):
     if "activities" in text:
         assert saved(client, workspace, lambda form: None, text) == text
         assert saved(client, workspace, rearrange, text) != text
+
+
+def test_an_activity_that_is_deleted_leaves_no_comment_for_the_next(client, workspace):
+    text = saved(client, workspace, lambda form: form["blocks"].pop(0))
+    assert "# first" not in text and "# as given" not in text and "# last" in text

@@ -230,3 +230,31 @@ def test_every_screen_keeps_text_as_text_and_fits_a_phone(page, workspace, schem
             int(page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")) > 128
         ) == is_light
         onward()
+
+
+def test_a_paste_follows_its_action_to_a_corrected_name(page, workspace):
+    open_the_example(page)
+    field(page, "replies.get_employee").fill('{"id": "pasted"}')
+    field(page, "blocks.0.action_name").fill("get_person")
+    page.get_by_role("link", name="2. Review").click()
+    assert "get_person" not in workspace.text(EXAMPLE)
+    click(page, "Save, and go on")
+    expect(page.locator("#headline")).to_be_visible()
+    assert workspace.load("example/samples/get_person.json") == {"id": "pasted"}
+
+
+def test_choices_outlast_an_apply_and_old_steps_are_marked(page, workspace):
+    open_the_example(page)
+    to_the_review(page)
+    declined = page.get_by_role("checkbox", name=re.compile("Enforce the rules of hours"))
+    declined.uncheck()
+    settled(page)
+    page.get_by_label("Name of the new compound action").fill("find_my_desks")
+    click(page, "Apply, and carry back")
+    expect(page.get_by_text("Step 1 of")).to_be_visible()
+    assert "find_my_desks" in workspace.text(EXAMPLE)
+    workspace.write(EXAMPLE, workspace.text(EXAMPLE) + "# later\n")
+    page.reload()
+    expect(page.get_by_text("They do not have those edits")).to_be_visible()
+    page.get_by_role("link", name="2. Review").click()
+    expect(declined).not_to_be_checked()

@@ -62,7 +62,14 @@ class Pasted:
                 place(each.end_line, each.end_column),
             )
             plan.entries[at] = replace(
-                each, line=line, column=column, end_line=end_line, end_column=end_column
+                each,
+                message=each.message.replace(
+                    "as `samples/stdin.json`", "as a file, and give it with `--sample`"
+                ),
+                line=line,
+                column=column,
+                end_line=end_line,
+                end_column=end_column,
             )
         return plan
 
@@ -104,7 +111,7 @@ def _as_pasted(path: Path, data: bytes, has_a_sample: bool, slot_type: str | Non
         return None
     mapper = read_mapper(root)
     is_a_mapper = (
-        any(each.path[0] in ("response", "data") for each in references(mapper))
+        any(each.path[0] in ("response", "data", "requestor", "meta_info") for each in references(mapper))
         or any(isinstance(each, Operator) for each in walk_mapper(mapper))
         or any(node.name in INSTRUCTION_KEYS for node in root.walk())
     )

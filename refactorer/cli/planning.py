@@ -87,6 +87,7 @@ class Planning:
             _fragment_root(request.root),
             request.reads_standard_input,
             has_outlines=request.command == "plan" and request.format == Format.text,
+            uses_the_cache=request.uses_the_cache,
             select=_names(request.select) if request.select else None,
             ignore=_names(request.ignore),
         )

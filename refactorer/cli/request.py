@@ -84,6 +84,13 @@ class Request:
     slot_type: str | None = None
 
     @property
+    def uses_the_cache(self) -> bool:
+        """What is written is always worked out afresh."""
+        return not (
+            self.no_cache or self.command == "apply" or self.write_baseline or self.reads_standard_input
+        )
+
+    @property
     def reads_standard_input(self) -> bool:
         return STANDARD_INPUT in self.paths
 

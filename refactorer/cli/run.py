@@ -10,7 +10,7 @@ from refactorer.cli.request import Request
 from refactorer.cli.streams import emit
 from refactorer.errors import InputError
 from refactorer.report.terminal import Terminal
-from refactorer.workspace.cache import Cache
+from refactorer.workspace.cache import RunCache
 from refactorer.workspace.settings import open_workspace
 from refactorer.workspace.snapshot import MAX_FILE_BYTES, Snapshot
 
@@ -41,11 +41,10 @@ def run(request: Request) -> int:
         raise typer.BadParameter(
             "they are for text on standard input, so give `-` as the path", param_hint="--sample, --type"
         )
-    writes = request.command == "apply" or request.write_baseline
     cache = None
-    if not (writes or failure or request.reads_standard_input or request.no_cache):
+    if request.uses_the_cache and not failure:
         shapes = [(os.path.isdir(path), os.path.realpath(path)) for path in paths]
-        cache = Cache(
+        cache = RunCache(
             request, Path.cwd(), snapshot.root, shapes, Terminal.of(sys.stdout), sys.stdout.encoding
         )
     printed = cache.recall(Snapshot(snapshot.root)) if cache else None

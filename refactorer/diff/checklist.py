@@ -158,7 +158,7 @@ def _inputs(action: CompoundAction) -> list[str]:
     declared: Inputs | None = declared_inputs(action, Settings())
     types = {name: declared.types.get(name, "unknown") for name in declared.types} if declared else {}
     return [
-        f"Input `{name}`: {kind.replace('unknown', 'the type that its reader takes')}, {'required' if declared and name in declared.required else 'optional'}"
+        f"Input `{name}`: {kind.replace('unknown', 'the same type as the action input that the steps pass it to')}, {'required' if declared and name in declared.required else 'optional'}"
         for name, kind in types.items()
     ]
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from refactorer.engine.candidates import Candidate, Result, independent, largest_working, prepared, tried
-from refactorer.engine.packing import Packed
 from refactorer.engine.plan import Entry, FileEdit, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
@@ -44,7 +43,6 @@ class Fixer:
         self._chooser = chooser
         self._choices: dict[tuple[str, int, int, int], int | None] = {}
         self._history = [OffsetMap(splices_between(original.text, context.file.document.text))]
-        self._packed_text: Packed[str] | None = None
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
         """The fixes made, then what the same rules still find in the final text."""
@@ -129,7 +127,7 @@ class Fixer:
 
     def _is_declined(self, rule: Rule, finding: Finding) -> bool:
         declined = self.context.options.declined
-        return bool(declined) and self._entry(rule, finding).place[:3] in declined
+        return bool(declined) and (rule.name, self.original.path, self._entry(rule, finding).node) in declined
 
     def _chosen(self, rule: Rule, finding: Finding) -> Candidate | None:
         """What the user picks. A finding is put to them once, however many passes meet it."""
@@ -169,7 +167,6 @@ class Fixer:
 
     def _advance(self, result: Result) -> None:
         self._history.append(OffsetMap(result.splices))
-        self._packed_text = None
         self.created.update((file.path, file) for file in result.created)
         self.others.update((file.path, file) for file in result.others)
         self.context = result.context
@@ -232,7 +229,6 @@ class Fixer:
 
     def _planned(self, candidate: Candidate, included: bool) -> PlannedFix:
         fix, (own, *others) = candidate.fix, candidate.patches.items()
-        self._packed_text = self._packed_text or Packed(self.context.file.document.text)
         elsewhere = [FileEdit(file.path, file.document.text, patch.splices) for file, patch in others]
         return PlannedFix(
             title=self._public(fix.title),
@@ -242,6 +238,8 @@ class Fixer:
             included=included,
             checked=candidate.checked,
             verified=not candidate.doubts,
-            packed_text=self._packed_text,
-            packed_edits=Packed((own[1].splices, own[1].new_texts, elsewhere)),
+            text=self.context.file.document.text,
+            splices=own[1].splices,
+            new_texts=own[1].new_texts,
+            elsewhere=elsewhere,
         )

@@ -52,15 +52,20 @@ class NameRegister:
 
     def settle(self, name_requests: NameRequests) -> bool:
         """False, and nothing is settled, if the file would now get other names than it did."""
+        replay = self.replayed(name_requests)
+        for name, request in replay.created.items() if replay else ():
+            self._used.add(name.casefold())
+            self.twins(request).append((name, request))
+        return replay is not None
+
+    def replayed(self, name_requests: NameRequests) -> "NameAllotter | None":
+        """None if the answers would now differ."""
         replay = NameAllotter(self)
         for answers, used in name_requests.passes:
             if any(replay.grant(request) != answer for request, answer in answers):
-                return False
+                return None
             replay.end_pass(used)
-        for name, request in replay.created.items():
-            self._used.add(name.casefold())
-            self.twins(request).append((name, request))
-        return True
+        return replay
 
     def is_taken(self, name: str, folder: Path) -> bool:
         if folder not in self._stems:
@@ -114,7 +119,9 @@ class NameAllotter:
         )
 
     def grant(self, request: _NameRequest) -> Allotment | None:
-        answer = self._twin(request) or self._new(request)
+        # A cached result is checked by asking again for its names, so it does not depend on what this reads.
+        with self.register.catalog.snapshot.record.questions_apart():
+            answer = self._twin(request) or self._new(request)
         self._answers.append((request, answer))
         return answer
 

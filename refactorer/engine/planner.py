@@ -8,10 +8,11 @@ from pathlib import Path
 
 from refactorer.engine.checks import checked_settings
 from refactorer.engine.fixer import Chooser
+from refactorer.engine.outcome import Outcome
 from refactorer.engine.plan import FileChange, Plan
 from refactorer.engine.rules import Options
 from refactorer.engine.selection import chosen_rules
-from refactorer.engine.session import Outcome, Session
+from refactorer.engine.session import Session
 from refactorer.engine.workers import Job, plan_each
 from refactorer.errors import InputError
 from refactorer.tokens.savings import Total

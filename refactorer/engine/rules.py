@@ -72,15 +72,15 @@ class Options:
     has_one_file: bool = False  # standard input: no other file can be written
     is_only_safe: bool = False  # whatever the settings allow
     uses_all_cores: bool = True
+    uses_the_cache: bool = False
     has_outlines: bool = False
     select: Sequence[str] | None = None
     ignore: Sequence[str] = ()
     keeps: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by action, what a person has ticked
-    # A fix is known by its rule, file and line.
-    declined: frozenset[tuple[str, Path, int]] = frozenset()
-    names: Mapping[tuple[Path, int], str] = field(
-        default_factory=dict
-    )  # for the compound action of the fold there
+    # A fix is known by its rule, its file and the name of its node.
+    declined: frozenset[tuple[str, Path, str]] = frozenset()
+    # By a fold's file and line, the name for its compound action.
+    names: Mapping[tuple[Path, int], str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,14 @@
 
 import traceback
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
+from refactorer.engine.cache import OutcomeCache
 from refactorer.engine.checks import checked
 from refactorer.engine.fixer import Chooser, Fixer
-from refactorer.engine.names import NameAllotter, NameRegister, NameRequests
+from refactorer.engine.names import NameAllotter, NameRegister
+from refactorer.engine.outcome import Outcome
 from refactorer.engine.plan import Entry, FileChange, Outline
 from refactorer.engine.rules import Context, Options, Rule
 from refactorer.engine.selection import chosen_rules
@@ -22,19 +24,6 @@ from refactorer.workspace.settings import settings_for
 from refactorer.workspace.snapshot import Snapshot
 
 
-@dataclass
-class Outcome:
-    entries: list[Entry] = field(default_factory=list)
-    changes: list[FileChange] = field(default_factory=list)
-    errors: list[InputError] = field(default_factory=list)
-    name_requests: NameRequests = field(default_factory=NameRequests)
-    outlines: list[Outline] = field(default_factory=list)
-    saved: Total = field(default_factory=Total)
-    is_plugin: bool = False
-    is_held_back: bool = False  # by a risk that is not allowed
-    needs_others: bool = False  # a fix was put off, since it edits another file
-
-
 class Session:
     def __init__(self, snapshot: Snapshot, options: Options, named: Sequence[Path] = ()) -> None:
         self.snapshot = snapshot
@@ -42,6 +31,7 @@ class Session:
         self.samples = Samples(snapshot, [])
         self.catalog = Catalog(snapshot, named)
         self.register = NameRegister(self.catalog)
+        self._cache = OutcomeCache(self.register) if options.uses_the_cache else None
 
     def rules_for(self, path: Path) -> list[Rule]:
         return chosen_rules(settings_for(self.snapshot, path), self.options.select, self.options.ignore)
@@ -50,8 +40,22 @@ class Session:
         self, path: Path, named: bool = False, chooser: Chooser | None = None, is_alone: bool = False
     ) -> Outcome:
         """Settles nothing: the names and new files that it counts on are the caller's to take in."""
+        outcome = None if chooser else self.recall(path, named, is_alone)
+        if outcome is None:
+            with self.snapshot.record.questions_apart() as questions:
+                outcome = self._plan(path, named, chooser, is_alone)
+            if self._cache and not chooser:
+                self._cache.remember(self._cache.key(path, self.options, named, is_alone), questions, outcome)
+        return outcome
+
+    def recall(self, path: Path, named: bool, is_alone: bool) -> Outcome | None:
+        with self.snapshot.record.questions_apart():
+            cache = self._cache
+            return cache.recall(cache.key(path, self.options, named, is_alone)) if cache else None
+
+    def _plan(self, path: Path, named: bool, chooser: Chooser | None, is_alone: bool) -> Outcome:
         outcome = Outcome()
-        self.samples.errors, self.samples.consulted = outcome.errors, {}
+        self.samples.start_afresh(outcome.errors)
         try:
             if file := self.catalog.load(path, named):
                 outcome.is_plugin = True

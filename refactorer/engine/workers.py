@@ -5,14 +5,18 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from refactorer.engine.session import Outcome, Session
-from refactorer.tokens.counting import whole_encoding
+from refactorer.engine.outcome import Outcome
+from refactorer.engine.session import Session
+from refactorer.tokens.counting import encoding
 from refactorer.workspace.snapshot import DiskRecord
+from refactorer.workspace.store import Store
 
 Job = tuple[Path, bool]  # a file, and whether the user named it
 
@@ -23,6 +27,14 @@ _session: Session  # a worker's own copy
 
 def plan_each(session: Session, jobs: Sequence[Job]) -> Iterator[Outcome]:
     """In the order of `jobs`."""
+    known = deque(session.recall(*job, is_alone=True) for job in jobs)
+    fresh = _plan_afresh(session, [job for job, outcome in zip(jobs, known, strict=True) if outcome is None])
+    with closing(fresh):
+        while known:
+            yield known.popleft() or next(fresh)
+
+
+def _plan_afresh(session: Session, jobs: Sequence[Job]) -> Generator[Outcome, None, None]:
     workers = min(_cores(), len(jobs) // _FILES_WORTH_A_WORKER)
     if workers < 2 or not session.options.uses_all_cores:
         yield from (session.plan(*job, is_alone=True) for job in jobs)
@@ -30,7 +42,9 @@ def plan_each(session: Session, jobs: Sequence[Job]) -> Iterator[Outcome]:
     _ = session.catalog.index.contents  # once, rather than in each worker
     forks = sys.platform == "linux"
     if forks:
-        whole_encoding()  # 100 MB, which the workers then share
+        encoding()  # 100 MB, which the workers then share
+    if session.options.uses_the_cache:
+        Store().close()
     context = multiprocessing.get_context("fork" if forks else "spawn")
     pool = ProcessPoolExecutor(workers, context, _start, (session,))
     try:
@@ -64,4 +78,4 @@ def _plan(jobs: Sequence[Job]) -> tuple[list[Outcome], DiskRecord]:
     outcomes = [_session.plan(*job, is_alone=True) for job in jobs]
     new_reads = islice(reversed(record.reads.items()), len(record.reads) - reads)
     new_listings = islice(reversed(record.listings.items()), len(record.listings) - listings)
-    return outcomes, DiskRecord(dict(new_reads), dict(new_listings))
+    return outcomes, DiskRecord(dict(new_reads), dict(new_listings), record.is_repeatable)

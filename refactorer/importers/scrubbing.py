@@ -19,12 +19,14 @@ from refactorer.expr.tree import DataPath
 from refactorer.expr.values import Value, is_number
 from refactorer.model.record_keys import record_keys_within
 
-_ONE_OF_A_LIST = re.compile(r"[A-Za-z][A-Za-z_ #./-]{0,29}|[0-9]{1,3}")
+# As programs spell their constants, and people do not spell their names.
+_A_CONSTANT = re.compile(r"[a-z]{1,20}(?:_[a-z]{1,20}){0,3}|[A-Z]{1,20}(?:_[A-Z]{1,20}){0,3}|[0-9]{1,3}")
 _DAY = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?=$|[T ][0-9:.+Z -]*$)")
 _ADDRESS = re.compile(r"https?://\S+")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _ROUTE_WORD = re.compile(r"apis?|rest|odata|v[0-9][0-9.]*|[0-9]")
 _EXTENSION = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|json|pdf|html)$")
+_VERBS = {"secret": "Emptied", "short text": "Kept", "count": "Kept"}
 _MOST_NAMED = 4
 _SECONDS = (6e8, 5e9)  # between which a number may be a time
 
@@ -52,7 +54,10 @@ class Scrubber:
         if isinstance(value, list):
             return [self._within(each, (*path, EACH)) for each in value]
         keys = [nouns(str(step)) for step in path if step != EACH]
-        if value is None or isinstance(value, bool) or value == "" or _is_no_ones(value, keys):
+        if value is None or isinstance(value, bool) or value == "":
+            return value
+        if _is_no_ones(value, keys):
+            self.replaced["short text" if isinstance(value, str) else "count"][path] = None
             return value
         kind, new = (
             ("secret", "") if _is_a_secret(keys) else self._replacement(value, keys[-1] if keys else (), path)
@@ -68,7 +73,8 @@ class Scrubber:
                 return "text", json.dumps(self._within(json.loads(value), path))
         if day := _DAY.match(value):
             with suppress(ValueError, OverflowError):
-                return "date", (date(*map(int, day.groups())) + self._shift).isoformat() + value[day.end() :]
+                shift = self._shift * (-20 if phrases("OF_A_BIRTH").intersection(key) else 1)
+                return "date", (date(*map(int, day.groups())) + shift).isoformat() + value[day.end() :]
         if _ADDRESS.fullmatch(value):
             with suppress(ValueError):
                 return "link", self._link(value)
@@ -153,7 +159,15 @@ def _is_no_ones(value: Value, keys: list[tuple[str, ...]]) -> bool:
             isinstance(value, int) and value < 10_000 and not phrases("COUNTS", "FROM_A_LIST").isdisjoint(key)
         )
     return value in ("true", "false") or (
-        not phrases("FROM_A_LIST").isdisjoint(key[-1:]) and _ONE_OF_A_LIST.fullmatch(value) is not None
+        not phrases("FROM_A_LIST").isdisjoint(key[-1:])
+        and (_A_CONSTANT.fullmatch(value) is not None or _has_only_status_words(value))
+    )
+
+
+def _has_only_status_words(value: str) -> bool:
+    return all(
+        each in phrases("STATUS_WORD") or (each.isdecimal() and len(each) < 3)
+        for each in re.findall(r"\w+", value.lower())
     )
 
 
@@ -167,6 +181,6 @@ def what_was_replaced(scrubber: Scrubber, reply: Value) -> Iterator[str]:
             )
         )
         more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-        yield f"{'Emptied' if kind == 'secret' else 'Replaced'} {counted(len(names), kind, 'email addresses' * kind.endswith('ss'))}: {', '.join(names[:_MOST_NAMED])}{more}"
+        yield f"{_VERBS.get(kind, 'Replaced')} {counted(len(names), kind, 'email addresses' * kind.endswith('ss'))}: {', '.join(names[:_MOST_NAMED])}{more}"
     if private:
         yield f"Not replaced: {counted(len(private), 'key')} that may be ids or addresses. Change them by hand."

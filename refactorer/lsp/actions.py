@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from lsprotocol import types
 
+from refactorer.engine.outcome import Outcome
 from refactorer.engine.plan import Entry, FileChange, PlannedFix
-from refactorer.engine.session import Outcome
 from refactorer.english.words import counted
 from refactorer.lsp.diagnostics import of_entry, span_of
 from refactorer.lsp.editor import Editor

@@ -29,7 +29,7 @@ class Project:
         overlays = {each: content.encode(errors="replace") for each, content in buffers.items()}
         around = next((folder for folder in self.folders if path.is_relative_to(folder)), path.parent)
         found = open_workspace([path.parent], around)
-        session = Session(Snapshot(found.root, overlays, self._record), Options())
+        session = Session(Snapshot(found.root, overlays, self._record), Options(uses_the_cache=True))
         session.rules_for(path)
         # Who calls what is costly to find, and typing seldom changes it.
         calls = {each: mentions_in(content) for each, content in buffers.items()}

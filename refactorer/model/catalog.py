@@ -75,7 +75,7 @@ class Catalog:
     def unseen_callers(self, name: str) -> list[Path]:
         """What might call the action, and cannot be read or is not understood."""
         unclear = (path for path in self._possible_callers(name) if not self._shows_every_call(path, name))
-        return [*unclear, *self.index.unread, *self._callers_around(name)]
+        return [*unclear, *self.index.unread, *self.callers_around(name)]
 
     def is_taken(self, name: str) -> bool:
         """Whether such an action exists. A process may lend its name to a compound action."""
@@ -86,8 +86,7 @@ class Catalog:
 
     def compound_action(self, name: str, caller: Path) -> CompoundAction | None:
         """The definition nearest to the caller."""
-        planned = self._planned.get(name.casefold(), ())
-        known = (*self.index.with_stem(name), *planned, *self._drafts_by_stem.get(name, ()))
+        known = (*self.index.with_stem(name), *self.planned(name), *self._drafts_by_stem.get(name, ()))
         paths = [path for path in dict.fromkeys(known) if path.stem == name]
         if len(paths) > 1:
             paths.sort(key=lambda path: _distance(path, caller))
@@ -97,7 +96,16 @@ class Catalog:
         return None
 
     def read(self, path: Path) -> bytes | None:
-        return self._planned.get(path.stem.casefold(), {}).get(path) or self.snapshot.read(path)
+        return self.planned(path.stem).get(path) or self.snapshot.read(path)
+
+    def planned(self, stem: str) -> Mapping[Path, bytes]:
+        """The files of that name which the run has changed or created."""
+        self.snapshot.record.note("planned", stem)
+        return self._planned.get(stem.casefold(), {})
+
+    def planned_callers(self, name: str) -> list[Path]:
+        self.snapshot.record.note("planned callers", name)
+        return list(self._planned_callers.get(name.casefold(), ()))
 
     def load(self, path: Path, named: bool = False) -> PluginFile | None:
         """Read afresh. Raises `InputError`."""
@@ -107,6 +115,8 @@ class Catalog:
     def file(self, path: Path) -> PluginFile | None:
         if path in self._drafts:
             return self._drafts[path]
+        self.snapshot.record.note("read", path)
+        self.snapshot.record.note("planned", path.stem)
         if path not in self._loaded:
             if len(self._loaded) >= _MOST_KEPT_PARSED:
                 del self._loaded[next(iter(self._loaded))]
@@ -116,8 +126,9 @@ class Catalog:
                 self._loaded[path] = None
         return self._loaded[path]
 
-    def _callers_around(self, name: str) -> Iterator[Path]:
+    def callers_around(self, name: str) -> Iterator[Path]:
         """A folder with its own settings may be called from the repository that holds it."""
+        self.snapshot.record.note("callers around", name)
         root = self.snapshot.root
         if (top := enclosing_root(self.snapshot)) == root:
             return
@@ -136,7 +147,7 @@ class Catalog:
                 (
                     *self.index.calling(name),
                     *self.index.mentioning(ANY_CALL),
-                    *self._planned_callers.get(name.casefold(), ()),
+                    *self.planned_callers(name),
                     *drafts,
                 )
             )

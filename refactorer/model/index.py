@@ -60,27 +60,37 @@ class Index:
         self.named = named  # on the command line, so taken in whatever their suffix
 
     def with_stem(self, name: str) -> Sequence[Path]:
+        self.snapshot.record.note("files named", name)
         return self.contents.by_stem.get(name.casefold(), ())
 
     def mentioning(self, mention: Mention) -> Sequence[Path]:
+        self.snapshot.record.note("files mentioning", mention)
         return self.contents.by_mention.get(mention, ())
 
     def called_names(self) -> set[str]:
+        self.snapshot.record.note("called names")
         return {name for kind, name in self.contents.by_mention if kind == "calls" and name}
 
     def calling(self, name: str) -> Sequence[Path]:
         return self.mentioning(("calls", name.casefold()))
 
     def has_sample(self, name: str) -> bool:
+        self.snapshot.record.note("has a sample", name)
         return name.casefold() in self.contents.sample_names
 
     @property
     def unread(self) -> Sequence[Path]:
         """Files and folders that could hold anything."""
+        self.snapshot.record.note("unread")
         return self.contents.unread
 
     @cached_property
     def contents(self) -> _Contents:
+        # A result depends on the answers that it gets from here, and not on every file.
+        with self.snapshot.record.questions_apart():
+            return self._gathered()
+
+    def _gathered(self) -> _Contents:
         contents = _Contents()
         errors: list[InputError] = []
         on_disk = list(every_file(self.snapshot, self.snapshot.root, errors))
@@ -100,7 +110,8 @@ class Index:
                 data = None
             if data is None or len(data) > MAX_FILE_BYTES:
                 contents.unread.append(path)
-            for mention in mentions_in(decode_loosely(data or b"")):
+                continue
+            for mention in mentions_in(decode_loosely(data)):
                 contents.by_mention[mention].append(path)
         contents.unread += (error.path for error in errors)
         return contents

@@ -74,15 +74,33 @@ class Samples:
         self.errors = errors
         self.consulted: dict[Path, Sample] = {}
         self._found: dict[tuple[str, Path], list[Path]] = {}
-        self._names: dict[Path, frozenset[str]] = {}
         self._loaded: dict[Path, Sample | InputError] = {}
         self._gathered: dict[tuple[Path, ...], Sample | None] = {}
+        self._with_a_schema: set[tuple[Path, ...]] = set()
+        self._answers: dict[tuple[str, Path], Sample | None] = {}
+
+    def start_afresh(self, errors: list[InputError]) -> None:
+        """For another file's plan, which must ask the snapshot its own questions. Parsed replies are kept."""
+        self.errors, self.consulted, self._found, self._answers = errors, {}, {}, {}
+        # A schema may have read other files.
+        for key in self._with_a_schema:
+            self._gathered.pop(key, None)
+            self._loaded.pop(key[-1], None)
+        self._with_a_schema.clear()
 
     def find(self, name: str, beside: Path) -> Sample | None:
         """What the action's schema lets through of its saved replies. If all are failures, one made from the schema."""
+        if (name, beside) not in self._answers:
+            if len(self._answers) >= _MOST_KEPT:
+                self._answers.clear()
+            self._answers[name, beside] = self._find(name, beside)
+        return self._answers[name, beside]
+
+    def _find(self, name: str, beside: Path) -> Sample | None:
         replies = self._replies(self.files(name, beside))
         schemas = self.schema_files(name, beside)
         key = (*(each.path for each in replies), *schemas)
+        self._with_a_schema.update([key] if schemas else ())
         if key not in self._gathered:
             if len(self._gathered) >= _MOST_KEPT:
                 self._gathered.clear()
@@ -143,14 +161,8 @@ class Samples:
         samples_dir = settings_for(self.snapshot, beside).samples_dir
         for folder in beside.parents if is_a_file_name(file_name) else ():
             samples = folder / samples_dir
-            if samples not in self._names:
-                listing = self.snapshot.listing(samples)
-                laid_over = (each.name for each in self.snapshot.overlays if each.parent == samples)
-                self._names[samples] = frozenset(
-                    (*listing.files, *listing.folders, *listing.linked_folders, *laid_over)
-                )
-            found = [samples / file_name] if file_name in self._names[samples] else []
-            if folder_name in self._names[samples]:
+            found = [samples / file_name] if self.snapshot.holds(samples, file_name) else []
+            if folder_name and self.snapshot.holds(samples, folder_name):
                 further = samples / folder_name
                 names = self.snapshot.listing(further).files
                 found += (
@@ -161,6 +173,7 @@ class Samples:
         return []
 
     def _load(self, path: Path) -> Sample:
+        self.snapshot.record.note("read", path)
         if path not in self._loaded:
             if len(self._loaded) >= _MOST_KEPT:
                 del self._loaded[next(iter(self._loaded))]

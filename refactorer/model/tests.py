@@ -53,8 +53,7 @@ class Suite:
 def suite_path(snapshot: Snapshot, process_file: Path) -> Path:
     """Where its tests are, or would be."""
     paths = [process_file.with_name(process_file.stem + each) for each in TEST_SUFFIXES]
-    names = snapshot.listing(process_file.parent).files
-    return next((each for each in paths if each.name in names or each in snapshot.overlays), paths[0])
+    return next((each for each in paths if snapshot.holds(each.parent, each.name)), paths[0])
 
 
 def load_suite(snapshot: Snapshot, process_file: Path) -> Suite | None:

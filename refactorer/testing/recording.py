@@ -10,7 +10,6 @@ from textwrap import shorten
 
 from refactorer.engine.plan import FileChange
 from refactorer.errors import InputError
-from refactorer.expr.determinism import nondeterministic_function
 from refactorer.expr.evaluator import Scope, evaluate
 from refactorer.expr.mappers import INSTRUCTION_KEYS, Expression, Mapper
 from refactorer.expr.projection import field_values
@@ -80,7 +79,7 @@ def record(stage: Stage, planned: Stage, now: float) -> Recording:
                     player,
                     _answer(player, planned),
                     refuses,
-                    now if _reads_the_clock(stage) else None,
+                    now if stage.reads_the_clock else None,
                 )
             )
         if names and forks.keys() <= reached:
@@ -155,11 +154,6 @@ def _name(labels: Sequence[str], taken: Sequence[str]) -> str:
         for each in (name, *(f"{name} ({number})" for number in range(2, len(taken) + 3)))
         if each not in taken
     )
-
-
-def _reads_the_clock(stage: Stage) -> bool:
-    files = filter(None, (stage.catalog.file(each.document.path) for each in stage.callees))
-    return any(nondeterministic_function(mapper) for file in (stage.file, *files) for mapper in file.mappers)
 
 
 def _leaves(log: Sequence[Happening]) -> Iterator[list[Value]]:

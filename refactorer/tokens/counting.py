@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from binascii import a2b_base64, b2a_base64
+from binascii import a2b_base64
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import count
@@ -19,9 +19,6 @@ PREVIEW_THRESHOLD = 7000
 # tiktoken panics on a very long run of one kind of character.
 _CHUNK = 20_000
 _MOST_COUNTED = 200_000  # characters; the rest is taken to cost the same
-_LONGEST_TOKEN = 128  # bytes
-_FEW, _SHORT = 30, 5_000
-_counted = count()
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
 _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
@@ -37,48 +34,18 @@ _PIECES = (
 
 
 @cache
-def _ranks() -> dict[bytes, int]:
-    """By each token in base64. The table is in order of rank."""
-    table = gzip.decompress(files(__package__).joinpath("o200k_base.tiktoken.gz").read_bytes())
-    return dict(zip(table.split()[::2], count()))
-
-
-def _encoding_of(ranks: dict[bytes, int]) -> "Encoding":
+def encoding() -> "Encoding":
     from tiktoken import Encoding
 
+    # Each line has a token in base64, and they are in order of rank.
+    table = gzip.decompress(files(__package__).joinpath("o200k_base.tiktoken.gz").read_bytes())
+    ranks = dict(zip(map(a2b_base64, table.split()[::2]), count()))
     return Encoding("o200k_base", pat_str="|".join(_PIECES), mergeable_ranks=ranks, special_tokens={})
-
-
-@cache
-def whole_encoding() -> "Encoding":
-    ranks = dict(zip(map(a2b_base64, _ranks()), count()))
-    _ranks.cache_clear()
-    return _encoding_of(ranks)
-
-
-def encoding_for(text: str) -> "Encoding":
-    """With only the tokens that occur in the text. Merges form no others, so it counts as the whole one does."""
-    import regex
-
-    parts = {bytes([byte]) for byte in range(256)}
-    for piece in {each.encode() for each in regex.findall("|".join(_PIECES), text)}:
-        parts.update(
-            piece[start:end]
-            for end in range(len(piece) + 1)
-            for start in range(max(0, end - _LONGEST_TOKEN), end)
-        )
-    ranks = ((part, _ranks().get(b2a_base64(part, newline=False))) for part in parts)
-    return _encoding_of({part: rank for part, rank in ranks if rank is not None})
 
 
 @lru_cache(maxsize=256)
 def _count(text: str) -> int:
-    # Building the whole encoding takes a fifth of a one-file run, and pays only after a few dozen texts.
-    is_early = next(_counted) < _FEW and len(text) < _SHORT and text.replace("\n", "").isprintable()
-    encoding = (
-        encoding_for(text) if is_early and not whole_encoding.cache_info().currsize else whole_encoding()
-    )
-    return len(encoding.encode_ordinary(text))
+    return len(encoding().encode_ordinary(text))
 
 
 def count_text(text: str, limit: int | None = None) -> int:

@@ -167,7 +167,8 @@ class Entered:
         notes = [
             each
             for each in notes
-            if not (
+            if "unnamed_" not in each["message"]
+            and not (
                 each.get("rule") == "unknown-reference" and any(name in each["message"] for name in proposed)
             )
         ]

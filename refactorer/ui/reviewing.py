@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from time import time
+from typing import Any
 
 from refactorer.diff.planned import checklist_of
 from refactorer.diff.plugins import Plugin
@@ -64,7 +65,7 @@ _RISKS = {
 
 
 class Review:
-    def __init__(self, bench: Bench, path: Path, choices: Form) -> None:
+    def __init__(self, bench: Bench, path: Path, choices: Form, writes: bool = False) -> None:
         self.bench, self.path, self.choices = bench, path, choices
         self.snapshot = bench.snapshot()
         file = load_file(self.snapshot, path, named=True)
@@ -74,18 +75,17 @@ class Review:
         self.paths = [each.path for each in self.today.files]
         if problem := next(filter(None, map(name_problem, choices["names"].values())), None):
             raise Refused(f"That name cannot be used: {problem}.", 422)
-        self.options = Options(read_risks(choices["allow"]), uses_all_cores=False)
+        self.options = Options(read_risks(choices["allow"]), uses_all_cores=False, uses_the_cache=not writes)
         keeps = {
             action: self._as_a_keep(self.surveys[action], ticked)
             for action, ticked in choices["ticks"].items()
             if action in self.surveys
         }
-        places = {key: self._place(key) for key in (*choices["declined"], *choices["names"])}
         self.options = replace(
             self.options,
             keeps=keeps,
-            declined=frozenset(places[key] for key in choices["declined"]),
-            names={places[key][1:]: name for key, name in choices["names"].items()},
+            declined=frozenset(map(self._place, choices["declined"])),
+            names={self._place(key)[1:]: name for key, name in choices["names"].items()},
         )
         self.plan = make_plan(self.snapshot, self.paths, self.options)
         self.result = self.snapshot.overlaid(
@@ -94,7 +94,7 @@ class Review:
 
     @cached_property
     def surveys(self) -> dict[str, Survey]:
-        surveyor = Surveyor(self.snapshot, self.paths, Options(uses_all_cores=False))
+        surveyor = Surveyor(self.snapshot, self.paths, Options(uses_all_cores=False, uses_the_cache=True))
         samples = ((action, self.today.sample(action)) for action in self.today.actions)
         return {action: surveyor.survey(action, sample) for action, sample in samples if sample}
 
@@ -102,12 +102,12 @@ class Review:
         wanted = set(ticked)
         return survey.as_a_keep({row.path for row in survey.rows if print_field_path(row.path) in wanted})
 
-    def _key(self, entry: Entry) -> str:
-        return json.dumps([entry.rule, self.bench.name_of(entry.path), entry.line])
+    def _key(self, entry: Entry, where: int | str) -> str:
+        return json.dumps([entry.rule, self.bench.name_of(entry.path), where])
 
-    def _place(self, key: str) -> tuple[str, Path, int]:
-        rule, name, line = json.loads(key)
-        return rule, Path(os.path.abspath(self.bench.folder / name)), line
+    def _place(self, key: str) -> tuple[str, Path, Any]:
+        rule, name, where = json.loads(key)
+        return rule, Path(os.path.abspath(self.bench.folder / name)), where
 
     @cached_property
     def planned(self) -> Plugin:
@@ -197,7 +197,8 @@ class Review:
 
     def _finding(self, entry: Entry) -> Form:
         found: Form = {
-            "key": self._key(entry),
+            "key": self._key(entry, entry.line),
+            "id": self._key(entry, entry.node),  # outlasts an apply, so that what is declined stays so
             "rule": entry.rule,
             "severity": entry.severity,
             "message": entry.message,
@@ -267,13 +268,20 @@ class Review:
         is_text = (slot.element_type or slot.data_type or "string").lower() == "string"
         try:
             values = parts if is_text else [json.loads(each.lower()) for each in parts]
+            if (slot.element_type or slot.data_type or "").lower() == "integer" and {
+                type(each) for each in values
+            } - {int}:
+                raise ValueError
             return {
                 "verdict": "in"
                 if lets_in(slot, values if slot.element_type else values[0], {}, time(), self.path)
                 else "out"
             }
         except ValueError:
-            return {"verdict": "unknown", "why": f"That is no {slot.element_type or slot.data_type}."}
+            return {
+                "verdict": "unknown",
+                "why": f"That is not of the type {slot.element_type or slot.data_type}.",
+            }
         except CannotPlay as error:
             return {"verdict": "unknown", "why": f"This cannot be tried here: {error}."}
 
@@ -298,9 +306,24 @@ class Review:
                 "sections": [*carried["sections"], *sections],
                 "ticks": carried["ticks"],
                 "earlier": earlier,
-                "written": sorted(self.bench.name_of(each.path) for each in self.plan.changes),
+                "fingerprints": {
+                    self.bench.name_of(each.path): fingerprint(each.after) for each in self.plan.changes
+                },
             },
         )
+
+
+def checklist_for(bench: Bench, path: Path) -> Form | None:
+    """With the files that have been edited since its steps were made."""
+    if not (checklist := bench.recall("checklists", path)):
+        return None
+    snapshot = bench.snapshot()
+    edited = [
+        name
+        for name, known in checklist["fingerprints"].items()
+        if fingerprint(snapshot.read(bench.folder / name)) != known
+    ]
+    return {**checklist, "edited": edited}
 
 
 def take_back(bench: Bench, path: Path) -> None:
@@ -308,7 +331,7 @@ def take_back(bench: Bench, path: Path) -> None:
     checklist = bench.recall("checklists", path)
     records = journal.paths_in(bench.root / RECORDS)
     last = sorted(bench.name_of(each.path) for each in journal.load(records[0]).files) if records else []
-    if not checklist or last != checklist["written"]:
+    if not checklist or last != sorted(checklist["fingerprints"]):
         raise Refused(
             "The last write in this workspace was not this one. Use `refactor undo` to go back step by step.",
             409,

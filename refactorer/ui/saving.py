@@ -1,5 +1,6 @@
 """Turns a form back into a file. Only what differs from the form as it was loaded is edited, so other bytes stay."""
 
+import re
 import textwrap
 from collections import abc
 from collections.abc import Callable, Iterator, Sequence
@@ -26,7 +27,7 @@ from refactorer.source.edits import (
 )
 from refactorer.source.nodes import Collection, Mapping, Node, Scalar
 from refactorer.source.rewrite import prepare, rewrite
-from refactorer.source.splicer import emitter_for
+from refactorer.source.splicer import emitter_for, travelling_comments
 from refactorer.source.style import Style
 from refactorer.ui.forms import (
     ACTION_FIELDS,
@@ -228,7 +229,10 @@ class FormWriter:
                 if one != other
             )
         )
-        yield from (Remove(node) for key, (node, _) in nodes.items() if key not in staying)
+        for gone, _ in (each for key, each in nodes.items() if key not in staying):
+            # A comment that stayed would seem to be about the next item, and a directive would govern it.
+            yield from map(RemoveComment, travelling_comments(self.document, gone))
+            yield Remove(gone)
         previous = listed.children[-1]
         for at, item in enumerate(new):
             node, before = nodes.get(item["id"], (None, None))
@@ -309,7 +313,8 @@ class FormWriter:
 
 def _pasted(text: str) -> "Draft | None":
     """Raises `InputError`."""
-    text = textwrap.dedent(text).strip("\n").rstrip()
+    fenced = re.fullmatch(r"\s*```\w*[ \t]*\n(.*)\n[ \t]*```\s*", text, re.DOTALL)
+    text = textwrap.dedent(fenced[1] if fenced else text).strip("\n").rstrip()
     roots = Document(Path("pasted.yaml"), text).roots
     if len(roots) > 1 or text.startswith(("---", "%")):
         raise InputError(Path(), "paste the mapper alone, with no `---` line")

@@ -11,7 +11,7 @@ from refactorer.errors import InputError
 from refactorer.importers.scrubbing import Scrubber
 from refactorer.ui.bench import Bench, Refused, fingerprint
 from refactorer.ui.entering import Entered, load, scrubbed
-from refactorer.ui.reviewing import Review, take_back
+from refactorer.ui.reviewing import Review, checklist_for, take_back
 from refactorer.workspace.snapshot import MAX_FILE_BYTES
 
 _STATIC = Path(__file__).with_name("static")
@@ -112,8 +112,8 @@ def _commands(bench: Bench) -> dict[str, Callable[[_Body], object]]:
         "save": save,
         "review": lambda body: Review(bench, path(body), body["choices"]).shown(),
         "try": lambda body: Review(bench, path(body), body["choices"]).tried(body["slot"], body["value"]),
-        "apply": lambda body: Review(bench, path(body), body["choices"]).apply(body["digest"]),
+        "apply": lambda body: Review(bench, path(body), body["choices"], writes=True).apply(body["digest"]),
         "undo": lambda body: take_back(bench, path(body)),
-        "checklist": lambda body: bench.recall("checklists", path(body)),
+        "checklist": lambda body: checklist_for(bench, path(body)),
         "tick": tick,
     }

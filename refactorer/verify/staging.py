@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from refactorer.errors import did_you_mean, one_slip_from
+from refactorer.expr.determinism import nondeterministic_function
 from refactorer.expr.values import Value
 from refactorer.model.catalog import Catalog
 from refactorer.model.companions import companions_of
@@ -54,6 +55,14 @@ class Stage:
                 each for each in self._compound_actions(names, callee.document.path) if each not in found
             )
         return found
+
+    @cached_property
+    def reads_the_clock(self) -> bool:
+        callees = filter(None, (self.catalog.file(each.document.path) for each in self.callees))
+        own = (mapper for file in (self.file, *callees) for mapper in file.mappers)
+        policies = (slot.policy.rule for slot in self.process.slots.values() if slot.policy)
+        fallbacks = (slot.fallback for slot in self.process.slots.values())
+        return any(map(nondeterministic_function, filter(None, (*own, *policies, *fallbacks))))
 
     def _compound_actions(self, names: list[str], caller: Path) -> list[CompoundAction]:
         return list(

@@ -1,13 +1,20 @@
 """An unchanging view of the workspace: the disk, plus overlays."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TypeAlias
 
 from refactorer.errors import InputError
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
+
+
+# What was asked of the workspace: a kind, such as "read", and a path or a name.
+Question: TypeAlias = tuple[str, object]
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,10 @@ class Listing:
     folders: tuple[str, ...] = ()
     linked_folders: tuple[str, ...] = ()
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset((*self.files, *self.folders, *self.linked_folders))
+
 
 @dataclass
 class DiskRecord:
@@ -23,13 +34,32 @@ class DiskRecord:
 
     reads: dict[Path, bytes | None] = field(default_factory=dict)
     listings: dict[Path, Listing] = field(default_factory=dict)
-    is_inconsistent: bool = False  # a file changed between two workers' reads
+    # False if a file changed between two workers' reads, or a result depends on the time.
+    is_repeatable: bool = True
+    questions: set[Question] = field(default_factory=set)  # on whose answers a file's result is cached
 
     def take_in(self, other: "DiskRecord") -> None:
+        self.is_repeatable &= other.is_repeatable
         for path, data in other.reads.items():
-            self.is_inconsistent |= self.reads.setdefault(path, data) != data
+            self.is_repeatable &= self.reads.setdefault(path, data) == data
         for path, listing in other.listings.items():
-            self.is_inconsistent |= self.listings.setdefault(path, listing) != listing
+            self.is_repeatable &= self.listings.setdefault(path, listing) == listing
+
+    def note(self, kind: str, subject: object = None) -> None:
+        self.questions.add((kind, subject))
+
+    def note_the_time(self) -> None:
+        self.note("time")
+        self.is_repeatable = False
+
+    @contextmanager
+    def questions_apart(self) -> Iterator[set[Question]]:
+        """Gives those that are asked inside it, which then count for nothing outside it."""
+        outer, self.questions = self.questions, set()
+        try:
+            yield self.questions
+        finally:
+            self.questions = outer
 
 
 @dataclass(frozen=True)
@@ -44,6 +74,7 @@ class Snapshot:
 
     def read(self, path: Path) -> bytes | None:
         """The file's bytes, or None if it is missing. An oversized file is cut just past the limit."""
+        self.record.note("read", path)
         if path in self.overlays:
             return self.overlays[path]
         if path not in self.record.reads:
@@ -52,6 +83,15 @@ class Snapshot:
 
     def listing(self, folder: Path) -> Listing:
         """What the folder holds on disk."""
+        self.record.note("listing", folder)
+        return self._listing(folder)
+
+    def holds(self, folder: Path, name: str) -> bool:
+        """Whether there is such a file or folder. Unlike a listing, that does not depend on its neighbours."""
+        self.record.note("holds", (folder, name))
+        return name in self._listing(folder).names or (bool(self.overlays) and folder / name in self.overlays)
+
+    def _listing(self, folder: Path) -> Listing:
         if folder not in self.record.listings:
             self.record.listings[folder] = Listing() if self._is_out_of_bounds(folder) else _list_disk(folder)
         return self.record.listings[folder]

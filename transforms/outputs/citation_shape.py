@@ -81,7 +81,9 @@ def _of_a_raw_reply(site: Site, mapper: Mapper) -> Iterator[Finding]:
                 key,
                 fault[0],
                 "Map it under another key, or map each record with an `id`",
-                "The reply's own ",
+                f"In the reply of `{site.name}`, "
+                if isinstance(site.owner, Activity)
+                else "The reply's own ",
             )
 
 

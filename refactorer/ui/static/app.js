@@ -17,10 +17,10 @@ async function show() {
   current.close?.();
   alertOf("");
   const go = (next) => (location.hash = address(next, file));
-  // Leaving the form saves it first.
-  const leave = (next) => async (event) => {
+  const leave = (next) => (event) => {
+    if (next === screen || !current.isDirty?.()) return;
     event.preventDefault();
-    if (next !== screen && (await (current.save?.() ?? true))) go(next);
+    alertOf("The form is not saved yet, and the next steps work on the saved file.", button("Save, and go on", async () => (await current.save()) && go(next)));
   };
   const steps = Object.entries(SCREENS).map(([key, [label]]) =>
     h("a", { href: address(key, file), onclick: leave(key), "aria-current": key === screen ? "step" : null }, label),

@@ -57,6 +57,8 @@ export async function carryBack(main, { file, go }) {
       main,
       heading,
       h("p.lead", {}, "Your files are changed, and your tenant is not. In this order, the live plugin keeps working at every step."),
+      checklist.edited.map((name) =>
+        h("p.note.error", {}, prose(`You have edited \`${name}\` since these steps were made. They do not have those edits, so compare each text with the form before you paste it.`))),
       h("progress", { max: tasks.length, value: ticks.size, "aria-label": "Steps done" }),
       h("div.steps", {},
         h("section.card", { "aria-live": "polite" }, tasks[at] ? step(tasks[at]) : [h("h2", {}, "All done"), h("p", {}, "Your tenant now has the plugin as it is in your files.")]),

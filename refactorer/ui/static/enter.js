@@ -89,6 +89,15 @@ export async function enter(main, { file, workspace, go }) {
     status.textContent = message;
   }
 
+  // What was pasted for an action goes with it when its name is corrected.
+  function followRename(old, name) {
+    for (const pasted of [draft.replies, draft.steps]) {
+      if (pasted[old] && !pasted[name]) pasted[name] = { ...pasted[old], seen: "" };
+    }
+    drawPasting();
+    changed();
+  }
+
   // Fields
 
   const notesAt = (at) => h("div.notes", { id: `${at}:notes`, "data-notes": at });
@@ -103,6 +112,10 @@ export async function enter(main, { file, workspace, go }) {
         changed();
       },
     });
+    if (key.includes("action")) {
+      let name = control.value;
+      control.onchange = () => (followRename(name.trim(), control.value.trim()), (name = control.value));
+    }
     return h("div.field", {}, h("label", { htmlFor: id }, label), control, notesAt(id));
   }
 
@@ -328,5 +341,5 @@ export async function enter(main, { file, workspace, go }) {
   draw();
   await check();
   if (kept) alertOf("This is what you typed last time. It is not saved yet.", loaded.saved.base && button("Discard it", discard));
-  return { save, close: () => (checkSoon.cancel(), ++round) };
+  return { save, isDirty: () => isDirty || !draft.base, close: () => (checkSoon.cancel(), ++round) };
 }

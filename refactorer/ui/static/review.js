@@ -10,6 +10,7 @@ export async function review(main, { file, workspace, go }) {
   const opened = new Set();
   let shown;
   let round = 0;
+  let planning;
 
   async function refresh() {
     const own = ++round;
@@ -24,20 +25,21 @@ export async function review(main, { file, workspace, go }) {
   const choose = (change) => (event) => {
     change(event.target);
     alertOf("");
-    return refresh();
+    return (planning = refresh());
   };
   const toggled = (list, item, isOn) => [...list.filter((each) => each !== item), ...(isOn ? [item] : [])];
   const more = (key, summary, ...children) =>
     h("details", { open: opened.has(key), ontoggle: (event) => (event.target.open ? opened.add(key) : opened.delete(key)) }, h("summary", { id: `more:${key}` }, summary), children);
 
   async function apply() {
+    await planning; // clicking here may have ended the edit of a name
     try {
       await ask("apply", { file, choices, digest: shown.digest });
     } catch (refusal) {
       if (refusal.status === 409) await refresh();
       throw refusal;
     }
-    local.set({ ...choices, declined: [], names: {}, ticks: {} });
+    local.set({ ...choices, names: {}, ticks: {} });
     go("carry");
   }
 
@@ -65,7 +67,7 @@ export async function review(main, { file, workspace, go }) {
   function versions() {
     const most = Math.max(...shown.versions.map((each) => each.tokens));
     return h("div.pair", {}, shown.versions.map((version, at) => {
-      const kind = at ? "after" : "today";
+      const kind = version.tokens < shown.versions[0].tokens ? "after" : "today";
       return h("section.card", { "aria-label": at ? "After" : "Today" },
         h("div.head", {}, h("h2", {}, at ? "After" : "Today"), h(`span.total.${kind}`, {}, number(version.tokens), h("small", {}, " tokens"))),
         outline(version.blocks, most, kind),
@@ -87,11 +89,11 @@ export async function review(main, { file, workspace, go }) {
           h("span", {}, h("strong", {}, risk.title), h("span.faint", {}, risk.text, risk.is_fixed && " Your settings allow it."))))));
   }
 
-  function change({ key, message, fix }, at) {
-    const isDeclined = choices.declined.includes(key);
+  function change({ key, id, message, fix }, at) {
+    const isDeclined = choices.declined.includes(id);
     const accept = h("input", {
       type: "checkbox", id: `change:${key}:${at}`, checked: fix.included, disabled: fix.needs.length > 0 && !isDeclined,
-      onchange: choose((box) => (choices.declined = toggled(choices.declined, key, !box.checked))),
+      onchange: choose((box) => (choices.declined = toggled(choices.declined, id, !box.checked))),
     });
     const rename = choose((box) => (box.value.trim() ? (choices.names[key] = box.value.trim()) : delete choices.names[key]));
     const name = choices.names[key] ?? fix.new_name;

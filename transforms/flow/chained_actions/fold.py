@@ -128,6 +128,10 @@ class Fold:
         body["output_key"] = key
         if group.confirmed:
             body["confirmation_policy"] = Bare("true")
+        elif {
+            "confirmation_policy" in each.activity.body.entries for each in group.members if each.writes
+        } == {True}:
+            body["confirmation_policy"] = Bare("false")  # the builder has decided that for each write
         body["wait_execution"] = Bare("true")
         return {group.members[0].activity.body.name: body}
 
