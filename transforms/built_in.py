@@ -1,4 +1,6 @@
-"""The built-in rules, in the order in which they run. Each sees the text that the one before left."""
+"""The built-in rules, in the order in which they run. Each phase sees the text that the one before left."""
+
+from dataclasses import replace
 
 from .compounds import (
     error_data_read,
@@ -50,19 +52,28 @@ from .slots import (
     unclear_slot,
 )
 
+# The fixes of one phase are made and checked together. Where two overlap, the earlier rule's comes first.
+_PHASES = {
+    "slots": (
+        options_in_description.RULE,
+        rules_in_description.RULE,
+        default_in_description.RULE,
+        prompting_in_description.RULE,
+    ),
+    "mappings": (
+        placeholder_progress.RULE,
+        script_as_mapper.RULE,
+        rendered_list.RULE,
+        stringified_json.RULE,
+        instructions_select_fields.RULE,
+        legacy_syntax.RULE,
+    ),
+    "folds": (chained_actions.RULE,),
+    "replies": (unmapped_response.RULE,),
+}
+
 RULES = (
-    placeholder_progress.RULE,
-    options_in_description.RULE,
-    rules_in_description.RULE,
-    default_in_description.RULE,
-    prompting_in_description.RULE,
-    script_as_mapper.RULE,
-    rendered_list.RULE,
-    stringified_json.RULE,
-    instructions_select_fields.RULE,
-    legacy_syntax.RULE,
-    chained_actions.RULE,
-    unmapped_response.RULE,
+    *(replace(rule, phase=name) for name, rules in _PHASES.items() for rule in rules),
     # These only report. They run once, on the file as the builder has it.
     citation_shape.RULE,
     large_response.RULE,

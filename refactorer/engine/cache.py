@@ -9,6 +9,7 @@ from refactorer.engine.names import NameRegister
 from refactorer.engine.outcome import Outcome
 from refactorer.engine.rules import Options
 from refactorer.errors import InputError
+from refactorer.workspace.settings import settings_for
 from refactorer.workspace.snapshot import Question
 from refactorer.workspace.store import Store, digest
 
@@ -62,6 +63,10 @@ class OutcomeCache:
                 answers.append(error.message)
         return digest(answers)
 
+    def _settings(self, path: Path) -> object:
+        source = settings_for(self.catalog.snapshot, path).source
+        return source and (source.path, self._read(source.path))
+
     def _read(self, path: Path) -> bytes:
         if path not in self._digests:
             self._digests[path] = digest(self.catalog.snapshot.read(path))
@@ -70,6 +75,7 @@ class OutcomeCache:
 
 _ANSWERS: dict[str, Callable[[OutcomeCache, Any], object]] = {
     "read": OutcomeCache._read,
+    "settings": OutcomeCache._settings,
     "listing": lambda cache, folder: cache.catalog.snapshot.listing(folder),
     "holds": lambda cache, place: cache.catalog.snapshot.holds(*place),
     "files named": lambda cache, name: cache.catalog.index.with_stem(name),

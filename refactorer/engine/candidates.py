@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from refactorer.engine.rules import Context, Finding, Fix, installed_rules
+from refactorer.engine.rules import Context, Finding, Fix, Rule, installed_rules
 from refactorer.errors import InputError
 from refactorer.model.files import PluginFile, read_file
 from refactorer.source.edits import EditError
@@ -25,6 +25,7 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    rule: Rule
     finding: Finding
     fix: Fix
     patches: Mapping[PluginFile, Patch]  # the finding's own file comes first
@@ -53,13 +54,13 @@ class Result:
     is_tested: bool  # by tests of the builder's, which still pass
 
 
-def prepared(context: Context, finding: Finding, fix: Fix) -> Candidate:
+def prepared(context: Context, rule: Rule, finding: Finding, fix: Fix) -> Candidate:
     if context.options.has_one_file and (fix.new_files or fix.edits_elsewhere):
         what = "needs a new file" if fix.new_files else "changes another file too"
         raise EditError(f"the fix {what}; save this text and run `refactor apply` on that")
     patches = {context.file: prepare(context.file.document, fix.edits, fix.new_files)}
     patches.update((file, prepare(file.document, edits)) for file, edits in fix.edits_elsewhere.items())
-    return Candidate(finding, fix, patches)
+    return Candidate(rule, finding, fix, patches)
 
 
 def tried(context: Context, candidate: Candidate) -> Candidate:
@@ -119,9 +120,7 @@ def _attempt(context: Context, batch: Sequence[Candidate]) -> Result:
 def _errors(context: Context, files: Sequence[PluginFile]) -> Iterator[tuple[str, str]]:
     """Whichever rules the run has selected."""
     for file in files:
-        own = (
-            context if file is context.file else replace(context, file=file, line_of=partial(_line_in, file))
-        )
+        own = context if file is context.file else context.about(file, partial(_line_in, file))
         for rule in (rule for rule in installed_rules().values() if rule.finds_errors):
             yield from ((rule.name, each.message) for each in rule.check(own) if each.severity == "error")
 

@@ -42,7 +42,7 @@ def checked(saved: Context, fixer: Fixer, rules: Sequence[Rule]) -> Iterator[Ent
 
 
 def _has_errors_left(fixer: Fixer, rule: Rule) -> bool:
-    contexts = (fixer.context, *(replace(fixer.context, file=each) for each in fixer.created.values()))
+    contexts = (fixer.context, *(fixer.context.about(each) for each in fixer.created.values()))
     return any(each.severity == "error" for context in contexts for each in rule.check(context))
 
 

@@ -1,8 +1,12 @@
-"""The fix loop: runs the rules on one file until none has more to change."""
+"""The fix loop: runs the phases in turn on one file, until none has more to change.
+
+A pass gathers the fixes of one phase, and then parses and verifies the text once for all of them.
+"""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from refactorer.engine.candidates import Candidate, Result, independent, largest_working, prepared, tried
@@ -35,9 +39,9 @@ class Fixer:
         self.others: dict[Path, PluginFile] = {}  # that its fixes have edited
         self.needed: list[Path] = []  # the compound actions that the fixed text calls anew
         self.needs_others = False  # a fix was put off, since it edits another file
-        self.context = replace(
-            context, line_of=self._line_of, catalog=context.catalog.with_drafts([context.file])
-        )
+        catalog = context.catalog.with_drafts([context.file])
+        context = context if catalog is context.catalog else replace(context, catalog=catalog)
+        self.context = context.about(context.file, self._line_of)
         self.ignores_used: set[tuple[int, str]] = set()  # each by its offset in the original, with a rule
         self._is_alone = is_alone
         self._chooser = chooser
@@ -46,16 +50,19 @@ class Fixer:
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
         """The fixes made, then what the same rules still find in the final text."""
-        fixing = [rule for rule in rules if rule.can_fix]
+        fixing = (rule for rule in rules if rule.can_fix)
+        # A person is asked about each fix on the text that the earlier ones leave.
+        phases = [
+            list(each) for _, each in groupby(fixing, lambda rule: (not self._chooser and rule.phase) or rule)
+        ]
         fixed: list[Entry] = []
-        left: dict[str, list[Entry]] = {}  # for each rule that has seen the current text
+        left: dict[int, list[Entry]] = {}  # for each phase that has seen the current text
         texts = {self._state()}
         position = 0
-        while len(left) < len(fixing):
-            rule = fixing[position % len(fixing)]
-            made, left[rule.name] = self._run_rule(rule)
+        while len(left) < len(phases):
+            made, left[position] = self._run_phase(phases[position])
             if not made:
-                position += 1
+                position = (position + 1) % len(phases)
                 continue
             fixed += made
             left.clear()
@@ -81,7 +88,7 @@ class Fixer:
         entries = []
         for rule in rules:
             for finding in self._findings(rule):
-                entries += [self._offer(rule, each) for each in self._working_fixes(finding)]
+                entries += [self._offer(each) for each in self._working_fixes(rule, finding)]
             self.context.names.end_pass(())
         return entries
 
@@ -91,20 +98,21 @@ class Fixer:
         self.ignores_used.update((self._original_offset(each.offset), name) for each, name in directives.used)
         return found
 
-    def _working_fixes(self, finding: Finding) -> list[Candidate]:
+    def _working_fixes(self, rule: Rule, finding: Finding) -> list[Candidate]:
         working = []
         for fix in filter(None, (finding.fix, *finding.alternatives())):
             try:
-                working.append(tried(self.context, prepared(self.context, finding, fix)))
+                working.append(tried(self.context, prepared(self.context, rule, finding, fix)))
             except EditError:
                 continue
         return working
 
-    def _run_rule(self, rule: Rule) -> tuple[list[Entry], list[Entry]]:
+    def _run_phase(self, rules: Sequence[Rule]) -> tuple[list[Entry], list[Entry]]:
         context = self.context
         remaining: list[Entry] = []
         wanted: list[Candidate] = []
-        for finding in self._findings(rule):
+        found = [(rule, each) for rule in rules for each in self._findings(rule)]
+        for rule, finding in found:
             try:
                 if self._is_alone and finding.fix and finding.fix.edits_elsewhere:
                     self.needs_others = True
@@ -114,14 +122,14 @@ class Fixer:
                     remaining.append(self._entry(rule, finding))
                 elif self._chooser or self._is_declined(rule, finding) or not self._allows(finding.fix.risks):
                     remaining.append(
-                        self._offer(rule, tried(context, prepared(context, finding, finding.fix)))
+                        self._offer(tried(context, prepared(context, rule, finding, finding.fix)))
                     )
                 else:
-                    wanted.append(prepared(context, finding, finding.fix))
+                    wanted.append(prepared(context, rule, finding, finding.fix))
             except EditError as error:
                 remaining.append(self._refusal(rule, finding, error))
         earlier = set(self.created)
-        made = self._apply(rule, wanted, remaining)
+        made = self._apply(wanted, remaining)
         context.names.end_pass(path.stem for path in self.created if path not in earlier)
         return made, remaining
 
@@ -131,23 +139,25 @@ class Fixer:
 
     def _chosen(self, rule: Rule, finding: Finding) -> Candidate | None:
         """What the user picks. A finding is put to them once, however many passes meet it."""
-        fixes = self._working_fixes(finding) if self._chooser else []
+        fixes = self._working_fixes(rule, finding) if self._chooser else []
         fixes = [each for each in fixes if self._allows(each.reasons)]
         if not (self._chooser and fixes):
             return None
-        offers = [self._offer(rule, each) for each in fixes]
+        offers = [self._offer(each) for each in fixes]
         key = rule.name, offers[0].line, offers[0].column, len(offers)
         if key not in self._choices:
             self._choices[key] = self._chooser(offers)
         choice = self._choices[key]
         return None if choice is None else fixes[choice]
 
-    def _apply(self, rule: Rule, wanted: list[Candidate], remaining: list[Entry]) -> list[Entry]:
+    def _apply(self, wanted: list[Candidate], remaining: list[Entry]) -> list[Entry]:
         """Makes as many of the fixes as fit together. Those that overlap wait for the next pass."""
         while batch := independent(wanted):
             batch, result = largest_working(self.context, batch)
             if result is not None:
-                made = [self._entry(rule, each.finding, self._planned(each, included=True)) for each in batch]
+                made = [
+                    self._entry(each.rule, each.finding, self._planned(each, included=True)) for each in batch
+                ]
                 self.needed += [path for each in batch for path in each.fix.calls]
                 self._advance(result)
                 return made
@@ -157,12 +167,12 @@ class Fixer:
                 try:
                     doubtful = tried(self.context, candidate)
                 except EditError as error:
-                    remaining.append(self._refusal(rule, candidate.finding, error))
+                    remaining.append(self._refusal(candidate.rule, candidate.finding, error))
                     continue
                 if self._allows(doubtful.reasons):
                     wanted.append(doubtful)
                 else:
-                    remaining.append(self._offer(rule, doubtful))
+                    remaining.append(self._offer(doubtful))
         return []
 
     def _advance(self, result: Result) -> None:
@@ -221,8 +231,8 @@ class Fixer:
             text, lambda key: key not in self.original.text and self.context.samples.is_a_record_key(key)
         )
 
-    def _offer(self, rule: Rule, candidate: Candidate) -> Entry:
-        return self._entry(rule, candidate.finding, self._planned(candidate, included=False))
+    def _offer(self, candidate: Candidate) -> Entry:
+        return self._entry(candidate.rule, candidate.finding, self._planned(candidate, included=False))
 
     def _refusal(self, rule: Rule, finding: Finding, error: EditError) -> Entry:
         return self._entry(rule, replace(finding, message=f"{finding.message} Not fixed: {error}."))

@@ -2,19 +2,16 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from refactorer.engine.names import NameAllotter
 from refactorer.errors import InputError
-from refactorer.expr.mappers import Mapper
-from refactorer.expr.references import Reference
 from refactorer.expr.tree import DataPath
-from refactorer.expr.uses import Uses
 from refactorer.model.catalog import Catalog
 from refactorer.model.companions import Companions, companions_of
 from refactorer.model.compound import CompoundAction
@@ -32,10 +29,10 @@ from refactorer.workspace.risks import Reason, Risk
 from refactorer.workspace.settings import Settings
 
 if TYPE_CHECKING:
-    from refactorer.fields.answer import Answer
     from refactorer.flow.compounds import CompoundFlow
     from refactorer.flow.processes import ProcessFlow
 
+T = TypeVar("T")
 Severity = Literal["info", "warning", "error"]
 SEVERITIES: tuple[Severity, ...] = ("info", "warning", "error")
 
@@ -96,15 +93,22 @@ class Context:
     line_of: Callable[[Node], int]  # in the file as the builder has it, before any fix
     rules_run: frozenset[str]
     refused: set[Risk]  # those that would have made a difference, had they been allowed
-    _flows: dict[Process, "ProcessFlow"] = field(default_factory=dict, init=False)
-    instructions: dict[Process, list[Node]] = field(
-        default_factory=dict, init=False
-    )  # once they are looked for
-    uses: dict[Mapper, dict[Reference, Uses]] = field(default_factory=dict, init=False)  # the same
-    answers: dict[Process, "Answer"] = field(default_factory=dict, init=False)  # the same
-    tested: dict[PluginFile, dict[str, list[DataPath]]] = field(default_factory=dict, init=False)  # the same
-    _companions: dict[Process, Companions] = field(default_factory=dict, init=False)
-    _steps_flows: dict[CompoundAction, "CompoundFlow"] = field(default_factory=dict, init=False)
+    # What has been worked out under this catalog, by the function and its arguments.
+    _known: dict[tuple[object, ...], Any] = field(default_factory=dict, init=False)
+
+    def about(self, file: PluginFile, line_of: Callable[[Node], int] | None = None) -> "Context":
+        """Of another file in the same workspace. What is known stays known."""
+        other = replace(self, file=file, line_of=line_of or self.line_of)
+        object.__setattr__(other, "_known", self._known)
+        return other
+
+    def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """`work(self, *arguments)`, which must not depend on `self.file` unless that is among the arguments."""
+        key = (work, *arguments)
+        if key not in self._known:
+            self._known[key] = work(self, *arguments)
+        result: T = self._known[key]
+        return result
 
     @property
     def allowed(self) -> frozenset[Risk]:
@@ -117,41 +121,52 @@ class Context:
         return not missing
 
     def flow(self, process: Process) -> "ProcessFlow":
-        from refactorer.flow.processes import ProcessFlow  # networkx is slow to import
-
-        if process not in self._flows:
-            self._flows[process] = ProcessFlow(process)
-        return self._flows[process]
+        return self.once(_flow, process)
 
     def steps_flow(self, action: CompoundAction) -> "CompoundFlow":
-        from refactorer.flow.compounds import CompoundFlow
+        return self.once(_steps_flow, action)
 
-        if action not in self._steps_flows:
-            self._steps_flows[action] = CompoundFlow(action)
-        return self._steps_flows[action]
-
-    def companions(self, process: Process) -> Companions:
-        if process not in self._companions:
-            self._companions[process] = companions_of(self.file, process, self.catalog)
-        return self._companions[process]
+    def companions(self, process: Process, file: PluginFile | None = None) -> Companions:
+        """`file` holds the process, if that is not the context's own."""
+        return self.once(_companions, process, file or self.file)
 
     @property
     def scales(self) -> Scales:
         return Scales(self.catalog, self.samples)
 
     def sample(self, action_name: str) -> Sample | None:
-        return reply_of(action_name, self.file.path, self.catalog, self.samples)
+        return self.once(_sample, action_name, self.file)
+
+
+def _flow(_: Context, process: Process) -> "ProcessFlow":
+    from refactorer.flow.processes import flow_of  # networkx is slow to import
+
+    return flow_of(process)
+
+
+def _steps_flow(_: Context, action: CompoundAction) -> "CompoundFlow":
+    from refactorer.flow.compounds import flow_of
+
+    return flow_of(action)
+
+
+def _companions(context: Context, process: Process, file: PluginFile) -> Companions:
+    return companions_of(file, process, context.catalog)
+
+
+def _sample(context: Context, action_name: str, caller: PluginFile) -> Sample | None:
+    return reply_of(action_name, caller.path, context.catalog, context.samples)
 
 
 @dataclass(frozen=True)
 class Rule:
     name: str
     check: Callable[[Context], Iterable[Finding]]
+    phase: str = ""  # rules of one phase have their fixes made and checked together; with none, it runs alone
     reports_on_new_files: bool = True  # beyond the fixes that it makes in them
     can_fix: bool = True  # one that cannot runs once, on the file as the builder has it
-    is_cured_by_fixes: bool = (
-        False  # its warnings and advice are listed only if the other rules' fixes leave them
-    )
+    # Its warnings and advice are listed only if the other rules' fixes leave them.
+    is_cured_by_fixes: bool = False
     finds_errors: bool = False  # no fix may add to its errors
     finds_only_errors: bool = False
     # A process in a few lines, for `plan`; and whether to say why it is not folded further.

@@ -143,11 +143,11 @@ class Session:
             is_new = files is fixer.created
             for path, other in files.items():
                 original = other.document if is_new else self._original(other)
-                inner = Fixer(replace(fixer.context, file=other), original, chooser, is_alone=True)
+                inner = Fixer(fixer.context.about(other), original, chooser, is_alone=True)
                 found = inner.run([rule for rule in rules if rule.can_fix])
                 entries += (each for each in found if each.is_fixed or (is_new and each.rule in reporting))
                 files[path] = inner.context.file
-                fixer.context = replace(fixer.context, catalog=inner.context.catalog)
+                fixer.context = inner.context.about(fixer.context.file, fixer.context.line_of)
         return entries
 
     def _as_saved(self, file: PluginFile, original: Document) -> Context:

@@ -23,6 +23,7 @@ def read_purpose(text: str) -> tuple[Clause, ...]:
     )
 
 
+@lru_cache(maxsize=256)
 def says_an_order(text: str) -> bool:
     """Whether it may say that the user sees one thing before another is done."""
     return any(first_phrase("SAYS_AN_ORDER", words_of(each.tokens)) for each in split_sentences(text))

@@ -48,10 +48,12 @@ def is_akin(one: str, other: str) -> bool:
     )
 
 
+@lru_cache(maxsize=8192)
 def stems(words: Words) -> Words:
     return tuple(map(stem, words))
 
 
+@lru_cache(maxsize=8192)
 def content_words(text: str) -> Words:
     return tuple(word for word in terms(text) if word not in phrases("EMPTY_WORD"))
 
@@ -78,6 +80,7 @@ def substitutes(for_people: bool) -> dict[Words, dict[Words, float]]:
     return dict(table)
 
 
+@lru_cache(maxsize=1024)
 def other_names_for_record(words: frozenset[str]) -> frozenset[str]:
     groups = ({word for name in line for word in terms(name)} for _, line in entries()["RECORD_NAMES"])
     return frozenset(word for group in groups if group & words for word in group)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import Literal
 
@@ -81,18 +81,14 @@ class Topic:
 
     def is_called(self, said: Iterable[str], anywhere: bool = False) -> bool:
         """Whether each word, in any form, names the slot. `anywhere` takes in all that the opening mentions."""
-        own = {
-            *self.own_words,
-            *phrases("ANY_SUBJECT", "NUMBER_SUBJECT" if self.is_numeric else "TEXT_SUBJECT"),
-        }
-        own |= phrases(
-            *["LIST_SUBJECT"] * self.is_list, *["DATE_WORD", "MOMENT_WORD"] * self.is_named_for_time
+        general = phrases(
+            "ANY_SUBJECT",
+            "NUMBER_SUBJECT" if self.is_numeric else "TEXT_SUBJECT",
+            *["LIST_SUBJECT"] * self.is_list,
+            *["DATE_WORD", "MOMENT_WORD"] * self.is_named_for_time,
         )
-        stems = {
-            stem(meanings("UNIT_NAME").get(word, word))
-            for word in own | (self.meaning_words if anywhere else set())
-        }
-        return all(stem(meanings("UNIT_NAME").get(singular(word), singular(word))) in stems for word in said)
+        own = self.meaning_words | self.own_words if anywhere else self.own_words
+        return _stems(frozenset(map(singular, said))) - _stems(general) <= _stems(own)
 
     @property
     def is_numeric(self) -> bool:
@@ -166,3 +162,8 @@ class Topic:
         """One text that lists several values, to which a format or a list of choices does not apply whole."""
         others = (each for each in self.clauses if each.kind is not Kind.rule or each.is_fused)
         return not self.is_list and any(first_phrase("SEVERAL_IN_A_TEXT", each.words) for each in others)
+
+
+@lru_cache(maxsize=1024)
+def _stems(said: frozenset[str]) -> frozenset[str]:
+    return frozenset(stem(meanings("UNIT_NAME").get(word, word)) for word in said)

@@ -33,6 +33,7 @@ def stem(word: str) -> str:
     return str(EnglishStemmer().stemWord(word))
 
 
+@lru_cache(maxsize=8192)
 def nouns(text: str) -> tuple[str, ...]:
     return tuple(map(singular, words(text)))
 

@@ -1,6 +1,7 @@
 """Follows a compound action through every kind of step."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from refactorer.expr.mappers import Expression, Mapper
 from refactorer.expr.tree import Boolean
@@ -80,3 +81,7 @@ class CompoundFlow(DataGraph):
 
 def _is_true(condition: Mapper | None) -> bool:
     return isinstance(condition, Expression) and condition.tree == Boolean(True)
+
+
+# One version of a file is seen by each check of a fix, and then by each rule.
+flow_of = lru_cache(maxsize=32)(CompoundFlow)

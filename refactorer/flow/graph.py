@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import networkx as nx
 
@@ -27,8 +27,7 @@ _PATH_WORD = re.compile(
 _WHOLE_DATA = re.compile(r"(?<![\w.])data\s*(?:\[\s*[^\s\"']|\.\s*\$|\)|\}\})|^data$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Datum:
+class Datum(NamedTuple):
     """A path within one writer's output."""
 
     writer: Writer

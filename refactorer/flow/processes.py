@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import networkx as nx
 
@@ -178,3 +178,7 @@ def _mark_last(blocks: list[Block], may_end: bool, found: set[Block]) -> bool:
         else:
             may_end = isinstance(block, Exit)
     return may_end
+
+
+# One version of a file is seen by each check of a fix, and then by each rule.
+flow_of = lru_cache(maxsize=32)(ProcessFlow)

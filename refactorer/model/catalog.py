@@ -43,6 +43,8 @@ class Catalog:
         self._drafts: dict[Path, PluginFile] = {}
         self._drafts_by_stem: dict[str, list[Path]] = {}
         self._saved: Catalog | None = None
+        # Only with drafts: such a catalog serves one file's plan, during which nothing is taken in.
+        self._callees: dict[tuple[str, Path], CompoundAction | None] | None = None
 
     def take_in(self, files: Mapping[Path, bytes]) -> None:
         """Files as the run leaves them."""
@@ -61,9 +63,12 @@ class Catalog:
 
     def with_drafts(self, files: Iterable[PluginFile]) -> "Catalog":
         """The same workspace, with these versions of files that are being worked on."""
+        new = {file.path: file for file in files if self._drafts.get(file.path) is not file}
+        if self._drafts and not new:
+            return self
         other = copy.copy(self)
-        other._drafts = {**self._drafts, **{file.path: file for file in files}}
-        other._drafts_by_stem = {}
+        other._drafts = {**self._drafts, **new}
+        other._drafts_by_stem, other._callees = {}, {}
         for path in other._drafts:
             other._drafts_by_stem.setdefault(path.stem, []).append(path)
         return other
@@ -86,6 +91,13 @@ class Catalog:
 
     def compound_action(self, name: str, caller: Path) -> CompoundAction | None:
         """The definition nearest to the caller."""
+        if self._callees is None:
+            return self._nearest(name, caller)
+        if (name, caller) not in self._callees:
+            self._callees[name, caller] = self._nearest(name, caller)
+        return self._callees[name, caller]
+
+    def _nearest(self, name: str, caller: Path) -> CompoundAction | None:
         known = (*self.index.with_stem(name), *self.planned(name), *self._drafts_by_stem.get(name, ()))
         paths = [path for path in dict.fromkeys(known) if path.stem == name]
         if len(paths) > 1:

@@ -41,7 +41,7 @@ def choice_for(context: Context, around: Surroundings, action: str) -> Choice | 
     sample = None if context.catalog.compound_action(action, path) else context.samples.find(action, path)
     if sample is None or not isinstance(sample.merged, dict | list):
         return None
-    answers = [_answer_of(context, process, file) for process, file in dict.fromkeys(around.plugins)]
+    answers = [context.once(_answer_of, process, file) for process, file in dict.fromkeys(around.plugins)]
     if not all(action in each.by_action for each in answers) or not answers:
         call = Call(action, answer_fields(sample, action), questions=around.texts(), needs_all=True)
         answers = [Answer(around.descriptions, [call])]
@@ -66,15 +66,10 @@ def choice_for(context: Context, around: Surroundings, action: str) -> Choice | 
 
 
 def _answer_of(context: Context, process: Process, file: PluginFile) -> Answer:
-    if process not in context.answers:
-        calls = Calls(context, process, file)
-        halves = context.companions(process).found if file is context.file else ()
-        descriptions = [
-            each.description for each in (process, *(half for _, half in halves)) if each.description
-        ]
-        nodes = (node for each in instructions_of(context, process, file) for node in each.walk())
-        instructions = [
-            node.value.strip('"')[:_LONGEST_INSTRUCTION] for node in nodes if isinstance(node, Scalar)
-        ]
-        context.answers[process] = Answer(descriptions, calls.found, calls.stale, instructions)
-    return context.answers[process]
+    calls, halves = Calls(context, process, file), context.companions(process, file).found
+    descriptions = [each.description for each in (process, *(half for _, half in halves)) if each.description]
+    nodes = (node for each in context.once(instructions_of, process, file) for node in each.walk())
+    instructions = [
+        node.value.strip('"')[:_LONGEST_INSTRUCTION] for node in nodes if isinstance(node, Scalar)
+    ]
+    return Answer(descriptions, calls.found, calls.stale, instructions)

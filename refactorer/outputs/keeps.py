@@ -1,7 +1,6 @@
 """What the settings keep of an action's output, followed through compound actions."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from refactorer.engine.rules import Context
 from refactorer.expr.errors import ExpressionError
@@ -17,7 +16,7 @@ def returns_in(context: Context, action: str) -> list[Site]:
     """Empty unless it is a compound action of the workspace."""
     callee = context.catalog.compound_action(action, context.file.path)
     file = context.catalog.file(callee.document.path) if callee else None
-    return list(sites(context if file is context.file else replace(context, file=file))) if file else []
+    return list(sites(context if file is context.file else context.about(file))) if file else []
 
 
 def kept_by_settings(context: Context, action: str, depth: int = 0) -> list[DataPath]:

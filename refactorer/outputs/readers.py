@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context
-from refactorer.expr.mappers import Unparsed, walk_mapper
-from refactorer.expr.references import references
+from refactorer.expr.mappers import Mapper, Unparsed, walk_mapper
+from refactorer.expr.references import Reference, references
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.expr.tree import member_prefix
 from refactorer.expr.uses import ALL, Use, Uses, uses_in, within
@@ -127,9 +127,10 @@ def uses_of(context: Context, file: PluginFile, read: "Read") -> Uses:
     """What the reader needs of the output, followed into a compound action that it is passed to."""
     if len(read.writers) > 1 or not all(has_surely_run(each, read) for each in read.writers):
         return (Use(member_prefix(read.path)),)
-    if read.mapper not in context.uses:
-        owner, wanted = read.owner, ALL
-        if isinstance(owner, Activity) and read.mapper is owner.input_mapper:
-            wanted = CalleeNeeds(context.catalog).of_activity(owner, file.path)
-        context.uses[read.mapper] = uses_in(read.mapper, wanted)
-    return within(read.path, context.uses[read.mapper].get(read.reference, ALL))
+    return within(read.path, context.once(_uses_in, file, read.owner, read.mapper).get(read.reference, ALL))
+
+
+def _uses_in(context: Context, file: PluginFile, owner: object, mapper: Mapper) -> dict[Reference, Uses]:
+    if isinstance(owner, Activity) and mapper is owner.input_mapper:
+        return uses_in(mapper, CalleeNeeds(context.catalog).of_activity(owner, file.path))
+    return uses_in(mapper, ALL)

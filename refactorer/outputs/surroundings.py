@@ -11,7 +11,6 @@ from refactorer.expr.references import references
 from refactorer.expr.tree import DataPath
 from refactorer.fields.mentions import Text
 from refactorer.model.catalog import calls_in
-from refactorer.model.companions import companions_of
 from refactorer.model.compound import CompoundAction
 from refactorer.model.files import PluginFile
 from refactorer.model.process import Activity, Process
@@ -59,7 +58,13 @@ def around_activity(
     context: Context, process: Process, activity: Activity, file: PluginFile | None = None
 ) -> Surroundings:
     """`file` holds the process, if that is not the context's own."""
-    companions = companions_of(file, process, context.catalog) if file else context.companions(process)
+    return context.once(_around_activity, process, activity, file or context.file)
+
+
+def _around_activity(
+    context: Context, process: Process, activity: Activity, file: PluginFile
+) -> Surroundings:
+    companions = context.companions(process, file)
     apart = [slot for _, half in companions.found for slot in half.slots.values()]
     descriptions = (each.description for each in (process, *(half for _, half in companions.found)))
     # A slot that the action is given describes its input, and not what it finds.
@@ -67,11 +72,11 @@ def around_activity(
     given = {each.path[1] for each in reads if each.path[1:]}
     return Surroundings(
         list(filter(None, descriptions)),
-        instructions_of(context, process, file or context.file),
+        context.once(instructions_of, process, file),
         [*(slot for name, slot in process.slots.items() if name not in given), *apart],
         [*(context.flow(process).slots_collected_after(activity) if process.slots else ()), *apart],
-        [(process, file or context.file)],
-        tested_fields(context, file or context.file),
+        [(process, file)],
+        context.once(tested_fields, file),
     )
 
 
@@ -98,16 +103,12 @@ def around_compound_action(context: Context, action: CompoundAction) -> Surround
 
 def instructions_of(context: Context, process: Process, file: PluginFile) -> list[Node]:
     """Those in its own mappers, and in what the compound actions that it calls return."""
-    if process not in context.instructions:
-        names = dict.fromkeys(each.action_name for each in process.activities())
-        callees = filter(None, (context.catalog.compound_action(name, file.path) for name in names))
-        context.instructions[process] = [
-            node
-            for unit in (process.node, *(each.node for each in callees))
-            for node in _instructions_in(unit)
-        ]
-    return context.instructions[process]
+    names = dict.fromkeys(each.action_name for each in process.activities())
+    callees = filter(None, (context.catalog.compound_action(name, file.path) for name in names))
+    return [
+        node for unit in (process.node, *(each.node for each in callees)) for node in _instructions_in(unit)
+    ]
 
 
 def _instructions_in(root: Node) -> Iterator[Node]:
-    return (node for node in root.walk() if node.name in INSTRUCTION_KEYS)
+    return (node for node in root.walk() if node.key and node.key.value in INSTRUCTION_KEYS)

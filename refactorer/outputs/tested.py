@@ -13,12 +13,11 @@ from refactorer.verify.staging import Stage
 
 def tested_fields(context: Context, file: PluginFile) -> dict[str, list[DataPath]]:
     """By outside action, the paths in its reply."""
-    if file not in context.tested:
-        context.tested[file] = {}
-        # Tests that cannot be read stop every fix, and say so there.
-        with suppress(InputError):
-            _find(context, file, context.tested[file])
-    return context.tested[file]
+    found: dict[str, list[DataPath]] = {}
+    # Tests that cannot be read stop every fix, and say so there.
+    with suppress(InputError):
+        _find(context, file, found)
+    return found
 
 
 def _find(context: Context, file: PluginFile, found: dict[str, list[DataPath]]) -> None:

@@ -1,6 +1,7 @@
 """The slots whose descriptions are read, and the edits that move a part of one into a setting."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from refactorer.english.topic import Topic, ValueKind
 from refactorer.english.words import nouns
@@ -21,6 +22,7 @@ _KINDS: dict[str, ValueKind] = {
     **dict.fromkeys(("number", "float"), "number"),
     **dict.fromkeys(("boolean", "bool"), "boolean"),
 }
+_topic = lru_cache(maxsize=256)(Topic)  # it keeps what it has worked out
 
 
 def described_slots(file: PluginFile) -> Iterator[tuple[Process, Slot, str]]:
@@ -42,7 +44,9 @@ def mappers_around(file: PluginFile, companions: Companions) -> list[Mapper]:
 def topic_of(slot: Slot) -> Topic:
     declared = (slot.element_type or slot.data_type or "").lower()
     kind = "object" if slot.has_resolver else _KINDS.get(declared, "object")
-    return Topic(slot.name, slot.description.value if slot.description else "", kind, bool(slot.element_type))
+    return _topic(
+        slot.name, slot.description.value if slot.description else "", kind, bool(slot.element_type)
+    )
 
 
 def slot_named(words: str, beside: Slot, process: Process) -> Slot | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from refactorer.english.clauses import Clause, Kind
@@ -49,7 +50,12 @@ def content_of(words: Sequence[str]) -> list[str]:
     return [word for word in words if word not in phrases("DETERMINER", "EACH", "FUNCTION_WORD", "PER")]
 
 
-def statements_of(topic: Topic) -> Iterator[Statement]:
+@lru_cache(maxsize=256)
+def statements_of(topic: Topic) -> tuple[Statement, ...]:
+    return tuple(_statements_of(topic))
+
+
+def _statements_of(topic: Topic) -> Iterator[Statement]:
     for _, group in groupby(topic.clauses, key=lambda clause: clause.sentence):
         sentence = list(group)
         conditions = [each for each in sentence if _may_govern(each)]

@@ -25,8 +25,6 @@ def passing_tests(files: Iterable[PluginFile], before: Catalog, after: Catalog, 
         old, new = before.file(path), after.file(path)
         assert old is not None and new is not None
         stages = Stage(old, before, samples), Stage(new, after, samples)
-        if any(each.now is None for each in suite.tests) and any(each.reads_the_clock for each in stages):
-            before.snapshot.record.note_the_time()
         for test in suite.tests:
             result = run_test(stages[1], suite, test)
             count += result.passed

@@ -98,6 +98,8 @@ class Stage:
         now: float | None,
     ) -> Conversation:
         """`replies` take the place of the samples."""
+        if now is None and self.reads_the_clock:
+            self.catalog.snapshot.record.note_the_time()
         return Conversation(
             slots,
             user,

@@ -47,7 +47,7 @@ class Settings:
         return self.source.path.parent if self.source else None
 
     def action(self, name: str) -> ActionSettings:
-        return self.actions.get(name, ActionSettings())
+        return self.actions.get(name, _UNSAID)
 
     def with_keeps(self, keeps: Mapping[str, tuple[str, ...]]) -> "Settings":
         """To keep nothing of an action is to hide it."""
@@ -57,7 +57,7 @@ class Settings:
         return replace(self, actions={**self.actions, **given}) if given else self
 
 
-_DEFAULTS = Settings()
+_DEFAULTS, _UNSAID = Settings(), ActionSettings()
 
 
 def open_workspace(paths: Sequence[Path], working_directory: Path) -> Snapshot:
@@ -79,9 +79,15 @@ def enclosing_root(snapshot: Snapshot) -> Path:
 
 def settings_for(snapshot: Snapshot, path: Path) -> Settings:
     """Those that govern a file: the nearest above it. They are not merged with any further up."""
-    inner = takewhile(snapshot.root.__ne__, path.parents) if path.is_relative_to(snapshot.root) else ()
-    found = (settings_in(snapshot, folder) for folder in (*inner, snapshot.root))
-    return next(filter(None, found), _DEFAULTS)
+    snapshot.record.note("settings", path)
+    key, known = os.path.dirname(path), snapshot.settings_by_folder
+    if key not in known:
+        inner = takewhile(snapshot.root.__ne__, path.parents) if path.is_relative_to(snapshot.root) else ()
+        with snapshot.record.questions_apart():
+            found = (settings_in(snapshot, folder) for folder in (*inner, snapshot.root))
+            known[key] = next(filter(None, found), _DEFAULTS)
+    settings: Settings = known[key]
+    return settings
 
 
 def root_settings(snapshot: Snapshot) -> Settings:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from refactorer.errors import InputError
 
@@ -68,6 +68,7 @@ class Snapshot:
     overlays: Mapping[Path, bytes] = field(default_factory=dict)
     record: DiskRecord = field(default_factory=DiskRecord)
     is_confined: bool = False  # it follows no link out of the root
+    settings_by_folder: dict[str, Any] = field(default_factory=dict, init=False)  # kept by `settings_for`
 
     def overlaid(self, files: Mapping[Path, bytes]) -> "Snapshot":
         return replace(self, overlays={**self.overlays, **files})

@@ -86,4 +86,4 @@ def test_the_work_of_reading_grows_linearly(case, joint, monkeypatch):
         descriptions.read_description.__wrapped__(joint.join(sentences[:count]))
         return len(looked_at)
 
-    assert 0 < work(200) <= 5.5 * work(40)
+    assert 0 < work(200) - work(120) <= 1.1 * (work(120) - work(40))

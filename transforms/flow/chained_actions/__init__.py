@@ -68,7 +68,7 @@ from refactorer.model.process import Activity, Process
 from refactorer.workspace.risks import ALL_RISKS, Risk
 
 from .fold import Fold
-from .grouping import Grouping, Moves, Planner
+from .grouping import Grouping, Moves, Planner, planner_for
 from .groups import Group, Switch, block_of, walk_elements
 from .members import Member
 from .obstacles import RULE_NAME
@@ -84,7 +84,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 def _check_process(context: Context, process: Process) -> Iterator[Finding]:
     flow = context.flow(process)
-    planner, used_keys = Planner(context, flow), flow.known_keys | flow.keys_read
+    planner, used_keys = planner_for(context, process), flow.known_keys | flow.keys_read
     modest = planner.plan(Moves.under(context.allowed))
     is_held_back = planner.could_move_more and Moves.under(context.allowed) != Moves.under(ALL_RISKS)
     bold = planner.plan(Moves.under(ALL_RISKS)) if is_held_back else modest

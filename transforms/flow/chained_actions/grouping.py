@@ -7,6 +7,7 @@ from enum import Flag, auto
 from refactorer.engine.rules import Context
 from refactorer.expr.rewriting import CannotRewrite
 from refactorer.flow.processes import ProcessFlow
+from refactorer.model.process import Process
 from refactorer.outputs.relevance import WORTH_A_RISK
 from refactorer.workspace.risks import Risk
 
@@ -188,3 +189,12 @@ class Planner:
             except CannotRewrite as reason:
                 self._folds[key] = str(reason)
         return self._folds[key]
+
+
+def planner_for(context: Context, process: Process) -> Planner:
+    """The outline goes on from what the last check has planned."""
+    return context.once(_new_planner, process)
+
+
+def _new_planner(context: Context, process: Process) -> Planner:
+    return Planner(context, context.flow(process))

@@ -135,11 +135,11 @@ def _vendor_of(action: str) -> str:
 
 def _styled(job: Words, actions: Sequence[str], vendor: str = "") -> str:
     model = next((each for each in actions if not each.startswith("mw.")), "")
-    acronyms = {word.lower(): word for each in actions for word in re.findall(r"[A-Z]{2,}(?![a-z])", each)}
     if model == model.lower():
         return "_".join(filter(None, (vendor, *job)))
     if model.isupper():
         return "_".join(filter(None, (vendor, *job))).upper()
+    acronyms = {word.lower(): word for each in actions for word in re.findall(r"[A-Z]{2,}(?![a-z])", each)}
     spelled = [acronyms.get(word, word.capitalize()) for word in job]
     if "_" in model or " " in model:
         verb = read_name(model).verb

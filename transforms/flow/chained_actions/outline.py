@@ -10,7 +10,7 @@ from refactorer.report.wording import allow_flag, amount
 from refactorer.window.scales import Scales
 from refactorer.workspace.risks import ALL_RISKS, in_order
 
-from .grouping import Moves, Planner
+from .grouping import Moves, Planner, planner_for
 from .groups import Element, Switch, block_of, elements_of
 from .members import Member
 
@@ -21,7 +21,7 @@ def outline(context: Context, process: Process, has_reasons: bool) -> list[str]:
     flow = context.flow(process)
     if not has_reasons:
         return list(_lines(context, process, elements_of(context, flow, process.blocks), {}))
-    planner = Planner(context, flow)
+    planner = planner_for(context, process)
     return list(_lines(context, process, planner.elements, _reasons(planner)))
 
 
