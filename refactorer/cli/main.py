@@ -442,7 +442,7 @@ def _finish(command: Callable[[], int]) -> None:
 
 def collect_less_often() -> None:
     """The usual thresholds spend a fifth of a run on walking modules and span trees."""
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(100_000, 4, 4)
 
 
 def main() -> None:

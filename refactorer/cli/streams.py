@@ -36,7 +36,7 @@ def emit(stream: TextIO, output: str | bytes, written: str = "") -> None:
     """`written` says what has been changed on disk. Raises `OutputError`."""
     data, has_begun = encoded(stream, output), False
     try:
-        for part in filter(None, (data[:1], data[1:])):
+        for part in filter(None, (memoryview(data)[:1], memoryview(data)[1:])):
             stream.buffer.write(part)
             stream.buffer.flush()
             has_begun = True

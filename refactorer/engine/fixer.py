@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from refactorer.engine.candidates import Candidate, Result, independent, largest_working, prepared, tried
+from refactorer.engine.packing import Packed
 from refactorer.engine.plan import Entry, FileEdit, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.errors import InputError
@@ -47,6 +48,7 @@ class Fixer:
         self._chooser = chooser
         self._choices: dict[tuple[str, int, int, int], int | None] = {}
         self._history = [OffsetMap(splices_between(original.text, context.file.document.text))]
+        self._packed_text: Packed[str] | None = None
 
     def run(self, rules: Sequence[Rule]) -> list[Entry]:
         """The fixes made, then what the same rules still find in the final text."""
@@ -177,6 +179,7 @@ class Fixer:
 
     def _advance(self, result: Result) -> None:
         self._history.append(OffsetMap(result.splices))
+        self._packed_text = None
         self.created.update((file.path, file) for file in result.created)
         self.others.update((file.path, file) for file in result.others)
         self.context = result.context
@@ -239,6 +242,7 @@ class Fixer:
 
     def _planned(self, candidate: Candidate, included: bool) -> PlannedFix:
         fix, (own, *others) = candidate.fix, candidate.patches.items()
+        self._packed_text = self._packed_text or Packed(self.context.file.document.text)
         elsewhere = [FileEdit(file.path, file.document.text, patch.splices) for file, patch in others]
         return PlannedFix(
             title=self._public(fix.title),
@@ -248,8 +252,6 @@ class Fixer:
             included=included,
             checked=candidate.checked,
             verified=not candidate.doubts,
-            text=self.context.file.document.text,
-            splices=own[1].splices,
-            new_texts=own[1].new_texts,
-            elsewhere=elsewhere,
+            packed_text=self._packed_text,
+            packed_edits=Packed((own[1].splices, own[1].new_texts, elsewhere)),
         )

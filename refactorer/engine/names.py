@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from refactorer.model.catalog import Catalog
@@ -55,7 +55,9 @@ class NameRegister:
         replay = self.replayed(name_requests)
         for name, request in replay.created.items() if replay else ():
             self._used.add(name.casefold())
-            self.twins(request).append((name, request))
+            self.twins(request).append(
+                (name, replace(request, names=()))
+            )  # they are many, and no longer needed
         return replay is not None
 
     def replayed(self, name_requests: NameRequests) -> "NameAllotter | None":

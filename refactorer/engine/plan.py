@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from refactorer.engine.packing import Packed
 from refactorer.engine.rules import Severity
 from refactorer.errors import InputError
 from refactorer.source.splices import Splice
@@ -28,10 +29,8 @@ class PlannedFix:
     included: bool  # whether `apply` writes it
     checked: Sequence[ClaimKind]  # the claims that hold
     verified: bool  # all of them do
-    text: str  # the file as the fixes before this one leave it
-    splices: Sequence[Splice]
-    new_texts: Mapping[Path, str]
-    elsewhere: Sequence[FileEdit]
+    packed_text: Packed[str]
+    packed_edits: Packed[tuple[Sequence[Splice], Mapping[Path, str], Sequence[FileEdit]]]
 
     @property
     def risks(self) -> tuple[Risk, ...]:
@@ -40,6 +39,23 @@ class PlannedFix:
     @property
     def unsafe_because(self) -> str:
         return "; ".join(each.text for each in self.reasons)
+
+    @property
+    def elsewhere(self) -> Sequence[FileEdit]:
+        return self.packed_edits.value[2]
+
+    @property
+    def text(self) -> str:
+        """The file as the fixes before this one leave it."""
+        return self.packed_text.value
+
+    @property
+    def splices(self) -> Sequence[Splice]:
+        return self.packed_edits.value[0]
+
+    @property
+    def new_texts(self) -> Mapping[Path, str]:
+        return self.packed_edits.value[1]
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,7 +43,7 @@ _BEFORE_THE_OPENING = (Kind.optional, Kind.filler)
 _WITH_A_REASON = ("because", "since", "as", "so")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def read_description(text: str) -> tuple[Clause, ...]:
     clauses: list[Clause] = []
     sentences, at, is_opening = split_sentences(text), 0, True

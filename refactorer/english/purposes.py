@@ -12,7 +12,7 @@ from refactorer.english.vocabulary import first_phrase, phrase_at, phrases
 from refactorer.english.words import singular
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def read_purpose(text: str) -> tuple[Clause, ...]:
     """Of "Closes a case and tells the user its number and owner": one `meaning` and two `told`.
 

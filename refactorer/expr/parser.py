@@ -11,7 +11,7 @@ MAX_DEPTH = 100
 _PLAIN_PATH = re.compile(r"[A-Za-z_][A-Za-z0-9_]*(?:\.[A-Za-z_][A-Za-z0-9_]*){0,20}")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def parse_expression(text: str) -> Expr:
     """Raises `ExpressionError`. Any `$FUNCTION()` is accepted: the platform's full list is unpublished."""
     if _PLAIN_PATH.fullmatch(text):

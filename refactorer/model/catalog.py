@@ -38,7 +38,7 @@ class Catalog:
         self.index = Index(snapshot, named)
         self._loaded: dict[Path, PluginFile | None] = {}
         self._planned: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by stem
-        self._planned_callers: dict[str, dict[Path, None]] = defaultdict(dict)  # by action
+        self._planned_callers: dict[str, list[Path]] = defaultdict(list)  # by action
         self._around: dict[Path, Catalog] = {}
         self._drafts: dict[Path, PluginFile] = {}
         self._drafts_by_stem: dict[str, list[Path]] = {}
@@ -52,7 +52,7 @@ class Catalog:
             self._planned[path.stem.casefold()][path] = data
             self._loaded.pop(path, None)
             for name in _CALL.findall(decode_loosely(data)):
-                self._planned_callers[name.casefold()][path] = None
+                self._planned_callers[name.casefold()].append(path)
 
     def as_saved(self) -> "Catalog":
         """The same workspace, without what the run has changed."""
@@ -117,7 +117,7 @@ class Catalog:
 
     def planned_callers(self, name: str) -> list[Path]:
         self.snapshot.record.note("planned callers", name)
-        return list(self._planned_callers.get(name.casefold(), ()))
+        return list(dict.fromkeys(self._planned_callers.get(name.casefold(), ())))
 
     def load(self, path: Path, named: bool = False) -> PluginFile | None:
         """Read afresh. Raises `InputError`."""

@@ -25,7 +25,7 @@ _ADVICE = (
     ("['“‘]", "use straight double quotes"),
 )
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep; trim the sample"
-_MOST_KEPT = 500
+_MOST_KEPT = 200
 _MOST_SEARCHES_KEPT = 10_000
 _FILE_NAME = re.compile(r"\w[\w. -]{0,200}")
 

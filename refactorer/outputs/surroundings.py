@@ -19,7 +19,7 @@ from refactorer.outputs.tested import tested_fields
 from refactorer.source.nodes import Node, Scalar
 from refactorer.workspace.risks import Reason, Risk
 
-read_text = lru_cache(maxsize=1024)(Text)
+read_text = lru_cache(maxsize=256)(Text)
 
 
 @dataclass
