@@ -42,7 +42,7 @@ def badge(workspace):
         ("badge.yaml", "{number: response.number}", "{ok: response.ok}", "the model no longer sees `number`"),
         ("badge.yaml", "{number: response.number}", "response", "the model now sees `cost`, `ok`"),
         ("badge.yaml", "policy: true", "policy: false", "Confirmations\n  - It no longer asks to confirm"),
-        ("badge.yaml", '"B-"', '"C-"', 'it now lets in `"C-"` and `"C-1"`, and keeps out `"B-"` and `"B-1"`'),
+        ("badge.yaml", '"B-"', '"C-"', 'it now accepts `"C-"` and `"C-1"`, and rejects `"B-"` and `"B-1"`'),
         (
             "badge.yaml",
             "site: data.found.badge.site",

@@ -151,7 +151,7 @@ def test_values_are_replaced_by_others_of_their_kind(desk):
     ("source", "message"),
     [
         ("{", "not valid JSON"),
-        ({"some": "thing"}, "no OpenAPI specification"),
+        ({"some": "thing"}, "not an OpenAPI specification"),
         ({"log": {"entries": [3]}}, "not in the shape"),
         (
             specification({"swagger": "2.0"}, {"schema": {"$ref": "https://example.com/a.json"}}),

@@ -6,6 +6,7 @@ import stat
 import tempfile
 import zlib
 from pathlib import Path
+from unittest import mock
 
 import diskcache
 import pytest
@@ -18,6 +19,7 @@ from support.workspace import Workspace
 from refactorer import api
 from refactorer.cli.request import Format
 from refactorer.engine import session
+from refactorer.engine.packing import Packed
 from refactorer.model.privacy import masked
 from refactorer.model.record_keys import record_keys_of
 from refactorer.workspace.store import Store
@@ -108,7 +110,9 @@ def every_output(workspace):
     yield workspace.run("apply", "--unsafe").output
     with diskcache.Cache(Store().folder) as entries:
         assert len(entries) > 1
-        yield from (repr(pickle.loads(zlib.decompress(entries[key]))) for key in entries)
+        kept = [pickle.loads(zlib.decompress(entries[key])) for key in entries]
+    with mock.patch.object(Packed, "__repr__", lambda self: repr(self.value)):
+        yield repr(kept)
     yield from (path.read_text() for path in workspace.root.glob(".refactor/steps*"))
     yield from (path.read_text() for path in workspace.root.rglob("*.yaml"))
 
@@ -141,7 +145,7 @@ def test_keyed_records_are_named_by_what_holds_them(workspace):
     workspace.write("p.yaml", "- action_activity: {action_name: get_pay, output_mapper: {all: response}}")
     people = {f"{name}@example.com": {"note": "word " * 120} for name in ("a", "b")}
     workspace.write("samples/get_pay.json", {"people": people})
-    assert "most of all in `people` (" in workspace.run("check").stdout
+    assert "mostly in `people` (" in workspace.run("check").stdout
 
 
 def test_a_key_that_the_plugin_spells_out_is_not_masked(workspace):

@@ -74,7 +74,7 @@ def saved(workspace, *flags):
 
 def held_back(workspace, *flags):
     """The last lines of a plan, as the number of changes and of tokens for each `--allow`."""
-    _, _, ending = workspace.run("plan", *flags).stdout.partition("Held back")
+    _, _, ending = workspace.run("plan", *flags).stdout.partition("More changes")
     figures = {}
     for line in ending.split("\n  - ")[1:]:
         pattern = (
@@ -207,7 +207,7 @@ def test_the_ending_asks_only_for_risks_that_are_not_yet_allowed(slots):
     flags = "--allow", "unread-text"
     rest = saved(slots, "--unsafe") - saved(slots, *flags)
     assert held_back(slots, *flags) == {"changes-dialogue": (2, rest)}
-    assert "Held back" not in slots.run("plan", "--unsafe").stdout
+    assert "More changes" not in slots.run("plan", "--unsafe").stdout
 
 
 def test_a_bolder_fold_is_credited_only_with_what_it_adds_to_the_safe_one(booking):

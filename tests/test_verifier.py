@@ -92,7 +92,7 @@ def test_a_safe_apply_is_the_same_as_the_revision_before(examples):
     examples.write(name, examples.text(name).replace("days: data.days", "days: 1"))
     assert f"HEAD:{name}:" in examples.run("verify", "HEAD").stdout
     assert examples.run("verify", "HEAD").exit_code == 1
-    assert "no file, folder or git revision" in examples.run("verify", "no-such-branch").stderr
+    assert "not a file, a folder or a git revision" in examples.run("verify", "no-such-branch").stderr
 
 
 def test_a_fault_behind_thirty_decisions_is_found(workspace):

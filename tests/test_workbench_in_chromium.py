@@ -157,7 +157,7 @@ def test_the_review_follows_each_choice(page, servers, workspace):
     to_the_review(page)
     expect(page.locator(".note.good")).to_have_text(["passed", "passed"])
     page.get_by_label("Try a value for hours").fill("11")
-    expect(page.get_by_text("It is kept out")).to_be_visible()
+    expect(page.get_by_text("It is rejected")).to_be_visible()
     page.get_by_label("Name of the new compound action").fill("find_my_desks")
     page.keyboard.press("Tab")
     expect(page.get_by_role("region", name="After")).to_contain_text("find_my_desks")

@@ -250,14 +250,14 @@ TRIALS = [
         {
             "refuses the lower limit": writes(">= 2", "> 2"),
             "tells the user other limits": adds("rule", error_message="Give 5 to 9."),
-            "lets in one too many": writes("<= 40", "<= 41"),
+            "accepts one too many": writes("<= 40", "<= 41"),
             "joins the limits with OR": writes(" AND ", " OR "),
             "refuses a value between the limits": writes("<= 40", "<= 40 AND value != 13"),
             "removes the sentence and adds no policy": forgets(Insert),
             "changes the type": also(Set, "integer", "string"),
             "loses the meaning of the slot": describes("Seats."),
             "has no error message": drops("error_message"),
-            "lets in a value far outside": writes("<= 40", "<= 40 OR value == 500"),
+            "accepts a value far outside": writes("<= 40", "<= 40 OR value == 500"),
         },
     ),
     Trial(
@@ -270,7 +270,7 @@ TRIALS = [
         slot('"The size. Must be one of: small, medium, large."'),
         {
             "refuses a listed value": writes('"medium", ', ""),
-            "lets in one more value": writes('"large"', '"large", "huge"'),
+            "accepts one more value": writes('"large"', '"large", "huge"'),
         },
     ),
     Trial(
@@ -280,7 +280,7 @@ TRIALS = [
             "refuses today": writes("- 12 * 3600", "+ 36 * 3600"),
             "refuses December": writes("1[0-2]", "1[0-1]"),
             "refuses the 31st": writes("3[01]", "30"),
-            "lets in last week": writes("- 12 * 3600", "- 200 * 3600"),
+            "accepts last week": writes("- 12 * 3600", "- 200 * 3600"),
         },
     ),
     Trial(

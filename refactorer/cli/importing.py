@@ -115,7 +115,7 @@ def _choice(
         problem = (
             f"may be {listed([f'`{each.route}`' for each in found[:5]], 'or')}"
             if found
-            else f"is no operation with a successful reply in JSON{hint}"
+            else f"is not an operation with a successful reply in JSON{hint}"
         )
         raise InputError(source, f"`{asked_for}` {problem}; give an operation's id, or its method and path")
     sure, candidates = guessed(action, operations)

@@ -29,7 +29,7 @@ from refactorer.errors import InputError
 from refactorer.workspace.risks import Risk
 
 app = typer.Typer(
-    help="Free the context window of Moveworks Agent Studio plugins.\n\nStart with `refactor plan`.",
+    help="Free the context window of Moveworks Agent Studio plugins.\n\nStart with `refactor ui`, or with `refactor plan` if your plugins are in files.",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -67,22 +67,30 @@ OutputFormat = Annotated[
 Root = Annotated[
     str | None,
     typer.Option(
-        "--root", metavar="PATH", help="Where a bare output_mapper finds its reply, such as `response`."
+        "--root",
+        metavar="PATH",
+        help="The name that a pasted output mapper uses for the reply, such as `response`.",
     ),
 ]
 
 
 SampleFile = Annotated[
     str | None,
-    typer.Option("--sample", metavar="FILE", help="With -: the reply that a pasted output mapper maps."),
+    typer.Option(
+        "--sample",
+        metavar="FILE",
+        help="A sample reply for an output mapper that is read from standard input.",
+    ),
 ]
 SlotType = Annotated[
     str | None,
     typer.Option(
-        "--type", metavar="TYPE", help="With -: the data type of a pasted slot description. Default: string."
+        "--type",
+        metavar="TYPE",
+        help="The data type of a slot description that is read from standard input. Default: string.",
     ),
 ]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Do not use the cache.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -184,7 +192,7 @@ def check(
         str | None,
         typer.Option(
             metavar="FILE",
-            help="Findings to pass over. Default: refactor-baseline.json, if it is at the root.",
+            help="Findings to ignore. Default: refactor-baseline.json, if it is at the root.",
         ),
     ] = None,
     write_baseline: Annotated[
@@ -219,7 +227,7 @@ def test(
     ] = False,
     output_format: Annotated[TestFormat, typer.Option("--format")] = TestFormat.text,
 ) -> None:
-    """Play each plugin's tests on its samples."""
+    """Run each plugin's tests, with its samples as replies."""
     from refactorer.cli import testing
 
     _finish(lambda: (testing.record_tests if record else testing.test)(paths or [], output_format))
@@ -228,7 +236,7 @@ def test(
 @app.command()
 def undo(
     paths: Annotated[
-        list[str] | None, typer.Argument(metavar="[PATHS]...", help="Those that `apply` was given.")
+        list[str] | None, typer.Argument(metavar="[PATHS]...", help="The paths that you gave to `apply`.")
     ] = None,
 ) -> None:
     """Restore the files of the last `apply` or `rename`. Run it again to go further back, up to ten."""
@@ -260,7 +268,7 @@ def diff(
         ),
     ] = DiffFormat.text,
 ) -> None:
-    """Say what changed for the user, the back ends and the model."""
+    """Show what changed for users, back ends and the model."""
     from refactorer.cli.verify import diff
 
     _finish(lambda: diff(before, after, output_format))
@@ -271,7 +279,9 @@ def budget(
     paths: Annotated[
         list[str] | None, typer.Argument(metavar="[PATHS]...", help="Files or folders. Default: this folder.")
     ] = None,
-    turns: Annotated[int, typer.Option(min=1, max=1000, help="How long a conversation to reckon with.")] = 20,
+    turns: Annotated[
+        int, typer.Option(min=1, max=1000, help="The number of turns in the conversation.")
+    ] = 20,
     max_tokens: Annotated[
         int | None,
         typer.Option(min=0, help="Exit with 1 if a plugin puts more than this in the window today."),
@@ -303,7 +313,7 @@ def fields(
     ] = None,
     output_format: Annotated[ReportFormat, typer.Option("--format")] = ReportFormat.text,
 ) -> None:
-    """Show a reply's fields: their tokens, who reads them, and which would stay."""
+    """List the fields of a reply. Each has its tokens, what reads it, and whether it would stay."""
     from refactorer.cli.fields import fields
 
     _finish(lambda: fields(action, paths or [], output_format == ReportFormat.json))
@@ -314,7 +324,7 @@ def graph(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A process or a compound action.")],
     output_format: Annotated[GraphFormat, typer.Option("--format")] = GraphFormat.mermaid,
 ) -> None:
-    """Draw the data flow, with slots, chains and token weights."""
+    """Draw the data flow, with slots, chains and token counts."""
     from refactorer.cli.budget import graph
 
     _finish(lambda: graph(file, output_format == GraphFormat.svg))
@@ -335,7 +345,7 @@ def rename(
     kind: Annotated[NameKind | None, typer.Option(help="What OLD is, if it is more than one thing.")] = None,
     output_format: Annotated[RenameFormat, typer.Option("--format")] = RenameFormat.text,
 ) -> None:
-    """Rename something in every expression, template, script and caller."""
+    """Rename a slot, an output key or an action. Every expression, template, script and caller is updated."""
     from refactorer.cli.rename import rename
 
     _finish(lambda: rename(old, new, paths or [], kind, write, output_format))
@@ -356,7 +366,7 @@ def read(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The text, in quotes.")],
     kind: Annotated[TextKind, typer.Option("--as", help="What the text is.")] = TextKind.description,
 ) -> None:
-    """Show how a slot's description, an instruction or a plugin's description is read."""
+    """Show which words of a text are understood. It may be a slot's description, an instruction or a plugin's description."""
     from refactorer.cli.reading import show_reading
 
     _finish(lambda: show_reading(text, kind))
@@ -409,11 +419,11 @@ def ui(
         Path, typer.Argument(metavar="[FOLDER]", help="Default: this folder.", show_default=False)
     ] = Path(),
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Default: one that belongs to the folder.")
+        int | None, typer.Option(min=0, max=65535, help="Default: the same port each time for a folder.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
-    """Open the workbench in your browser: enter a plugin, review the changes, and carry them back."""
+    """Open the workbench in your browser. There you enter a plugin, review the changes, and copy them back."""
     from refactorer.cli.workbench import serve
 
     _finish(lambda: serve(folder, port, not no_browser))
@@ -442,7 +452,7 @@ def _finish(command: Callable[[], int]) -> None:
 
 def collect_less_often() -> None:
     """The usual thresholds spend a fifth of a run on walking modules and span trees."""
-    gc.set_threshold(100_000, 4, 4)
+    gc.set_threshold(40_000, 2, 2)
 
 
 def main() -> None:

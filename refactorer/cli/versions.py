@@ -53,7 +53,7 @@ def versions(before: str, after: str) -> Iterator[Versions]:
             target = Path(scratch, hint)
             if not export_revision(name, root, target):
                 raise typer.BadParameter(
-                    f"`{name}` is no file, folder or git revision; check it", param_hint=hint
+                    f"`{name}` is not a file, a folder or a git revision; check it", param_hint=hint
                 )
             copies[target] = name
             inner = target / place.relative_to(root)

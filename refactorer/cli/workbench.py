@@ -15,6 +15,7 @@ from refactorer.cli.streams import emit
 from refactorer.errors import InputError
 from refactorer.ui.bench import Bench
 from refactorer.ui.server import create_app
+from refactorer.workspace.settings import SETTINGS_FILES, open_workspace, root_settings
 
 _FIRST_PORT, _PORTS = 20_000, 10_000
 
@@ -22,7 +23,8 @@ _FIRST_PORT, _PORTS = 20_000, 10_000
 def serve(folder: Path, port: int | None, opens_a_browser: bool) -> int:
     folder = Path(os.path.abspath(folder))
     try:
-        folder.mkdir(exist_ok=True)
+        if not folder.is_dir():
+            _create(folder)
     except OSError as error:
         raise InputError(
             folder, f"this cannot be used as a folder ({error.strerror}); name another"
@@ -38,6 +40,15 @@ def serve(folder: Path, port: int | None, opens_a_browser: bool) -> int:
         webbrowser.open(address)
     server.run()
     return 0
+
+
+def _create(folder: Path) -> None:
+    """A new folder is a workspace of its own, unless settings above it say what the workspace is."""
+    folder.mkdir()
+    if root_settings(open_workspace([folder], folder)).source is None:
+        (folder / SETTINGS_FILES[0]).write_text(
+            "# The settings of refactor. This folder is the root of the workspace.\n"
+        )
 
 
 def _listen(folder: Path, port: int | None) -> socket.socket:

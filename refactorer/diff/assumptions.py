@@ -25,9 +25,9 @@ ASSUMPTIONS = (
         r"\$MATCH\(",
     ),
     Assumption(
-        "The last argument of `$MATCH` may mean that case is ignored. No rule then refuses more, but one may refuse less.",
+        "The last argument of `$MATCH` may mean that case is ignored. A rule may then accept more values, but never fewer.",
         '`"A".$MATCH("a", TRUE).$LENGTH()`',
-        "`0`; with `1`, a rule that asks for capitals also lets small letters in",
+        "`0`; with `1`, a rule that asks for capitals also accepts small letters",
         r"\$MATCH\(.*[A-Za-z]",
     ),
     Assumption(
@@ -63,11 +63,11 @@ ASSUMPTIONS = (
     Assumption(
         "A list slot's `value` is the whole list.",
         "Give a list slot the rule `value.$LENGTH() <= 1`, and answer with two items",
-        "it is refused, and one item is let in",
+        "it is rejected, and one item is accepted",
         r"value\.\$FILTER|entr(?:y|ies)\b",
     ),
     Assumption(
-        "A policy may also run on a fallback, so it lets null in where the fallback may be null.",
+        "A policy may also run on a fallback, so it accepts null where the fallback may be null.",
         "Leave the slot out of a conversation",
         "the plugin goes on",
         r"value == NULL",

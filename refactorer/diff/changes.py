@@ -224,7 +224,7 @@ def _of_a_rule(old: Slot, new: Slot, path: Path) -> str:
                 verdicts[now][_value(value)] = None
     parts = [
         f"{words} {listed(list(verdicts[verdict])[:_MOST_VALUES])}"
-        for verdict, words in ((True, "lets in"), (False, "keeps out"))
+        for verdict, words in ((True, "accepts"), (False, "rejects"))
         if verdicts[verdict]
     ]
     what = (

@@ -70,7 +70,8 @@ class Fixer:
             left.clear()
             if self._state() in texts or len(texts) > _MAX_PASSES:
                 raise InputError(
-                    self.original.path, "the fixes never settle, which is a bug in refactor; please report it"
+                    self.original.path,
+                    "the fixes keep changing each other, which is a bug in refactor; please report it",
                 )
             texts.add(self._state())
         return [*fixed, *(entry for entries in left.values() for entry in entries)]
@@ -248,10 +249,11 @@ class Fixer:
             title=self._public(fix.title),
             saving=fix.saving,
             reasons=[replace(each, text=self._public(each.text)) for each in candidate.reasons],
-            notes=[self._public(each) for each in fix.notes],
             included=included,
             checked=candidate.checked,
             verified=not candidate.doubts,
             packed_text=self._packed_text,
-            packed_edits=Packed((own[1].splices, own[1].new_texts, elsewhere)),
+            packed_details=Packed(
+                (own[1].splices, own[1].new_texts, elsewhere, list(map(self._public, fix.notes)))
+            ),
         )

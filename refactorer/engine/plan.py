@@ -25,12 +25,11 @@ class PlannedFix:
     title: str
     saving: Saving
     reasons: Sequence[Reason]  # for which it is unsafe
-    notes: Sequence[str]
     included: bool  # whether `apply` writes it
     checked: Sequence[ClaimKind]  # the claims that hold
     verified: bool  # all of them do
     packed_text: Packed[str]
-    packed_edits: Packed[tuple[Sequence[Splice], Mapping[Path, str], Sequence[FileEdit]]]
+    packed_details: Packed[tuple[Sequence[Splice], Mapping[Path, str], Sequence[FileEdit], Sequence[str]]]
 
     @property
     def risks(self) -> tuple[Risk, ...]:
@@ -41,8 +40,12 @@ class PlannedFix:
         return "; ".join(each.text for each in self.reasons)
 
     @property
+    def notes(self) -> Sequence[str]:
+        return self.packed_details.value[3]
+
+    @property
     def elsewhere(self) -> Sequence[FileEdit]:
-        return self.packed_edits.value[2]
+        return self.packed_details.value[2]
 
     @property
     def text(self) -> str:
@@ -51,11 +54,11 @@ class PlannedFix:
 
     @property
     def splices(self) -> Sequence[Splice]:
-        return self.packed_edits.value[0]
+        return self.packed_details.value[0]
 
     @property
     def new_texts(self) -> Mapping[Path, str]:
-        return self.packed_edits.value[1]
+        return self.packed_details.value[1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +105,16 @@ class Outline:
 
     path: Path
     name: str
-    before: Sequence[str]  # empty if the plan leaves it as it is
-    after: Sequence[str]
+    packed_lines: Packed[tuple[Sequence[str], Sequence[str]]]
+
+    @property
+    def before(self) -> Sequence[str]:
+        """Empty if the plan leaves it as it is."""
+        return self.packed_lines.value[0]
+
+    @property
+    def after(self) -> Sequence[str]:
+        return self.packed_lines.value[1]
 
 
 @dataclass

@@ -10,6 +10,7 @@ from refactorer.engine.checks import checked
 from refactorer.engine.fixer import Chooser, Fixer
 from refactorer.engine.names import NameAllotter, NameRegister
 from refactorer.engine.outcome import Outcome
+from refactorer.engine.packing import Packed
 from refactorer.engine.plan import Entry, FileChange, Outline
 from refactorer.engine.rules import Context, Options, Rule
 from refactorer.engine.selection import chosen_rules
@@ -49,9 +50,8 @@ class Session:
         return outcome
 
     def recall(self, path: Path, named: bool, is_alone: bool) -> Outcome | None:
-        with self.snapshot.record.questions_apart():
-            cache = self._cache
-            return cache.recall(cache.key(path, self.options, named, is_alone)) if cache else None
+        cache = self._cache
+        return cache.recall(cache.key(path, self.options, named, is_alone)) if cache else None
 
     def _plan(self, path: Path, named: bool, chooser: Chooser | None, is_alone: bool) -> Outcome:
         outcome = Outcome()
@@ -182,12 +182,8 @@ def _outlines(before: Context, after: Context, rules: Sequence[Rule]) -> Iterato
             if sum(1 for _ in old.activities()) > 1:
                 is_changed = before.file is not after.file
                 path = before.file.path
-                yield Outline(
-                    path,
-                    old.name or path.stem,
-                    outline(before, old, False) if is_changed else (),
-                    outline(after, new, True),
-                )
+                lines = outline(before, old, False) if is_changed else (), outline(after, new, True)
+                yield Outline(path, old.name or path.stem, Packed(lines))
 
 
 def _trace_of(error: Exception) -> str:

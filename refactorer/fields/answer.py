@@ -263,12 +263,12 @@ def _with_what_they_need(
     ]
     is_shown = told or call.writes or call.is_chosen_from
     for why, found in (
-        ("another text of the plugin speaks of it", spoken_of),
-        ("it says what a value is in", _units_of(told, fields)),
-        ("it may overrule the rest", [] if call.writes else _states(told, fields)),
+        ("another text of the plugin mentions it", spoken_of),
+        ("it gives the unit of a value", _units_of(told, fields)),
+        ("it may change the meaning of other fields", [] if call.writes else _states(told, fields)),
         ("it identifies the record", _identities(call, [*told, *spoken_of])),
         (
-            "it tells how the call went",
+            "it shows whether the call worked, or whether there are more results",
             [each for each in fields.named if is_shown and is_about_the_outcome(each, fields)],
         ),
     ):

@@ -211,7 +211,7 @@ class Noise:
             and phrases("STATE_FLAG").isdisjoint(key)
             and self._flags_beside(field) >= _MANY_FLAGS
         ):
-            return "one of many switches"
+            return "one of many true-or-false settings"
         depth = sum(
             not phrases("WRAPPER").issuperset(each)
             for each in field.keys[len(self.fields.by_path[self.fields.record].keys) :]

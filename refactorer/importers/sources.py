@@ -52,7 +52,8 @@ def read_operations(path: Path) -> list[Operation]:
             path, "this is not in the shape that its format requires; export it again"
         ) from error
     raise InputError(
-        path, "this is no OpenAPI specification, Postman collection or HAR recording; name one of those"
+        path,
+        "this is not an OpenAPI specification, a Postman collection or a HAR recording; name one of those",
     )
 
 

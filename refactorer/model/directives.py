@@ -97,7 +97,7 @@ def _read(comment: Comment, match: re.Match[str]) -> Directive:
     elif kind == "name":
         problem = name_problem(argument)
     else:
-        problem = f"`{kind}` is no directive{did_you_mean(kind, _KINDS)}; use ignore, keep, hide or name"
+        problem = f"`{kind}` is not a directive{did_you_mean(kind, _KINDS)}; use ignore, keep, hide or name"
     return Directive(kind, argument, comment, match.start(), rules, paths, problem)
 
 

@@ -96,7 +96,7 @@ def _checked(reader: Reader, node: Node, known: tuple[str, ...]) -> Mapping:
     body = reader.mapping(node, f"`{known[0]}:` in it")
     for key, child in body.entries.items():
         if key not in known:
-            message = f"`{key}` is no key here{did_you_mean(key, known)}; use {', '.join(known)}"
+            message = f"`{key}` is not a known key here{did_you_mean(key, known)}; use {', '.join(known)}"
             raise reader.document.error(child.lead, message)
     return body
 

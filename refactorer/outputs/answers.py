@@ -56,7 +56,14 @@ def choice_for(context: Context, around: Surroundings, action: str) -> Choice | 
     )
     if () not in kept.reasons and isinstance(sample.merged, dict):
         kept = replace(
-            kept, reasons={**kept.reasons, **{(key,): "it tells how the call went" for key in failures}}
+            kept,
+            reasons={
+                **kept.reasons,
+                **{
+                    (key,): "it shows whether the call worked, or whether there are more results"
+                    for key in failures
+                },
+            },
         )
     return Choice(
         kept,

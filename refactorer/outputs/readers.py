@@ -77,7 +77,7 @@ def _reads_in(context: Context, file: PluginFile, name: str) -> list[LaterRead]:
             for step in (each for each in walk_steps(unit.steps) if each.action_name == name):
                 if any(loop.is_loop and step in walk_steps([loop]) for loop in walk_steps(unit.steps)):
                     raise CannotRewrite(
-                        f"{place(step.node)} calls it in a loop, whose readers cannot be followed"
+                        f"{place(step.node)} calls it in a loop, and what reads that loop's output cannot be followed"
                     )
                 found += _reads(context, file, context.steps_flow(unit), step, place)
     return found

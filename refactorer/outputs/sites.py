@@ -101,7 +101,7 @@ class Site:
         if not isinstance(self.owner, MapperFragment):
             return ""
         root, reason = self._fragment_root
-        return f"The sample is taken to be at `{print_path(root)}`, {reason}."
+        return f"The sample is assumed to be at `{print_path(root)}`, {reason}."
 
     @property
     def fragment_root(self) -> DataPath:
@@ -129,7 +129,7 @@ class Site:
             text.names(name) for text in Surroundings(instructions=self.surroundings.instructions).texts()
         ):
             yield Reason(
-                Risk.unread_text, f"an instruction speaks of `{name}`, and may ask for that text as it is"
+                Risk.unread_text, f"an instruction mentions `{name}`, and may ask for that text as it is"
             )
 
     def reads_under(self, keys: DataPath) -> list[LaterRead]:

@@ -72,7 +72,7 @@ def stated_default(slot: Slot, flow: ProcessFlow) -> Default | None:
             f"“{written(tokens)}” is not a constant of the slot's type. Write it as an expression under `fallback`",
         )
     if rule and not slot.has_options and lets_in(rule, getattr(value, "value", None)) is False:
-        return Default(clause, None, "the slot's own policy would refuse it. Settle which is right")
+        return Default(clause, None, "the slot's own policy would refuse it. Decide which is right")
     return Default(clause, value)
 
 
@@ -96,7 +96,7 @@ def _worked_out(slot: Slot, topic: Topic, clause: Clause, flow: ProcessFlow) -> 
             each.text.upper() for clause in topic.clauses for each in clause.tokens if each.word == "<layout>"
         }
         shift = {"0": "", "1": " + 86400", "-1": " - 86400"}[days]
-        in_utc = Reason(Risk.unproven, "the day is worked out in UTC, which may not be the user's day")
+        in_utc = Reason(Risk.unproven, "the day is calculated in UTC, which may not be the user's day")
         value = parse_expression(f'$FORMAT_TIME($TIME(){shift}, "%Y-%m-%d")')
         return Default(clause, value, risks=[_NOT_DOCUMENTED, in_utc]) if layouts <= {"YYYY-MM-DD"} else None
     other = slot_named(

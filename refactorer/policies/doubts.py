@@ -19,7 +19,7 @@ def doubts_about(extraction: Extraction) -> Iterator[Reason]:
     slot, text = extraction.slot, extraction.topic.text
     if sentences := list(dict.fromkeys(each.sentence for each in extraction.unaccounted())):
         quotes = listed([quoted(text[each.start : each.end]) for each in sentences[:_MOST_QUOTED]])
-        yield Reason(Risk.unread_text, f"{quotes} could not be read, and may make an exception")
+        yield Reason(Risk.unread_text, f"{quotes} was not understood, and may state an exception")
     for clause, statement in extraction.statements.items():
         if statement.guess:
             yield Reason(Risk.unread_text, f"in {quoted(text[slice(*clause.span)])}, {statement.guess}")
@@ -50,5 +50,6 @@ def doubts_from_other_texts(slot: Slot, process: Process) -> Iterator[Reason]:
                 any(each.is_quoted for each in sentence.tokens) or (position and not number)
             ):
                 yield Reason(
-                    Risk.unread_text, f"{quoted(said)} speaks of `{slot.name}` too, and may make an exception"
+                    Risk.unread_text,
+                    f"{quoted(said)} speaks of `{slot.name}` too, and may state an exception",
                 )

@@ -23,7 +23,7 @@ from refactorer.policies.witnesses import Witness, described_witnesses, is_read_
 from refactorer.policies.writer import IS_NULL, PolicyWriter, conjuncts, lets_in
 
 _MOST_LISTED = 20
-# Asks for a date, but lets in a time of day too, since nothing said that it may not have one.
+# Asks for a date, but accepts a time of day too, since nothing said that it may not have one.
 _ANY_ISO_DATE = replace(ISO_DATE_OR_TIME, says=ISO_DATE.says, hint=ISO_DATE.hint, good=ISO_DATE.good)
 
 

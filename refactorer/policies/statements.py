@@ -169,7 +169,7 @@ class _Fitting:
                 (is_for_some or is_a_threshold or is_a_label or lists_others) and not is_related
             ):
                 raise _NotOfTheSlot(
-                    f"It speaks of “{said}”, which may not be this slot. If it is, start the sentence with “It”"
+                    f"It mentions “{said}”, which may not be this slot. If it is, start the sentence with “It”"
                 )
             # "Payroll only accepts ..." speaks of where the value goes.
             is_its_taker = bool(phrase_at("TAKES", self.clause.words, len(self.clause.subject))) and (
@@ -177,7 +177,7 @@ class _Fitting:
             )
             is_from_today = is_related and not phrases("DAY").isdisjoint(self.clause.words[-1:])
             if not (is_its_taker or is_from_today):
-                self.guess, self.says_more = f"“{said}” was taken for the slot", not is_related
+                self.guess, self.says_more = f"“{said}” was read as this slot", not is_related
         is_its_kind = (
             self.subject
             and singular(self.subject[-1]) == last_noun(topic.name)
@@ -197,9 +197,9 @@ class _Fitting:
         ):
             if topic.kind != "integer" or topic.meaning_words & {"total", "team", "group", "all"}:
                 raise _NotOfTheSlot(
-                    f"The limit is per {' '.join(scope)}, and nothing says that the value is. If it is, say so in the opening"
+                    f"The limit is per {' '.join(scope)}, and nothing says that the value is. If it is, say so in the first sentence"
                 )
-            self.guess = f"the value was taken to be for one {' '.join(scope)}"
+            self.guess = f"the value was assumed to be for one {' '.join(scope)}"
 
     def _fitted(self, constraint: Constraint) -> Constraint | None:
         topic = self.topic
@@ -214,7 +214,7 @@ class _Fitting:
                 return self._pattern(constraint)
             case TimeBound(unit="business day"):
                 raise _Refused(
-                    "A policy does not know which days are business days: work the date out in an action"
+                    "A policy does not know which days are business days: calculate the date in an action"
                 )
             case TimeBound() if not (topic.is_unix_time or (topic.kind == "text" and topic.is_about_time)):
                 raise _Refused("It limits a date, and nothing says that the slot holds one")
@@ -328,7 +328,7 @@ class _Fitting:
         ):
             raise _Refused
         if not is_a_size or (self.topic.is_numeric and not bound.unit):
-            self.guess = f"{counted(bound.limit, bound.unit or 'entry', bound.unit or 'entries')} was taken for the size of the list"
+            self.guess = f"{counted(bound.limit, bound.unit or 'entry', bound.unit or 'entries')} was read as the size of the list"
         return _inclusive(replace(bound, measure="count"))
 
     def _in_own_unit(self, bound: Bound) -> Bound:
@@ -416,7 +416,7 @@ class _Fitting:
         elif is_open or names_kinds or (choice.is_bare and not (is_a_category or is_plain)):
             self.guess = "the list may be about something else than the slot's own values"
         if any("or" in each.words for each in topic.opening[:1] if each is not self.clause) and not is_plain:
-            self.guess = "the opening names more than one kind of value"
+            self.guess = "the first sentence names more than one kind of value"
         last_two = " and ".join(map(str, choice.values[-2:]))
         # After a verb, a list needs its "and". After a colon it does not.
         is_a_name = last_two[0].isupper() and not last_two.replace(" and ", "").isupper()

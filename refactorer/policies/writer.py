@@ -83,7 +83,7 @@ class PolicyWriter:
     is_read_exactly: bool = False  # something reads the value as it is spelled
 
     def is_loose(self, constraint: Constraint) -> bool:
-        """Whether its test lets in more than its words do, so as to lock nobody out in any time zone."""
+        """Whether its test accepts more than its words do, so as to lock nobody out in any time zone."""
         if not isinstance(constraint, TimeBound) or constraint.date:
             return False
         low, high = self.utc_offsets

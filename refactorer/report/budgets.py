@@ -14,7 +14,7 @@ from refactorer.report.wording import amount, nothing, total_text
 from refactorer.window.conversation import MOST_ITERATIONS, Addition, Conversation
 
 LEGEND = (
-    "Figures are estimates, on each plugin's heaviest path. counted: static text. sampled: saved replies, run through "
+    "Figures are estimates, on each plugin's largest branch. counted: static text. sampled: saved replies, run through "
     "the mappers. assumed: no sample, so the size of its schema, or else 2 to 5 KB a reply."
 )
 
@@ -30,7 +30,13 @@ def warnings_on(conversation: Conversation) -> Iterator[str]:
 
 def remark_on(addition: Addition) -> str:
     return "; ".join(
-        filter(None, (addition.weight.overflow, "mid-chain, so least attended to" * addition.is_buried))
+        filter(
+            None,
+            (
+                addition.weight.overflow,
+                "in the middle of a chain, where the model pays least attention" * addition.is_buried,
+            ),
+        )
     )
 
 

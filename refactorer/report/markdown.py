@@ -23,14 +23,14 @@ def render(plan: Plan, remaining: Sequence[Remaining]) -> str:
         lines += _change(entry, fix)
     if left := [entry for entry in plan.entries if not (entry.fix and entry.fix.included)]:
         lines += [
-            "### Left for you",
+            "### For you to decide",
             "",
             *(f"- {_place(each)} ({each.severity}): {prose(each.message)}{_offer(each)}" for each in left),
             "",
         ]
     if remaining:
         lines += [
-            "### Held back, by the risks that they need",
+            "### More changes are possible if you allow their risks",
             "",
             *(f"- {prose(remaining_line(each))}" for each in remaining),
             "",

@@ -40,7 +40,7 @@ def render_plan(
             *terminal.paragraph(f"Nothing was written. To make these changes: `{apply_command}`", ""),
         ]
     if remaining:
-        lines += ["", terminal.paint("Held back, by the risks that they need:", "bold")]
+        lines += ["", terminal.paint("More changes are possible if you allow their risks:", "bold")]
         lines += (line for each in remaining for line in terminal.paragraph(remaining_line(each), "  - "))
     yield "\n".join(lines) + "\n"
 
@@ -153,7 +153,7 @@ def _totals(plan: Plan, terminal: Terminal, is_written: bool) -> list[str]:
 def _left(plan: Plan, terminal: Terminal) -> Iterator[str]:
     left = [entry for entry in plan.entries if not (entry.fix and entry.fix.included)]
     if left:
-        yield from ("", terminal.paint(f"Left for you ({len(left)}):", "bold"))
+        yield from ("", terminal.paint(f"For you to decide ({len(left)}):", "bold"))
     for entry in left:
         yield from ("", _heading(entry, terminal, with_severity=True))
         yield from terminal.paragraph(entry.message)

@@ -19,7 +19,7 @@ from refactorer.workspace.settings import open_workspace
 _BASES = {"counted": "counted", "sampled": "from samples", "assumed": "assumed, since no sample is available"}
 _CHECKED = {
     "flow": "on every branch, the questions, confirmations, calls, messages and failures change only as shown",
-    "policy": "the rule is right at its limits, and enforces the words that left the description",
+    "policy": "the rule is right at its limits, and enforces the words that were removed from the description",
     "projection": "the model keeps the fields that are named or read later, and gets none that was hidden",
     "tests": "the plugin's own tests still pass",
 }
@@ -49,14 +49,19 @@ def total_text(total: Total, word: str, rest: str = "") -> str:
         return f"{measured} {word}{rest}"
     if not total.measured:
         return f"an assumed {assumed.removeprefix('about ')} {word}{rest}"
-    return f"{measured} {word}{rest}, and an assumed {assumed.removeprefix('about ')} besides, where there is no sample"
+    if max(total.assumed) <= 0:
+        against = _tokens(*sorted(-each for each in total.assumed)).removeprefix("about ")
+        return f"{measured} {word}{rest}, less an assumed {against} where there is no sample"
+    return (
+        f"{measured} {word}{rest}, plus an assumed {assumed.removeprefix('about ')} where there is no sample"
+    )
 
 
 def nothing(what: str, plan: Plan) -> str:
     if plan.files_read:
         return f"{what} in {counted(plan.files_read, 'plugin file')}."
     if plan.errors:
-        return "No plugin was looked at, because of the error."
+        return "No plugin was read, because of the error."
     return "No plugin files found: no .yaml or .yml file here holds a process, a compound action or a part of one."
 
 

@@ -66,7 +66,7 @@ def _still_changed(recorded: Sequence[Recorded], root: Path, errors: list[InputE
                 errors.append(
                     InputError(
                         each.path,
-                        "edited since refactor wrote it, so nothing was restored; take the edit back first",
+                        "edited since refactor wrote it, so nothing was restored; undo that edit first",
                     )
                 )
     catalog, own = Catalog(Snapshot(root)), {each.path for each in recorded}

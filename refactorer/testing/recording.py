@@ -88,7 +88,7 @@ def record(stage: Stage, planned: Stage, now: float) -> Recording:
     if explorer.obstacle and (recording.unreached or not names):
         file = stage.catalog.file(explorer.obstacle.path) or stage.file
         recording.error = file.document.error(
-            explorer.obstacle.node.lead, f"this cannot be played: {explorer.obstacle}"
+            explorer.obstacle.node.lead, f"this cannot be run: {explorer.obstacle}"
         )
     elif not names:
         recording.error = InputError(

@@ -55,7 +55,7 @@ def _faults(claim: AddedCheck, following: Block, added: Block | None) -> Iterato
     for is_meant_to_stop, trials in ((True, claim.stops), (False, claim.passes)):
         for slots in trials:
             if _stops(added, slots) is not is_meant_to_stop:
-                yield f"{'lets in' if is_meant_to_stop else 'stops'} {dict(slots)}"
+                yield f"{'accepts' if is_meant_to_stop else 'stops'} {dict(slots)}"
 
 
 def _stops(decision: Decision, slots: Mapping[str, Value]) -> bool | None:

@@ -152,16 +152,16 @@ def _of_slots(
                 for each in _times_for(value, test, now)
             )
         ):
-            yield Failure("slots", node, f"`{name}` lets in {_shown(value)}", "it is kept out", cause(slot))
+            yield Failure("slots", node, f"`{name}` accepts {_shown(value)}", "it is rejected", cause(slot))
     for name, values in test.refuses.items():
         slot = slots.get(name)
         for node in values.children:
             if slot is None or lets_in(slot, value_of(node), conversation.user, now, stage.file.path):
-                happened = "its policy lets it in" if slot and slot.policy else "it has no policy"
+                happened = "its policy accepts it" if slot and slot.policy else "it has no policy"
                 yield Failure(
                     "refuses",
                     node,
-                    f"`{name}` keeps out {_shown(value_of(node))}",
+                    f"`{name}` rejects {_shown(value_of(node))}",
                     happened,
                     cause(slot) if slot else None,
                 )

@@ -196,7 +196,7 @@ class Player:
         if frame.depth > _DEEPEST_CALL:
             raise CannotPlay(node, frame.path, f"`{action}` calls itself without end")
         if not isinstance(arguments, dict):
-            self._fail(node, frame, f"the input of `{action}` is no object")
+            self._fail(node, frame, f"the input of `{action}` is not an object")
         try:
             self._steps(callee.steps, _Frame(callee.document.path, dict(arguments), depth=frame.depth + 1))
         except _Returned as returned:
@@ -248,7 +248,7 @@ class Player:
                 raise CannotPlay(
                     step.node,
                     frame.path,
-                    "the status of this failure is not known, and the `catch` goes by it",
+                    "the status of this failure is not known, and the `catch` depends on it",
                 ) from error
             self.log.pop()
             self.taken.append(step.branches[1])

@@ -74,7 +74,7 @@ class _Trial:
         for statement in self.claim.statements:
             for value in statement.keeps_out:
                 if not self.keeps_out(self.tests, value):
-                    yield f"lets in {_shown(value)}"
+                    yield f"accepts {_shown(value)}"
         # A value for one limit may trip another, so each test is tried alone.
         for test in (part for each in self.added for part in _without_exceptions(each)):
             if not any(self._enforces(test, statement) for statement in self.claim.statements):
@@ -113,19 +113,19 @@ class _Trial:
                 groups.append([evaluate(fallback.tree, Scope({}))])
         for values in groups:
             if not any(self.lets_in(self.added, value) for value in values):
-                yield f"keeps out {_shown(values[0])}, which the slot may hold"
+                yield f"rejects {_shown(values[0])}, which the slot may hold"
 
     def readers(self, terms: Terms) -> Iterator[str]:
         """An expression that tests for one spelling of a listed value takes any other for something else."""
         listed = [value for statement in self.claim.statements for value in statement.lets_in]
         for text in _compared_with(self.old.name, terms):
             if self.lets_in(self.old_tests, text) and not self.lets_in(self.added, text):
-                yield f"keeps out {_shown(text)}, which the process tests for"
+                yield f"rejects {_shown(text)}, which the process tests for"
             for other in (
                 {text.upper(), text.lower(), text.title()} - {text, *listed} if text in listed else ()
             ):
                 if self.added and not self.keeps_out(self.tests, other):
-                    yield f"lets in {_shown(other)}, which the process does not take for {_shown(text)}"
+                    yield f"accepts {_shown(other)}, which the process does not take for {_shown(text)}"
 
     def lost_words(self) -> Iterator[str]:
         """Only the words of an enforced statement may leave, and those that frame one."""

@@ -36,7 +36,7 @@ class DiskRecord:
     listings: dict[Path, Listing] = field(default_factory=dict)
     # False if a file changed between two workers' reads, or a result depends on the time.
     is_repeatable: bool = True
-    questions: set[Question] = field(default_factory=set)  # on whose answers a file's result is cached
+    questions: set[Question] | None = None  # on whose answers a file's result is cached
 
     def take_in(self, other: "DiskRecord") -> None:
         self.is_repeatable &= other.is_repeatable
@@ -46,7 +46,8 @@ class DiskRecord:
             self.is_repeatable &= self.listings.setdefault(path, listing) == listing
 
     def note(self, kind: str, subject: object = None) -> None:
-        self.questions.add((kind, subject))
+        if self.questions is not None:
+            self.questions.add((kind, subject))
 
     def note_the_time(self) -> None:
         self.note("time")

@@ -13,8 +13,8 @@ expect.set_options(timeout=30_000)
 
 
 class Server:
-    def __init__(self, root):
-        command = [sys.executable, "-m", "refactorer", "ui", "--no-browser"]
+    def __init__(self, root, *folder):
+        command = [sys.executable, "-m", "refactorer", "ui", "--no-browser", *folder]
         self.process = subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True)
         self.address = re.search(r"http\S+", self.process.stdout.readline())[0]
 

@@ -46,11 +46,11 @@ def unstated(test):
         ("value <= 20", []),
         ("(value < 21)", []),
         ("value < 20", [unstated("value < 20")]),
-        ("value <= 21", ["lets in 21", unstated("value <= 21")]),
+        ("value <= 21", ["accepts 21", unstated("value <= 21")]),
         ("value <= 20 AND value > 0", [unstated("value > 0")]),
         ("value == 0 OR (value <= 20)", []),
         ("value == 0 OR value == 1 OR (value > 1 AND value <= 20)", [unstated("value > 1")]),
-        ("value == 21 OR (value <= 20)", ["lets in 21"]),
+        ("value == 21 OR (value <= 20)", ["accepts 21"]),
         ("$UNHEARD_OF(value, 20)", [unstated("$UNHEARD_OF(value, 20)")]),
     ],
 )
@@ -108,7 +108,7 @@ def test_a_first_policy_needs_a_message(tmp_path):
 )
 def test_examples_and_the_default_get_in(tmp_path, examples, fallback, kept_out):
     found = breaches(tmp_path, examples=examples, rest=f"  fallback: {fallback}")
-    assert found == ([f"keeps out {kept_out}, which the slot may hold"] if kept_out else [])
+    assert found == ([f"rejects {kept_out}, which the slot may hold"] if kept_out else [])
 
 
 def test_a_pattern_must_let_values_in_under_either_meaning_of_the_flag(tmp_path):
@@ -154,23 +154,23 @@ def test_a_number_that_left_and_is_not_in_the_rule_is_a_doubt(tmp_path, words, l
     ("condition", "rule", "expected"),
     [
         ('data.count == "one"', 'value IN ["one", "two"]', []),
-        ('data.count == "ten"', 'value IN ["one", "two"]', ['keeps out "ten", which the process tests for']),
-        ('data.count != "ten"', 'value IN ["one", "two"]', ['keeps out "ten", which the process tests for']),
+        ('data.count == "ten"', 'value IN ["one", "two"]', ['rejects "ten", which the process tests for']),
+        ('data.count != "ten"', 'value IN ["one", "two"]', ['rejects "ten", which the process tests for']),
         (
             'data.count IN ["two", "ten", 3, data.x]',
             'value IN ["one", "two"]',
-            ['keeps out "ten", which the process tests for'],
+            ['rejects "ten", which the process tests for'],
         ),
         ('data.other == "ten" AND data.count < "ten"', 'value IN ["one", "two"]', []),
         (
             'data.count == "one"',
             'value IN ["one", "two", "One"]',
-            ['lets in "One", which the process does not take for "one"'],
+            ['accepts "One", which the process does not take for "one"'],
         ),
         (
             'data.count == "one"',
             'value IN ["one", "two", "ONE"]',
-            ['lets in "ONE", which the process does not take for "one"'],
+            ['accepts "ONE", which the process does not take for "one"'],
         ),
         (
             'data.count == "one"',

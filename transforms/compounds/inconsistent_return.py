@@ -41,7 +41,7 @@ def check(context: Context) -> Iterator[Finding]:
                 yield Finding(
                     step.node,
                     f"Beside the `return` on line {context.line_of(first.node)}, this one {listed(differences)}. Give both "
-                    "the same keys, with `NULL` for what is missing, so that readers and the model can rely on them.",
+                    "the same keys, with `NULL` for what is missing, so that expressions and the model can rely on them.",
                     "info",
                 )
 

@@ -130,7 +130,7 @@ def _requestor(mapper: Mapper) -> Iterator[Finding]:
 
 def _bare_render(part: Mapper) -> Iterator[Finding]:
     if isinstance(part, Operator) and part.lacks_brackets and part.body.node and (key := part.body.node.key):
-        message = "`RENDER:` without brackets may be taken for a plain key."
+        message = "`RENDER:` without brackets may be read as a plain key."
         yield _finding(part.body.node, message, "Write `RENDER():`", [Set(key, "RENDER()")])
 
 
@@ -175,7 +175,7 @@ def _constant(part: Mapper) -> Iterator[Finding]:
     node = part.node
     if isinstance(part, Expression | Unparsed) and isinstance(node, Scalar) and is_unquoted_constant(part):
         text = part.text.strip()
-        message = f"`{text}` has no DSL quotes, so it is taken for a calculation rather than as text."
+        message = f"`{text}` has no DSL quotes, so it is read as a calculation, and not as text."
         edits: list[Edit] = [Set(node, print_expression(Text(text)))]
         risk = "it could be meant as a calculation"
         yield _finding(node, message, "Quote it as DSL text", edits, risk, Spellings(words=frozenset({text})))
@@ -205,7 +205,9 @@ def _bare_words(place: Place) -> Iterator[Finding]:
         if known := [each for each in own if each.path[0] in keys and "data" not in each.shadowed]:
             redirects = [Redirect(each, 1, expression(path_expr(("data", each.path[0])))) for each in known]
             edits = redirect_edits(place.mapper, redirects)
-            message = f"`{known[0].path[0]}` is read without `data.`, which the reference does not allow for."
+            message = (
+                f"`{known[0].path[0]}` is read without `data.`, which the vendor's reference does not allow."
+            )
             spellings = Spellings(paths={each.path[:1]: ("data", each.path[0]) for each in known})
             yield _finding(
                 leaf.node,
@@ -217,7 +219,7 @@ def _bare_words(place: Place) -> Iterator[Finding]:
                 "info",
             )
         elif is_a_bare_word(leaf):
-            message = f"`{word}` has no DSL quotes, so it is looked up rather than taken as text."
+            message = f"`{word}` has no DSL quotes, so it is read as a variable, and not as text."
             edits = [Set(leaf.node, print_expression(Text(word)))]
             risk = f"`{word}` could be an input that is read without `data.`"
             yield _finding(

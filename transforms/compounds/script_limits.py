@@ -1,4 +1,4 @@
-"""`script-limits`: what APIthon forbids, and a last line that yields nothing.
+"""`script-limits`: what APIthon forbids, and a last line that has no value.
 
 APIthon has no imports, classes, files or names that start with `_`, and takes 4,096 bytes of code. With
 `script_runtime = "python"` in the settings, only imports for the network are reported, since no script has one.
@@ -75,7 +75,7 @@ def _problems(code: str) -> Iterator[tuple[int, str]]:
     for node in script.nodes:
         if isinstance(node, cst.Import | cst.ImportFrom | cst.ClassDef):
             what = "classes" if isinstance(node, cst.ClassDef) else "imports"
-            yield script.span(node)[0], f"APIthon forbids {what}. Do without it. {_UNLESS_PYTHON}"
+            yield script.span(node)[0], f"APIthon forbids {what}. Remove it. {_UNLESS_PYTHON}"
         elif isinstance(node, cst.Call) and getattr(node.func, "value", "") == "open":
             yield (
                 script.span(node)[0],
@@ -92,7 +92,7 @@ def _problems(code: str) -> Iterator[tuple[int, str]]:
     if last and (is_printed or _yields_nothing(last)):
         yield (
             script.span(last)[0],
-            "A script's result is its last expression, and this yields nothing. End with the value on a line of its own.",
+            "A script's result is its last expression, and this has no value. End with the value on a line of its own.",
         )
 
 

@@ -1,4 +1,4 @@
-"""`repeated-look-up`: a look-up is made again, with the same inputs and no write between.
+"""`repeated-look-up`: a look-up is made again, with the same inputs, although nothing was changed in between.
 
 ## Example
 

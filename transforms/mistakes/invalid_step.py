@@ -57,7 +57,7 @@ def _of_an_unknown_block(block: Block) -> Finding:
     hint = did_you_mean(keys[0], BLOCK_KINDS) if len(keys) == 1 else ""
     return Finding(
         block.node,
-        f"This is no kind of activity that refactor can read{hint}, so it is not checked. {cure}.",
+        f"This is not a kind of activity that refactor can read{hint}, so it is not checked. {cure}.",
         "error",
     )
 
@@ -72,12 +72,12 @@ def _of_an_unknown_step(step: Step) -> Iterator[Finding]:
         )
     elif keys == ["steps"]:
         yield Finding(
-            step.node, "`steps` is no kind of step. Move the steps under it up into this list.", "error"
+            step.node, "`steps` is not a kind of step. Move the steps under it up into this list.", "error"
         )
     else:
         hint = "" if name in _INSTEAD else did_you_mean(name, STEP_FIELDS)
         cure = _INSTEAD.get(name, f"Use {listed([f'`{each}`' for each in STEP_FIELDS], 'or')}")
-        yield Finding(step.node, f"`{name or '{}'}` is no kind of step{hint}. {cure}.", "error")
+        yield Finding(step.node, f"`{name or '{}'}` is not a kind of step{hint}. {cure}.", "error")
 
 
 def _of_a_step(step: Step) -> Iterator[Finding]:

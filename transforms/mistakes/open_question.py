@@ -1,7 +1,7 @@
 """`open-question`: a `confirmation_policy` that is empty, or still says `TODO`.
 
 `refactor init` leaves this question on each action that writes. A fold would be wrong if the live activity
-asks for a confirmation that the file does not show, so no fold takes in the activity until it is answered.
+asks for a confirmation that the file does not show, so the activity is not folded until it is answered.
 
 ## Example
 

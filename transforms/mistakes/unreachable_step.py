@@ -1,6 +1,6 @@
 """`unreachable-step`: a step, an activity or a case that can never run.
 
-Nothing runs after a `return`, a `raise` or an `exit`, or after a `switch` or a decision all of whose branches end so.
+Nothing runs after a `return`, a `raise` or an `exit`, or after a `switch` or a decision in which every branch ends that way.
 A `switch` takes its first true case, so a case also never runs after one that is always true or has the same condition.
 
 ## Example

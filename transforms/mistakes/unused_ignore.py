@@ -1,6 +1,6 @@
-"""`unused-ignore`: a `# refactor: ignore` that silences nothing.
+"""`unused-ignore`: a `# refactor: ignore` that hides no finding.
 
-A rule that is not part of the run is given the benefit of the doubt.
+An `ignore` for a rule that is not selected is not reported.
 
 ## Example
 
@@ -23,7 +23,7 @@ def check(context: Context) -> Iterator[Finding]:
         # A rule that is not part of this run might have needed it.
         idle = [f"`{rule}`" for rule in directive.rules if rule in context.rules_run and rule not in used]
         if idle or not (directive.rules or used or context.rules_run < installed_rules().keys()):
-            message = f"This `ignore` silences no finding{' of ' * bool(idle)}{', '.join(idle)}. Remove it."
+            message = f"This `ignore` hides no finding{' of ' * bool(idle)}{', '.join(idle)}. Remove it."
             yield Finding(
                 context.file.document.roots[0], message, span=(directive.offset, directive.comment.end)
             )

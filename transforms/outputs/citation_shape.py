@@ -1,8 +1,7 @@
 """`citation-shape`: `result` or `results` in a shape that the platform drops.
 
 These keys are reserved for citations. `result` holds one record and `results` a list of them. Each record needs an `id`
-of its own that is text, and its `friendly_id` must be text too. Otherwise everything under the key is removed without a
-word. The rule looks at mappers, at each branch of a `MERGE()` or `CONDITIONAL()`, and at raw replies that have a sample.
+that is unique and is text, and its `friendly_id` must be text too. Otherwise everything under the key is removed with no warning. The rule looks at mappers, at each branch of a `MERGE()` or `CONDITIONAL()`, and at raw replies that have a sample.
 
 ## Example
 
@@ -64,7 +63,7 @@ def _of_a_mapping(site: Site, mapping: Fields) -> Iterator[Finding]:
                 key, _sampled(site, field), is_raw=isinstance(field, Expression)
             ):
                 yield _finding(
-                    field.node, key, fault[0], f"{fault[1]}, or use another key if it is no citation"
+                    field.node, key, fault[0], f"{fault[1]}, or use another key if it is not a citation"
                 )
 
 
@@ -88,7 +87,7 @@ def _of_a_raw_reply(site: Site, mapper: Mapper) -> Iterator[Finding]:
 
 
 def _finding(node: Node, key: str, fault: str, cure: str, lead: str = "") -> Finding:
-    message = f"{lead}`{key}` is reserved for citations, and {fault}, so the platform drops all of it without a word. {cure}."
+    message = f"{lead}`{key}` is reserved for citations, and {fault}, so the platform drops all of it with no warning. {cure}."
     return Finding(node, message, "error")
 
 

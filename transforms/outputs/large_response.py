@@ -43,7 +43,7 @@ def _judge(output: Value) -> tuple[Severity, str] | None:
     if tokens >= PREVIEW_THRESHOLD and len(longest) > len(text) * 0.8:
         return (
             "error",
-            f"is about {tokens:,} tokens of plain text, which is cut off at about 7,000 without a word",
+            f"is about {tokens:,} tokens of plain text, which is cut off at about 7,000 with no warning",
         )
     if tokens >= PREVIEW_THRESHOLD:
         return (

@@ -20,8 +20,7 @@ output_mapper:
 
 Safe where the mapper made the string. `unproven` where the API sends it, since another reply's text may not
 parse, where the structure has a key that the platform reserves, or where a caller cannot be read. `unread-text` where an instruction names the string.
-There is no
-fix where an expression reads the string.
+There is no fix where an expression reads the string.
 """
 
 import json

@@ -22,8 +22,7 @@ becomes:
 
 ## Fix safety
 
-`changes-dialogue`: a slot with a fallback is optional, so a question may go. Also `unread-text`, if a sentence of
-the description is not accounted for. Also `unproven` for today and for the user's email, which the vendor does
+`changes-dialogue`: a slot with a fallback is optional, so the user may no longer be asked. Also `unread-text`, if a sentence of the description is not understood. Also `unproven` for today and for the user's email, which the vendor does
 not document as fallbacks, and for `NULL` where something reads the slot.
 """
 
@@ -62,7 +61,7 @@ def check(context: Context) -> Iterator[Finding]:
         if slot.fallback and not is_there:
             if default.value is None:
                 continue
-            problem = "the slot has another `fallback`. Settle which is right"
+            problem = "the slot has another `fallback`. Decide which is right"
         elif slot.inference_policy == "always_ask" or any(each.kind is Kind.asks for each in clauses):
             problem = "the slot is always asked for, so the default is only a suggestion"
         if problem or default.value is None:

@@ -1,4 +1,4 @@
-"""`long-description`: a description that is still long once all that can move has moved.
+"""`long-description`: a description that is still long after the other rules have shortened it.
 
 Over 60 tokens, a description usually holds steps, look-ups or things to tell the user. Those belong in
 activities, a resolver and content.

@@ -52,7 +52,7 @@ def check(context: Context) -> Iterator[Finding]:
             ):
                 yield Finding(
                     part.node,
-                    f"`{name}` has options, so `data.{name}` is an object and no plain value. Write `data.{name}.value`.",
+                    f"`{name}` has options, so `data.{name}` is an object, and not a plain value. Write `data.{name}.value`.",
                 )
 
 

@@ -1,7 +1,6 @@
-"""`options-in-description`: a closed list becomes a static resolver, and its readers read `.value`.
+"""`options-in-description`: a closed list becomes a static resolver, and expressions then read `.value`.
 
-A resolver offers the values to pick from, and makes the slot an object. A policy that only checked the
-list goes.
+A resolver offers the values to pick from, and makes the slot an object. A policy that only checked the list is removed.
 
 ## Example
 
@@ -29,8 +28,7 @@ becomes:
 
 ## Fix safety
 
-`changes-dialogue`: the user may be shown the options. Also `unread-text`, if a sentence of the description is not
-accounted for.
+`changes-dialogue`: the user may be shown the options. Also `unread-text`, if a sentence of the description is not understood.
 """
 
 import re
@@ -91,7 +89,7 @@ def _fix(context: Context, process: Process, extraction: Extraction, choice: One
     companions = context.companions(process)
     for other, _ in companions.found:
         raise CannotRewrite(
-            f"its readers are kept apart, in `{other.path.name}`. Put the slots and the activities together first"
+            f"the activities that read it are in another file, `{other.path.name}`. Put the slots and the activities together first"
         )
     keys = (node.name for node in process.node.walk())
     label = next((key for key in keys if key in OPTION_LABELS), OPTION_LABELS[0])

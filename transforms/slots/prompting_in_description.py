@@ -22,7 +22,7 @@ becomes:
 
 ## Fix safety
 
-Safe if every sentence of the description is accounted for, and otherwise `unread-text`: another sentence may say
+Safe if every sentence of the description is understood, and otherwise `unread-text`: another sentence may say
 when not to ask. `changes-dialogue` if it also makes a fallback.
 """
 
@@ -67,9 +67,9 @@ def _finding(context: Context, process: Process, slot: Slot, description: str) -
     cut, problem, risks = [*asks, *never_infers] if asks else infers, "", list(doubts_about(extraction))
     settings = [] if slot.inference_policy == policy else [Setting(slot.node, "inference_policy", policy)]
     if asks and infers:
-        problem = "it says both to ask and not to. Settle which is right"
+        problem = "it says both to ask and not to. Decide which is right"
     elif slot.inference_policy not in (None, policy):
-        problem = f"the slot's policy is `{slot.inference_policy}`. Settle which is right"
+        problem = f"the slot's policy is `{slot.inference_policy}`. Decide which is right"
     elif slip := next((key for key in slot.unknown_keys if key.meant == "inference_policy"), None):
         problem = f"the slot's key `{slip.node.name}` may be meant as its policy. Correct that first"
     elif infers and slot.fallback is None:

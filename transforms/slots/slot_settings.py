@@ -50,7 +50,7 @@ def _keys_read(mapper: Mapper | None) -> list[str]:
 def _of_inference(slot: Slot) -> Iterator[Finding]:
     if slot.inference_policy not in (None, *INFERENCE_POLICIES):
         choices = listed([f"`{each}`" for each in INFERENCE_POLICIES], "or")
-        yield Finding(slot.node, f"`{slot.inference_policy}` is no inference policy. Write {choices}.")
+        yield Finding(slot.node, f"`{slot.inference_policy}` is not an inference policy. Write {choices}.")
     if slot.fallback is not None or any(each.meant == "fallback" for each in slot.unknown_keys):
         return
     if slot.always_infers:

@@ -1,7 +1,7 @@
 """`slot-type`: people or numbers collected as `string`.
 
 The `User` type finds people in the directory, and a number's type converts it and lets a policy limit it.
-There is no fix, since every reader changes. A type that is nearly a built-in one is reported too, and so is
+There is no fix, since every expression that reads the slot would change. A type that is nearly a built-in one is reported too, and so is
 `date`, which does not exist.
 
 ## Example
@@ -34,7 +34,7 @@ def check(context: Context) -> Iterator[Finding]:
         elif meant and not slot.has_resolver:
             yield Finding(
                 slot.node,
-                f"The type of `{slot.name}` is taken for a custom one. Did you mean `{meant}`?",
+                f"The type of `{slot.name}` is read as a custom type. Did you mean `{meant}`?",
                 "info",
             )
         if written != "string" or slot.has_resolver:
@@ -43,7 +43,7 @@ def check(context: Context) -> Iterator[Finding]:
         head = name[-2] if len(name) > 1 and name[-1] in ("name", "email") else name[-1]
         if head in phrases("COLLEAGUE") and not first_phrase("OUTSIDER", text):
             cure = (
-                "The `User` type finds them in the directory; its readers then need `.email_addr` or the like"
+                "The `User` type finds them in the directory; expressions then need `.email_addr` or the like"
             )
             yield Finding(slot.node, f"`{slot.name}` collects people as text. {cure}.", "info")
         elif not slot.element_type and (name[-1] in phrases("QUANTITY") or phrase_at("HOW_MANY", text)):

@@ -45,7 +45,7 @@ def _problem(slot: Slot, said: tuple[str, ...], twin: Slot) -> str:
     if _SAYS_NOTHING.fullmatch(slot.name):
         return f"The model reads a slot's name, and `{slot.name}` tells it nothing. Name it for its value: `refactor rename {slot.name} NAME`."
     if not (said and slot.description):
-        return f"`{slot.name}` has no description, so the model has only its name to go by. Say what the value is."
+        return f"`{slot.name}` has no description, so the model has only its name. Say what the value is."
     if twin is not slot:
         return f"`{slot.name}` has the same description as `{twin.name}`, so the model may mix them up. Say how they differ."
     is_text = (slot.data_type or "string").lower() == "string" and not slot.has_resolver

@@ -288,7 +288,7 @@ export async function enter(main, { file, workspace, go }) {
       itemAt(at).required_slots.push(slot);
       restructured(`${at}:slot:${slot}`);
     };
-    const text = is_new ? `This reads \`data.${slot}\`, which is no slot and no output key.` : `This reads the slot \`${slot}\`, which is not collected yet.`;
+    const text = is_new ? `This reads \`data.${slot}\`, which is not a slot or an output key.` : `This reads the slot \`${slot}\`, which is not collected yet.`;
     return h("p.note.proposal", {}, h("span", {}, prose(text)), button(is_new ? `Add the slot ${slot}` : `Require ${slot} here`, accept));
   }
 

@@ -138,7 +138,7 @@ export async function review(main, { file, workspace, go }) {
     const verdict = h("p", { role: "status" });
     const attempt = later(async (value) => {
       const result = value ? await ask("try", { file, choices, slot, value }) : {};
-      const texts = { in: "It is let in.", out: `It is kept out. The user is told: “${message}”`, unknown: result.why };
+      const texts = { in: "It is accepted.", out: `It is rejected. The user is told: “${message}”`, unknown: result.why };
       fill(verdict, result.verdict && h(`span.note.${result.verdict === "in" ? "good" : "warning"}`, {}, texts[result.verdict]));
     }, 250);
     return h("div.field", {}, h("label", { htmlFor: `try:${slot}` }, "Try a value for ", h("code", {}, slot)),
@@ -165,7 +165,7 @@ export async function review(main, { file, workspace, go }) {
       versions(),
       risks(),
       changes.length > 0 && [h("h2", {}, "Changes"), changes.map(change)],
-      others.length > 0 && [h("h2", {}, "Left for you"), h("section.card", {}, others.map((each) => [
+      others.length > 0 && [h("h2", {}, "For you to decide"), h("section.card", {}, others.map((each) => [
         h(`p.note.${each.severity}`, {}, prose(each.message)),
         each.key in choices.names && nameField(each.key, choices.names[each.key], choose((box) => (box.value.trim() ? (choices.names[each.key] = box.value.trim()) : delete choices.names[each.key]))),
       ]))],

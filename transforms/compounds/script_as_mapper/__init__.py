@@ -1,4 +1,4 @@
-"""`script-as-mapper`: a script that only picks, renames or maps fields is composed into its readers.
+"""`script-as-mapper`: a script that only picks, renames or maps fields becomes a mapping in the steps that read it.
 
 Every script adds a delay, and has size limits that a mapping lacks. Scripts are read, never run.
 

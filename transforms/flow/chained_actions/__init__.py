@@ -1,9 +1,8 @@
 """`chained-actions`: actions that run back to back are folded into a compound action.
 
-Every activity's output stays in the context window, and the model attends least to those in the middle. The
-process is planned as a whole: its actions, and decisions that only choose between actions, are grouped so as to
-leave the model least to read. Each group moves to `compound_actions/<name>.yaml`, gets the outside values that it
-reads, and returns only what is needed. Every later reader is rewritten. `# refactor: keep` or `hide` says what the
+Every activity's output stays in the context window, and the model pays least attention to those in the middle. The
+process is planned as a whole: its actions, and decisions that only choose between actions, are grouped so that the model reads as little as possible. Each group moves to `compound_actions/<name>.yaml`, gets the outside values that it
+reads, and returns only what is needed. Every later expression that reads those outputs is rewritten. `# refactor: keep` or `hide` says what the
 model needs of an output, and `# refactor: name` names the new action. A look-up made twice gets advice only.
 
 ## Example
@@ -52,10 +51,8 @@ steps:
 ## Fix safety
 
 A safe fold stops at each question and confirmation. With `asks-earlier`, a question moves ahead of look-ups that
-it does not need. With `confirms-earlier`, one confirmation covers the whole fold. With `hides-fields`, a write in
-the middle keeps only its id; that risk is also named if an output is hidden before an `always_infer` slot. A fold
-is `unread-text` if the plugin's description promises something that matches no field, or if an instruction would
-stand beside other outputs. An output that may hold the answer stays whole, and a mapper that might fail still
+it does not need. With `confirms-earlier`, one confirmation covers the whole fold. With `hides-fields`, an action in the middle that changes something returns only its id; that risk is also named if an output is hidden before an `always_infer` slot. A fold
+is `unread-text` if the plugin's description promises something that matches no field, or if an instruction would be next to other outputs. An output that may hold the answer stays whole, and a mapper that might fail still
 stops the calls after it. No risk is taken to save fewer than 20 tokens.
 """
 

@@ -104,4 +104,4 @@ def _keep_suggestion(result: Return, member: Member) -> Iterator[str]:
     if member.output is None:
         yield f"The whole reply of `{action}` still reaches the model. Trim it with `# refactor: keep id, ...` above it."
     elif could_show_less(member, member in result.group.last):
-        yield f"The whole reply of `{action}` still reaches the model. `--allow hides-fields` trims it, and `refactor fields {action}` shows to what."
+        yield f"The whole reply of `{action}` still reaches the model. `--allow hides-fields` trims it, and `refactor fields {action}` shows what would stay."

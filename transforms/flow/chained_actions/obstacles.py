@@ -152,7 +152,7 @@ def _reader_obstacles(member: Member) -> Iterator[str]:
     for blind in member.flow.blind_readers(member.activity):
         yield f"{_line(member.context, blind.node)} {blind.what}. Change that first"
     for apart in reads_from_apart(member.context.companions(member.flow.process), member.activity):
-        yield f"{apart.place} reads its output from a slot that is kept apart. Put the slots and the activities together"
+        yield f"{apart.place} reads its output from a slot in another file. Put the slots and the activities together"
     for read in member.readers:
         place = _line(member.context, read.reference.leaf.node)
         if member.is_spread and not read.path:

@@ -109,11 +109,12 @@ class Order:
             )
         if any(map(read_text(description).hints_at, names)) and not says_an_order(description):
             self._barrier = max(
-                self._barrier, (at, "stays behind {}, which the plugin's description mentions")
+                self._barrier, (at, "must come after {}, which the plugin's description mentions")
             )
         if says_an_order(description):
             self._barrier = max(
-                self._barrier, (at, "stays behind {}, which the plugin's description may say is shown first")
+                self._barrier,
+                (at, "must come after {}, which the plugin's description may say is shown first"),
             )
             self._shown_first = at
         self._latest_list = at if has_a_list_to_choose_from(member) else self._latest_list

@@ -1,9 +1,7 @@
 """`unknown-reference`: an expression reads what nothing has written.
 
-It finds a name that nothing binds, a mistyped key, a key read before it is written or in another branch than its
-writer's, a loop's name or key outside its loop, a slot that is read but never required, and a field that a mapper, a
-script or a `return` does not give. A compound action's inputs come from the settings, its header comment or its callers. Where none of those
-says, it is quiet, and a sample never shows that a field is absent.
+It finds a name that is not defined, a mistyped key, a key read before it is written or outside the branch that writes it, a loop's name or key outside its loop, a slot that is read but never required, and a field that a mapper, a
+script or a `return` does not give. A compound action's inputs come from the settings, its header comment or its callers. If none of those lists them, inputs are not checked. A field that a sample lacks is not reported.
 
 ## Example
 
@@ -76,7 +74,7 @@ def _in_process(context: Context, process: Process) -> Iterator[Finding]:
             yield _finding(context, read, message, "error" if is_complete else "warning")
     for block in walk_blocks(process.blocks) if is_complete else ():
         for name in (name for name in block.required_slots if name not in process.slots):
-            message = f"`required_slots` names `{name}`, which is no slot{did_you_mean(name, process.slots)}. Correct it, or add the slot."
+            message = f"`required_slots` names `{name}`, which is not a slot{did_you_mean(name, process.slots)}. Correct it, or add the slot."
             yield Finding(block.node, message, "error")
 
 
@@ -108,7 +106,7 @@ def _in_compound_action(context: Context, action: CompoundAction) -> Iterator[Fi
             yield _finding(context, read, *problem)
         elif writer is None and inputs:
             hint = did_you_mean(key, {*inputs.names, *first_writers})
-            message = f"No step writes `{key}`, and by {inputs.source} it is no input{hint}. Correct it, or add the input."
+            message = f"No step writes `{key}`, and by {inputs.source} it is not an input{hint}. Correct it, or add the input."
             yield _finding(context, read, message, "error" if inputs.is_declared else "warning")
 
 

@@ -2,8 +2,8 @@
 
 To follow "show only ...", the model must read the whole reply, and it picks differently each time. The
 fields are found in the action's sample or JSON Schema. They may be given as a sentence, a list, a table's
-header or a template. Words on tone, format, order and filters stay, and keep the fields that they speak of. If a
-field is missing or ambiguous, nothing is rewritten: settle it with `# refactor: keep`, or in `apply --interactive`.
+header or a template. Words on tone, format, order and filters stay, and keep the fields that they mention. If a
+field is missing or ambiguous, nothing is rewritten: choose it with `# refactor: keep`, or in `apply --interactive`.
 `refactor read --as instruction "TEXT"` shows how an instruction is read.
 
 ## Example
@@ -42,7 +42,7 @@ It is `hides-fields` before an `always_infer`
 slot, and `unproven` if a caller cannot be read.
 
 A field that the mapper left out is never mapped, unless a `keep` names it. Fields stay that later expressions
-read, that the plugin's description, a later slot or another instruction speaks of, or that tell of a failure or
+read, that the plugin's description, a later slot or another instruction mentions, or that tell of a failure or
 another outcome in a saved reply. If the model then still gets more than the selection and ids, the instruction stays as it is.
 """
 

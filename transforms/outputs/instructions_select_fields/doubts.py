@@ -102,7 +102,7 @@ def doubts_from_other_texts(site: Site, fields: Fields, kept: Sequence[DataPath]
         ):
             yield Reason(
                 Risk.unread_text,
-                f"the description speaks of “{words}”, which a hidden field may tell from the rest",
+                f"the description mentions “{words}”, and a hidden field may be needed to find those records",
             )
         has_an_id = bool(own_ids(kept, record, known))
         for slot in (each for each in site.surroundings.later_slots if not each.has_resolver):

@@ -149,7 +149,7 @@ def _refuse_if_computed_from(part: Mapper, keys: DataPath, wanted: Sequence[Data
             len(path) > len(source) and before_each(path)[: len(source)] == source for path in wanted
         ):
             raise CannotRewrite(
-                f"`{keys[-1]}` beside it is worked out from the same data. Pick the fields there, by hand"
+                f"`{keys[-1]}` beside it is calculated from the same data. Pick the fields there, by hand"
             )
 
 

@@ -39,7 +39,7 @@ def needs_of_the_rest(
         sentence = written(clause.sentence.tokens)
         if first_phrase("LEAVES_ROOM", words_of(clause.sentence.tokens)):
             raise CannotRewrite(
-                f"{quoted(sentence)} leaves room for any other field. Name those that may be needed with `# refactor: keep`"
+                f"{quoted(sentence)} may ask for any other field. Name those that may be needed with `# refactor: keep`"
             )
         if clause.kind is Kind.template:
             continue

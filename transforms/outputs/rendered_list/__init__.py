@@ -28,8 +28,7 @@ output_mapper:
 
 ## Fix safety
 
-Safe, or `unproven` if a caller cannot be read, or `unread-text` if an instruction names the text. There is no
-fix where an expression reads the old text, or where a value is shown only on a condition.
+Safe, or `unproven` if a caller cannot be read, or `unread-text` if an instruction names the text. There is no fix where an expression reads the old text, or where a value is shown only on a condition.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """`unmapped-response`: a raw reply, or a raw part of one, reaches the model.
 
 With a `keep` or a `hide`, the fix writes the mapper that it asks for. Otherwise it keeps
-[the answer's fields](../replies.md), under `hides-fields`. The finding names the heaviest fields. It is a warning
+[the answer's fields](../replies.md), under `hides-fields`. The finding names the largest fields. It is a warning
 from 200 tokens, and advice below that or without a sample.
 
 A `keep` also brings back a field that the activity's mapper has left out. If a compound action's `return` leaves
@@ -36,7 +36,7 @@ Safe with a `keep` or a `hide`. Fields that later expressions or callers read st
 may hold citations. A reply's own `result`, which the platform would drop for having no `id`, is renamed `record`.
 
 With no `keep`, the fix is `hides-fields`, and also `unread-text` if only the first words of a phrase were matched.
-A raw reply that expressions read, and of which no text speaks, is cut down to what they read. So is a list that a
+A raw reply that expressions read, and that no text mentions, is cut down to what they read. So is a list that a
 `return` only echoes.
 """
 

@@ -107,7 +107,7 @@ def _heaviest(value: Value) -> str:
         for path in top
         if path != (EACH,)
     ]
-    return f", most of all in {listed(shares)}" if shares else ""
+    return f", mostly in {listed(shares)}" if shares else ""
 
 
 def _first_steps(value: Value) -> list[str]:

@@ -107,7 +107,7 @@ def _narrowed(site: Site, parts: Sequence[RawPart], wanted: dict[RawPart, list[D
             narrowing.narrow(part.keys, part.mapper, part.source, [])
     if site.hidden and site.keep_directives and not narrowing.trims:
         raise CannotRewrite(
-            "its mapper works the output out, or all of it is read. Map only what is read, by hand"
+            "its mapper calculates the output, or all of it is read. Map only what is read, by hand"
         )
     return narrowing
 

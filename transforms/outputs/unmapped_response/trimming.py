@@ -67,7 +67,7 @@ def trimming_fix(site: Site) -> Fix | None:
     return Fix(
         title=f"Leave the noise out of {names}"
         if is_noise
-        else f"Give the model no more of {names} than {'the answer needs' if choices else 'expressions need'}",
+        else f"Trim {names} to what {'the answer needs' if choices else 'expressions need'}",
         edits=edits,
         saving=saving,
         risks=[

@@ -30,16 +30,16 @@ becomes:
 
 ## Fix safety
 
-Safe if every sentence of the description is accounted for. Any other sentence may be an exception, so the fix
-is then `unread-text`, and quotes it. The same holds if another text of the plugin speaks of the slot, and for a
+Safe if every sentence of the description is understood. Any other sentence may be an exception, so the fix
+is then `unread-text`, and quotes it. The same holds if another text of the plugin mentions the slot, and for a
 list that may be about something else: in "The ticket. Must be open or closed", those are not the slot's values.
-So it is where a unit is guessed, where "Research and Development" may be one value or two, and where a text may
+It is also `unread-text` where a unit is guessed, where "Research and Development" may be one value or two, and where a text may
 hold several items that each have the format.
 It is `unproven` if the slot has an unknown key, or a fallback that is only known at run time.
 
 No rule is made that would refuse the slot's own examples, its fallback, or a value that the process tests for.
 A list is enforced in its exact spelling if an expression reads the slot. An optional text may be empty. A date
-counts as today if it is today anywhere in `utc_offsets`; where that lets in more than the sentence did, a short
+counts as today if it is today anywhere in `utc_offsets`; where that accepts more than the sentence did, a short
 hint stays.
 """
 

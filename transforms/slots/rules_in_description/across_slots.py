@@ -89,7 +89,7 @@ class _Check:
         return f"The {own} must be {relation} the {other}. Please start again."
 
     def values(self, steps_outside: int) -> dict[str, Value]:
-        """With 0, the last that the rule lets in."""
+        """With 0, the last that the rule accepts."""
         outward = (steps_outside - self.limit.strict) * (1 if self.limit.side == "max" else -1)
         if not self.is_of_times:
             return {self.other.name: 100, self.slot.name: 100 + self.offset + outward}
@@ -114,7 +114,7 @@ def across_slots(context: Context, process: Process, extraction: Extraction) -> 
         if fix := _fix(context, process, checks, list(doubts_about(extraction))):
             yield Finding(
                 slot.description,
-                f"{message} A policy may not see other slots, so it takes a decision.",
+                f"{message} A policy may not see other slots, so this needs a decision policy.",
                 "info",
                 fix,
             )
@@ -141,7 +141,7 @@ def _checks(process: Process, topic: Topic, slot: Slot, limits: Sequence[Relativ
             )
         if limit.amount and (limit.unit not in _SECONDS_IN if is_of_times else bool(limit.unit)):
             raise CannotRewrite(
-                "The distance has no unit that can be worked out. Give it in days, or for numbers with none"
+                "The distance has no unit that is understood. Give it in days, or for numbers with none"
             )
         if is_of_times and any(_time_kinds(each) - {"day", "moment", "either"} for each in pair):
             raise CannotRewrite(

@@ -43,7 +43,7 @@ def _advice(extraction: Extraction, clause: Clause) -> str:
     if is_a_demand and not phrases("WEEKDAY").isdisjoint(words):
         return "The platform documents no way for a policy to tell the day of the week: check it in an action"
     if first_phrase("NEEDS_A_RESOLVER", clause.words):
-        return "Looking up or working out a value belongs in a resolver"
+        return "Looking up or calculating a value belongs in a resolver"
     if "if" in words and first_phrase("ASKS_FOR_MORE", words):
         return "A further question belongs in another slot, behind a decision policy"
     if (is_a_demand or "if" in words) and first_phrase("ROUTES", words):

@@ -1,4 +1,4 @@
-"""Shows what a new rule lets in and keeps out, by running it on values at its limits."""
+"""Shows what a new rule accepts and rejects, by running it on values at its limits."""
 
 import json
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ def trial_note(extraction: Extraction, rule: Expr) -> str:
             verdicts[verdict][f"`{label}`" if label.startswith('"') and "`" not in label else label] = None
     parts = [
         f"{heading} {', '.join(list(verdicts[verdict])[:_MOST_SHOWN])}."
-        for verdict, heading in ((True, "Lets in"), (False, "Keeps out"))
+        for verdict, heading in ((True, "Accepts"), (False, "Rejects"))
         if verdicts[verdict]
     ]
     has_times = any(isinstance(constraint, TimeBound) for constraint in extraction.new)
