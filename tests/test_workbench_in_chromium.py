@@ -156,6 +156,7 @@ def test_the_review_follows_each_choice(page, servers, workspace):
     before = workspace.files()
     to_the_review(page)
     expect(page.locator(".note.good")).to_have_text(["passed", "passed"])
+    expect(page.get_by_text("A branch of this decision shows a message")).to_be_visible()
     page.get_by_label("Try a value for hours").fill("11")
     expect(page.get_by_text("It is rejected")).to_be_visible()
     page.get_by_label("Name of the new compound action").fill("find_my_desks")

@@ -239,7 +239,7 @@ def undo(
         list[str] | None, typer.Argument(metavar="[PATHS]...", help="The paths that you gave to `apply`.")
     ] = None,
 ) -> None:
-    """Restore the files of the last `apply` or `rename`. Run it again to go further back, up to ten."""
+    """Undo the last command that wrote files. That is `apply`, `rename`, `import` or `test --record`. Run it again to go further back, up to ten."""
     from refactorer.cli.housekeeping import undo
 
     _finish(lambda: undo(paths or []))

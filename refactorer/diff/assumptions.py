@@ -27,7 +27,7 @@ ASSUMPTIONS = (
     Assumption(
         "The last argument of `$MATCH` may mean that case is ignored. A rule may then accept more values, but never fewer.",
         '`"A".$MATCH("a", TRUE).$LENGTH()`',
-        "`0`; with `1`, a rule that asks for capitals also accepts small letters",
+        "`0`. If it is `1`, case is ignored, so a rule for capital letters also accepts small ones",
         r"\$MATCH\(.*[A-Za-z]",
     ),
     Assumption(
@@ -43,7 +43,7 @@ ASSUMPTIONS = (
         r"AND \(?(?:IF |\$PARSE_TIME)|value == \S+ OR",
     ),
     Assumption(
-        "A missing member is null, and so is a member of null.",
+        "Reading a field that does not exist gives null, and so does reading a field of null.",
         '`{"a": 1}.b.c == NULL`',
         "`true`",
         r"output_mapper|response\.|item\.",

@@ -42,7 +42,7 @@ def checklist_for(
     """Empty if the editor has nothing to change."""
     checks = Section(
         "Confirm first",
-        "The files were copied out by hand, and a fold is wrong if they left one of these out.",
+        "Compare these points with the editor. If your files differ from it, the changes below are wrong.",
     )
     early = Section("Compound actions", "Nothing that is live breaks while you do these.")
     late = Section(

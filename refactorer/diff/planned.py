@@ -14,7 +14,7 @@ from refactorer.source.document import Document
 from refactorer.verify.world import Side, World
 from refactorer.workspace.snapshot import Snapshot
 
-_WORTH_TESTING = ("Accepts", "The model no longer", "If a later step", "When confirming")
+_WORTH_TESTING = ("Accepts", "The model no longer", "Of `", "If a later step", "When confirming")
 
 
 def checklist_of(plan: Plan, snapshot: Snapshot) -> Checklist:

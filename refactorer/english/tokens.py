@@ -36,6 +36,7 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
 _EMPHASIS = re.compile(r"(?<!\w)(_{1,2})([^\W_][^_\n]{0,200})\1(?!\w)")
+_ODD_SPACE = re.compile(r"[^\S \t\r\n]")  # such as the no-break space of pasted text
 _MARKS = {"–": "-", "—": "-", "≤": "<=", "≥": ">=", "&": "and", "…": "...", "’": "'"}
 _SHORTEST_TYPO = 5
 
@@ -53,6 +54,7 @@ class Token:
 
 
 def tokenize(text: str) -> list[Token]:
+    text = _ODD_SPACE.sub(" ", text)
     tokens = _with_numbers_joined(
         [token for match in _TOKEN.finditer(_EMPHASIS.sub(_unmarked, text)) for token in _tokens(match)]
     )

@@ -39,7 +39,7 @@ def what_a_keep_would_save(context: Context, action: str, choice: Choice) -> Ite
         else "the plugin's description does not name all that the user is told"
     )
     if size - least >= _WORTH_CHOOSING and not kept.fewest_is_enough:
-        yield f"{cause}. Naming its fields in a `keep` would save up to {size - least:,} tokens; `refactor fields {action}` lists the candidates."
+        yield f"{cause}. Naming its fields in the description, or in a `keep`, would save up to {size - least:,} tokens; `refactor fields {action}` lists the candidates."
     elif size - least >= _WORTH_CHOOSING:
         yield (
             f"{cause}. `# refactor: keep {', '.join(map(print_field_path, kept.fewest))}`, with any other field that the model needs,"

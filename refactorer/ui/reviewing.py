@@ -75,7 +75,9 @@ class Review:
         self.paths = [each.path for each in self.today.files]
         if problem := next(filter(None, map(name_problem, choices["names"].values())), None):
             raise Refused(f"That name cannot be used: {problem}.", 422)
-        self.options = Options(read_risks(choices["allow"]), uses_all_cores=False, uses_the_cache=not writes)
+        self.options = Options(
+            read_risks(choices["allow"]), uses_all_cores=False, uses_the_cache=not writes, has_outlines=True
+        )
         keeps = {
             action: self._as_a_keep(self.surveys[action], ticked)
             for action, ticked in choices["ticks"].items()
@@ -135,6 +137,12 @@ class Review:
                 for risk, (title, text) in _RISKS.items()
             ],
             "findings": [self._finding(each) for each in self.plan.entries],
+            "splits": [
+                line.strip().removeprefix("(split: ").removesuffix(")")
+                for each in self.plan.outlines
+                for line in each.after
+                if line.lstrip().startswith("(split: ")
+            ],
             "errors": [
                 f"{self.bench.name_of(each.path)}:{each.line}: {each.message}"
                 for each in (*self.plan.errors, *run.errors)

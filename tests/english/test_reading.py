@@ -87,3 +87,17 @@ def test_the_work_of_reading_grows_linearly(case, joint, monkeypatch):
         return len(looked_at)
 
     assert 0 < work(200) - work(120) <= 1.1 * (work(120) - work(40))
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("plugin", "Books a desk, and tells the user the desk's label."),
+        ("description", "The share. At most 40 %, e.g. 5."),
+    ],
+)
+def test_a_no_break_space_is_read_as_a_space(workspace, kind, text):
+    plain, odd = (
+        workspace.run("read", "--as", kind, each).output for each in (text, text.replace(" ", "\xa0"))
+    )
+    assert odd.replace("\xa0", " ") == plain

@@ -127,7 +127,7 @@ export async function review(main, { file, workspace, go }) {
       return h("tr", {}, h("td", {}, label), h("td.count", {}, number(row.tokens)), h("td", {}, h("code.faint", {}, row.value)), h("td.faint", {}, prose(remark)));
     });
     return h("section.card", { "aria-label": action },
-      more(`reply:${action}`, [h("code", {}, action), h("span.count", {}, `${number(today)} → ${number(after)} tokens`)],
+      more(`reply:${action}`, [h("code", {}, action), h("span.count", {}, `${number(today)} → about ${number(after)} tokens`)],
         h("p", {},
           button("Tick the suggested fields", set(leaves.filter((row) => row.is_suggested).map((row) => row.path)), { id: `suggest:${action}` }), " ",
           choices.ticks[action] && button("Forget my ticks", set(null))),
@@ -165,6 +165,7 @@ export async function review(main, { file, workspace, go }) {
       versions(),
       risks(),
       changes.length > 0 && [h("h2", {}, "Changes"), changes.map(change)],
+      shown.splits.length > 0 && [h("h2", {}, "Why some actions are not joined"), h("section.card", {}, h("ul", {}, shown.splits.map((each) => h("li", {}, prose(each[0].toUpperCase() + each.slice(1))))))],
       others.length > 0 && [h("h2", {}, "For you to decide"), h("section.card", {}, others.map((each) => [
         h(`p.note.${each.severity}`, {}, prose(each.message)),
         each.key in choices.names && nameField(each.key, choices.names[each.key], choose((box) => (box.value.trim() ? (choices.names[each.key] = box.value.trim()) : delete choices.names[each.key]))),

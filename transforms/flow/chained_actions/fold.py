@@ -26,6 +26,10 @@ from .pricing import price
 from .returns import Return
 from .risks import risks_of
 
+_SAVES_NOTHING = (
+    "This saves no tokens until the replies are trimmed. So far it only turns several activities into one."
+)
+
 
 class Fold:
     def __init__(self, group: Group) -> None:
@@ -78,7 +82,7 @@ class Fold:
             new_files=[] if target.exists else [NewFile(target.path, self.content, header)],
             calls=[target.path],
             risks=self.risks,
-            notes=list(notes_on(result)),
+            notes=[*[_SAVES_NOTHING] * (self.saving.saved <= 0), *notes_on(result)],
             claims=list(claims_of(result)),
         )
 

@@ -110,7 +110,7 @@ class Planner:
             list(self._runs(branch, moves, inner))
             for member in inner:
                 name = f"`{member.activity.action_name}`" if isinstance(member, Member) else "a decision"
-                return Split(f"a branch of it cannot be folded at {name}")
+                return Split(f"a branch of this decision cannot be folded at {name}")
         return None
 
     def _barrier(self, run: Run, element: Element, moves: Moves) -> Split | None:

@@ -64,9 +64,9 @@ def obstacle_to(element: Element, context: Context, flow: ProcessFlow) -> Split 
 def _obstacle_to_a_switch(switch: Switch, context: Context, flow: ProcessFlow) -> Split | None:
     inner = [each for branch in switch.branches for each in walk_elements(branch)]
     if not switch.members or not all(isinstance(each, Member | Switch) for each in inner):
-        return Split("a branch of it shows a message or exits")
+        return Split("a branch of this decision shows a message or exits")
     if any(flow.new_slots[block_of(each)] for each in inner):
-        return Split("a branch of it asks a question")
+        return Split("a branch of this decision asks a question")
     if switch.decision.unknown_keys:
         return Split(f"a `switch` has no place for its key `{switch.decision.unknown_keys[0].node.name}`")
     frame = open_frame()

@@ -20,7 +20,7 @@ def risks_of(result: Return, saving: Saving) -> Iterator[Reason]:
     group, members = result.group, result.group.members
     yield from _of_moves(group)
     if losses := [each.loses for each in result.shown.values() if each.loses]:
-        yield Reason(Risk.hides_fields, f"the model {listed(losses)}, and may need more to answer")
+        yield Reason(Risk.hides_fields, f"the model {'; it '.join(losses)}. It may need more to answer")
     yield from dict.fromkeys(
         doubt for each in result.shown.values() for one in each.choices for doubt in one.doubts()
     )
