@@ -1,10 +1,10 @@
 """No output holds a value from a sample, or a key that is one record's id. No file is more readable than its source."""
 
+import gzip
 import os
 import pickle
 import stat
 import tempfile
-import zlib
 from pathlib import Path
 from unittest import mock
 
@@ -110,7 +110,7 @@ def every_output(workspace):
     yield workspace.run("apply", "--unsafe").output
     with diskcache.Cache(Store().folder) as entries:
         assert len(entries) > 1
-        kept = [pickle.loads(zlib.decompress(entries[key])) for key in entries]
+        kept = [pickle.loads(gzip.decompress(entries[key])) for key in entries]
     with mock.patch.object(Packed, "__repr__", lambda self: repr(self.value)):
         yield repr(kept)
     yield from (path.read_text() for path in workspace.root.glob(".refactor/steps*"))

@@ -9,6 +9,7 @@ from lsprotocol import types
 from support.editor import Editor, capabilities
 
 from refactorer import api
+from refactorer.engine import candidates
 
 SLOTS = """\
 - name: seats
@@ -216,3 +217,15 @@ def test_a_bolder_fold_is_credited_only_with_what_it_adds_to_the_safe_one(bookin
     ((risks, (_, tokens)),) = held_back(booking).items()
     assert "confirms-earlier" in risks
     assert 0 < tokens == saved(booking, "--allow", risks) - safe
+
+
+def test_fixes_that_are_only_offered_are_checked_together(workspace, monkeypatch):
+    slots = [
+        f"- {{name: s{each}, description: The size. Defaults to 4., data_type: integer}}"
+        for each in range(12)
+    ]
+    workspace.write("p.yaml", "\n".join(slots))
+    checks, attempt = [], candidates._attempt
+    monkeypatch.setattr(candidates, "_attempt", lambda *given: checks.append(1) or attempt(*given))
+    findings = workspace.findings("--select", "default-in-description")
+    assert [each["fix"]["verified"] for each in findings] == [True] * 12 and len(checks) == 1

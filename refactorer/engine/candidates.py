@@ -69,6 +69,19 @@ def tried(context: Context, candidate: Candidate) -> Candidate:
     return replace(candidate, doubts=result.doubts, is_tested=result.is_tested)
 
 
+def each_tried(context: Context, batch: Sequence[Candidate]) -> list[tuple[Candidate, EditError | None]]:
+    """As `tried` for each. The batch is split only where it has an error or a doubt."""
+    try:
+        result = _attempt(context, batch)
+        if len(batch) == 1 or not result.doubts:
+            return [(replace(each, doubts=result.doubts, is_tested=result.is_tested), None) for each in batch]
+    except EditError as error:
+        if len(batch) == 1:
+            return [(batch[0], error)]
+    middle = len(batch) // 2
+    return [*each_tried(context, batch[:middle]), *each_tried(context, batch[middle:])]
+
+
 def largest_working(context: Context, batch: list[Candidate]) -> tuple[list[Candidate], Result | None]:
     """Bisects a failing batch down to a part that works, and raises no doubt that is not known."""
     with contextlib.suppress(EditError):

@@ -4,12 +4,20 @@ A pass gathers the fixes of one phase, and then parses and verifies the text onc
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from refactorer.engine.candidates import Candidate, Result, independent, largest_working, prepared, tried
+from refactorer.engine.candidates import (
+    Candidate,
+    Result,
+    each_tried,
+    independent,
+    largest_working,
+    prepared,
+    tried,
+)
 from refactorer.engine.packing import Packed
 from refactorer.engine.plan import Entry, FileEdit, PlannedFix
 from refactorer.engine.rules import Context, Finding, Rule
@@ -114,6 +122,7 @@ class Fixer:
         context = self.context
         remaining: list[Entry] = []
         wanted: list[Candidate] = []
+        offers: list[Candidate] = []
         found = [(rule, each) for rule in rules for each in self._findings(rule)]
         for rule, finding in found:
             try:
@@ -124,9 +133,7 @@ class Fixer:
                 elif finding.fix is None:
                     remaining.append(self._entry(rule, finding))
                 elif self._chooser or self._is_declined(rule, finding) or not self._allows(finding.fix.risks):
-                    remaining.append(
-                        self._offer(tried(context, prepared(context, rule, finding, finding.fix)))
-                    )
+                    offers.append(prepared(context, rule, finding, finding.fix))
                 else:
                     wanted.append(prepared(context, rule, finding, finding.fix))
             except EditError as error:
@@ -134,7 +141,20 @@ class Fixer:
         earlier = set(self.created)
         made = self._apply(wanted, remaining)
         context.names.end_pass(path.stem for path in self.created if path not in earlier)
-        return made, remaining
+        # If the text has changed, the next pass finds the offers again.
+        return made, remaining if made else [*remaining, *self._checked_offers(offers)]
+
+    def _checked_offers(self, offers: list[Candidate]) -> Iterator[Entry]:
+        """Those that fit together are checked together, since each check reads the whole file."""
+        while batch := independent(offers):
+            chosen = set(batch)
+            offers = [each for each in offers if each not in chosen]
+            for candidate, problem in each_tried(self.context, batch):
+                yield (
+                    self._refusal(candidate.rule, candidate.finding, problem)
+                    if problem
+                    else self._offer(candidate)
+                )
 
     def _is_declined(self, rule: Rule, finding: Finding) -> bool:
         declined = self.context.options.declined

@@ -46,6 +46,7 @@ def _plan_afresh(session: Session, jobs: Sequence[Job]) -> Generator[Outcome, No
     if session.options.uses_the_cache:
         Store().close()
     context = multiprocessing.get_context("fork" if forks else "spawn")
+    gc.freeze()  # or the collector would write to the pages that the workers share
     pool = ProcessPoolExecutor(workers, context, _start, (session,))
     try:
         for outcomes, seen in pool.map(
@@ -55,6 +56,7 @@ def _plan_afresh(session: Session, jobs: Sequence[Job]) -> Generator[Outcome, No
             yield from outcomes
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
 
 
 def _cores() -> int:

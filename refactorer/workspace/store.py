@@ -1,13 +1,14 @@
 """Where the caches keep their entries. Any failure to read or write one only costs time."""
 
 import contextlib
+import gzip
 import hashlib
+import io
 import os
 import pickle
 import shutil
 import sqlite3
 import sysconfig
-import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
@@ -32,15 +33,18 @@ class Store:
         """None for a miss."""
         with self._opened() as entries:
             if data := entries.get(name := _name_of(key)):
-                # zlib's checksum finds a damaged value, and the name finds one in the wrong place.
-                stored_name, value = pickle.loads(zlib.decompress(data))
+                # gzip's checksum finds a damaged value, and the name finds one in the wrong place.
+                stored_name, value = pickle.loads(gzip.decompress(data))
                 return value if stored_name == name else None
         return None
 
     def set(self, key: object, value: object) -> None:
         with self._opened() as entries:
             name = _name_of(key)
-            entries.set(name, zlib.compress(pickle.dumps((name, value)), level=1))
+            data = io.BytesIO()
+            with gzip.GzipFile(fileobj=data, mode="wb", compresslevel=1) as file:
+                pickle.dump((name, value), file)
+            entries.set(name, data.getvalue())
 
     def close(self) -> None:
         """Before a fork, across which SQLite's connections must not be carried. It opens again by itself."""
