@@ -14,8 +14,10 @@ from support.styles import save
 from support.texts import CHAIN
 
 from refactorer.cli import planning
+from refactorer.engine.rules import Options
 from refactorer.engine.session import Session
 from refactorer.workspace import store
+from refactorer.workspace.snapshot import Snapshot
 from refactorer.workspace.store import Store
 
 CALLER = """
@@ -259,3 +261,16 @@ def test_a_name_that_is_free_again_is_used(team):
     assert "`list_rooms_for_user`" not in team.run("plan", "team").output
     taker.unlink()
     assert "`list_rooms_for_user`" in the_same_either_way(team, "plan", "team")
+
+
+def test_a_compound_action_is_planned_again_when_the_run_creates_a_caller(team, planned):
+    def plan_after(created):
+        session = Session(Snapshot(team.root / "team"), Options(uses_the_cache=True))
+        session.catalog.take_in({team.root / "team" / name: text.encode() for name, text in created.items()})
+        planned.clear()
+        session.plan(team.root / "team/look_up.yaml")
+        return list(planned)
+
+    assert plan_after({}) == ["look_up.yaml"]
+    assert plan_after({"other.yaml": RAW}) == []
+    assert plan_after({"other.yaml": CALLER % "desk.log"}) == ["look_up.yaml"]

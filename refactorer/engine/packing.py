@@ -15,7 +15,7 @@ class Packed(Generic[T]):
     __slots__ = ("_data",)
 
     def __init__(self, value: T) -> None:
-        self._data = zlib.compress(pickle.dumps(value), level=1)
+        self._data = zlib.compress(pickle.dumps(value))
 
     @property
     def value(self) -> T:

@@ -19,7 +19,7 @@ _RUN_TOGETHER = re.compile(
 )
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def terms(text: str) -> Words:
     """Singular words, with those that APIs run together (`duedate`) taken apart."""
     return tuple(part for word in nouns(text.replace("%", " percent ")) for part in _parts(word))
@@ -48,12 +48,12 @@ def is_akin(one: str, other: str) -> bool:
     )
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def stems(words: Words) -> Words:
     return tuple(map(stem, words))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def content_words(text: str) -> Words:
     return tuple(word for word in terms(text) if word not in phrases("EMPTY_WORD"))
 

@@ -12,7 +12,7 @@ _WORD = re.compile(
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def words(text: str) -> tuple[str, ...]:
     """Lower-case words. `slaBreachAt`, `sla_breach_at` and `SLA breach at` give the same."""
     return tuple(word.lower() for word in _WORD.findall(_POSSESSIVE.sub("", text)))
@@ -33,7 +33,7 @@ def stem(word: str) -> str:
     return str(EnglishStemmer().stemWord(word))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def nouns(text: str) -> tuple[str, ...]:
     return tuple(map(singular, words(text)))
 

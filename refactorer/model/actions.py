@@ -17,7 +17,7 @@ class ActionName:
     subject: tuple[str, ...]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def read_name(action: str) -> ActionName:
     name = words(action.removeprefix("mw."))
     # A verb does not end a longer name: `start_check`, `health_check`.

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -39,6 +39,8 @@ class Catalog:
         self._loaded: dict[Path, PluginFile | None] = {}
         self._planned: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by stem
         self._planned_callers: dict[str, list[Path]] = defaultdict(list)  # by action
+        # Most runs never ask for the callers, and so need not hold them.
+        self._not_yet_searched: deque[tuple[Path, bytes]] = deque()
         self._around: dict[Path, Catalog] = {}
         self._drafts: dict[Path, PluginFile] = {}
         self._drafts_by_stem: dict[str, list[Path]] = {}
@@ -51,8 +53,7 @@ class Catalog:
         for path, data in files.items():
             self._planned[path.stem.casefold()][path] = data
             self._loaded.pop(path, None)
-            for name in _CALL.findall(decode_loosely(data)):
-                self._planned_callers[name.casefold()].append(path)
+            self._not_yet_searched.append((path, data))
 
     def as_saved(self) -> "Catalog":
         """The same workspace, without what the run has changed."""
@@ -117,6 +118,10 @@ class Catalog:
 
     def planned_callers(self, name: str) -> list[Path]:
         self.snapshot.record.note("planned callers", name)
+        while self._not_yet_searched:
+            path, data = self._not_yet_searched.popleft()
+            for called in _CALL.findall(decode_loosely(data)):
+                self._planned_callers[called.casefold()].append(path)
         return list(dict.fromkeys(self._planned_callers.get(name.casefold(), ())))
 
     def load(self, path: Path, named: bool = False) -> PluginFile | None:
