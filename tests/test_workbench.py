@@ -177,3 +177,20 @@ def test_any_list_of_a_real_plugin_can_be_rearranged(client, workspace, path):
 def test_an_activity_that_is_deleted_leaves_no_comment_for_the_next(client, workspace):
     text = saved(client, workspace, lambda form: form["blocks"].pop(0))
     assert "# first" not in text and "# as given" not in text and "# last" in text
+
+
+def test_what_is_pasted_is_saved_in_the_file_that_the_form_showed(workspace, client):
+    steps = "steps:\n  - action: {action_name: %s, output_key: found}\n"
+    workspace.write("p.yaml", "activities:\n  - action_activity: {action_name: outer}\n")
+    workspace.write("lib/outer.yaml", steps % "inner")
+    workspace.write("lib/inner.yaml", steps % "get_desk")
+    workspace.write("another/inner.yaml", steps % "get_map")
+    workspace.write("lib/samples/get_desk.json", '{"floor": 1}\n')
+    draft = ask(client, "load", file="p.yaml").json["saved"]
+    shown = {each["name"]: each for each in ask(client, "check", file="p.yaml", draft=draft).json["actions"]}
+    draft["steps"]["inner"] = {**shown["inner"]["steps"], "text": "# Edited.\n" + steps % "get_desk"}
+    draft["replies"]["get_desk"] = {**shown["get_desk"]["replies"], "text": '{"floor": 2}'}
+    assert ask(client, "save", file="p.yaml", draft=draft).status_code == 200
+    assert (workspace.root / "lib/samples/get_desk.json").read_text() == '{"floor": 2}\n'
+    assert (workspace.root / "lib/inner.yaml").read_text().startswith("# Edited.\n")
+    assert (workspace.root / "another/inner.yaml").read_text() == steps % "get_map"

@@ -71,11 +71,16 @@ class Entered:
             except EditError as error:
                 self.problems["name"] = f"This change cannot be saved: {error}."
         self.problems |= writer.problems
-        for kind in ("steps", "replies"):
-            self.session = Session(self.disk.overlaid(self.texts), self._options)
-            for action, pasted in self.draft[kind].items():
-                self._take_in(kind, action, pasted)
-        self.session = Session(self.disk.overlaid(self.texts), self._options)
+        self.session = self._new_session()
+        for action, pasted in self.draft["steps"].items():
+            self._take_in("steps", action, pasted)
+            self.session = self._new_session()  # these steps may call the next ones
+        for action, pasted in self.draft["replies"].items():
+            self._take_in("replies", action, pasted)
+        self.session = self._new_session()
+
+    def _new_session(self) -> Session:
+        return Session(self.disk.overlaid(self.texts), self._options)
 
     @property
     def _options(self) -> Options:
@@ -113,7 +118,7 @@ class Entered:
     def _take_in(self, kind: str, action: str, pasted: Form) -> None:
         if not (is_a_file_name(action) and pasted["text"].strip()):
             return
-        path = self.bench.inside(self._file_for(kind, action, self.path))
+        path = self.bench.inside(self._file_for(kind, action, self._actions().get(action, self.path)))
         old = self.disk.read(path)
         line_break = LINE_BREAK.search(decode_loosely(old or b""))
         text = LINE_BREAK.sub(line_break[0] if line_break else "\n", pasted["text"].rstrip() + "\n")
