@@ -138,7 +138,7 @@ def verify(before: str | os.PathLike[str], after: str | os.PathLike[str]) -> Ver
 
 def test(*paths: str | os.PathLike[str]) -> TestReport:
     """As `refactor test`."""
-    absolute = [Path(os.path.abspath(name)) for name in paths] or [Path.cwd()]
+    absolute = _absolute(paths)
     try:
         run = run_tests(open_workspace(absolute, Path.cwd()), absolute)
     except InputError as error:
@@ -153,8 +153,11 @@ def test(*paths: str | os.PathLike[str]) -> TestReport:
         )
         for suite, each in run.results
     )
-    errors = [*run.errors, *(each.error for _, each in run.results if each.error)]
-    return TestReport(passed=not run.status, tests=tuple(results), errors=_errors(errors))
+    return TestReport(passed=not run.status, tests=tuple(results), errors=_errors(run.all_errors))
+
+
+def _absolute(names: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    return [Path(os.path.abspath(name)) for name in names] or [Path.cwd()]
 
 
 def _allowed(unsafe: bool, allow: Sequence[str]) -> frozenset[Risk]:
@@ -169,7 +172,7 @@ def _run(
     allowed: frozenset[Risk],
     writes: bool,
 ) -> Report:
-    paths = [Path(os.path.abspath(name)) for name in names] or [Path.cwd()]
+    paths = _absolute(names)
     select, ignore = (
         [select] if isinstance(select, str) else select,
         [ignore] if isinstance(ignore, str) else ignore,

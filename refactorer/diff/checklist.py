@@ -11,7 +11,7 @@ from refactorer.english.words import listed
 from refactorer.model.catalog import Catalog
 from refactorer.model.compound import CompoundAction, walk_steps
 from refactorer.model.files import MapperFragment
-from refactorer.model.inputs import Inputs, declared_inputs
+from refactorer.model.inputs import declared_inputs
 from refactorer.model.process import Process
 from refactorer.source.intent import node_data
 from refactorer.verify.world import Side
@@ -155,11 +155,11 @@ def _order(
 
 
 def _inputs(action: CompoundAction) -> list[str]:
-    declared: Inputs | None = declared_inputs(action, Settings())
-    types = {name: declared.types.get(name, "unknown") for name in declared.types} if declared else {}
+    if (declared := declared_inputs(action, Settings())) is None:
+        return []
     return [
-        f"Input `{name}`: {kind.replace('unknown', 'the same type as the action input that the steps pass it to')}, {'required' if declared and name in declared.required else 'optional'}"
-        for name, kind in types.items()
+        f"Input `{name}`: {kind.replace('unknown', 'the same type as the action input that the steps pass it to')}, {'required' if name in declared.required else 'optional'}"
+        for name, kind in declared.types.items()
     ]
 
 

@@ -9,7 +9,7 @@ from refactorer.fields.sources import left_out
 from refactorer.model.catalog import Catalog, calls_in
 from refactorer.model.compound import CompoundAction, Step
 from refactorer.model.files import Unit
-from refactorer.model.inputs import declared_inputs
+from refactorer.model.inputs import arguments_of, declared_inputs
 from refactorer.model.process import Activity, Process
 from refactorer.model.replies import return_mappers
 from refactorer.workspace.settings import Settings
@@ -28,7 +28,7 @@ def misfits(callee: CompoundAction, callers: Catalog) -> set[tuple[str, DataPath
     returns = return_mappers(callee)
     found: set[tuple[str, DataPath]] = set()
     for unit, call in (each for file in callers.callers(callee.name) for each in calls_in(file, callee.name)):
-        arguments = call.input_mapper if isinstance(call, Activity) else call.mappers.get("input_args")
+        arguments = arguments_of(call)
         passed = arguments.fields.keys() if isinstance(arguments, Fields) else set[str]()
         found.update(
             ("input", (name,))

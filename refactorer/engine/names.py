@@ -55,9 +55,8 @@ class NameRegister:
         replay = self.replayed(name_requests)
         for name, request in replay.created.items() if replay else ():
             self._used.add(name.casefold())
-            self.twins(request).append(
-                (name, replace(request, names=()))
-            )  # they are many, and no longer needed
+            # Its other names are many, and no longer needed.
+            self.twins(request).append((name, replace(request, names=())))
         return replay is not None
 
     def replayed(self, name_requests: NameRequests) -> "NameAllotter | None":

@@ -9,8 +9,8 @@ from refactorer.expr import tree
 from refactorer.expr.errors import ExpressionError
 from refactorer.expr.tree import Expr
 
-# `==` binds tighter than `<`, as the vendor's precedence table says.
 _LONGEST_RUN = 30
+# `==` binds tighter than `<`, as the vendor's precedence table says.
 _GRAMMAR = r"""
 ?expr: IF expr _THEN expr _ELSE expr -> conditional
      | either

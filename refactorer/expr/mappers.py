@@ -163,13 +163,11 @@ def is_unquoted_constant(part: Expression | Unparsed) -> bool:
 
 def is_a_bare_word(part: Mapper) -> bool:
     """As in `status: open`, where text may stand."""
-    may_be_text = (
+    return (
         isinstance(part, Expression)
         and part.node is not None
         and part.node.name not in (*NEVER_TEXT, "output_key")
-    )
-    return (
-        may_be_text and isinstance(part, Expression) and _BARE_WORD.fullmatch(part.text.strip()) is not None
+        and _BARE_WORD.fullmatch(part.text.strip()) is not None
     )
 
 

@@ -33,6 +33,7 @@ from refactorer.fields.told import (
 _FEWEST_UNDER_A_QUESTION = 3  # phrases
 _MOST_COMPARED = 20
 _LONGEST_SUBJECT = 7  # words
+TELLS_THE_OUTCOME = "it shows whether the call worked, or whether there are more results"
 
 
 @dataclass(eq=False)
@@ -268,7 +269,7 @@ def _with_what_they_need(
         ("it may change the meaning of other fields", [] if call.writes else _states(told, fields)),
         ("it identifies the record", _identities(call, [*told, *spoken_of])),
         (
-            "it shows whether the call worked, or whether there are more results",
+            TELLS_THE_OUTCOME,
             [each for each in fields.named if is_shown and is_about_the_outcome(each, fields)],
         ),
     ):

@@ -59,7 +59,7 @@ def inputs_of(action: CompoundAction, catalog: Catalog, settings: Settings) -> I
     if (declared := declared_inputs(action, settings)) or len(action.document.roots) > 1:
         return declared
     passed = [
-        _arguments(call) for file in catalog.callers(action.name) for _, call in calls_in(file, action.name)
+        arguments_of(call) for file in catalog.callers(action.name) for _, call in calls_in(file, action.name)
     ]
     if not passed or not all(isinstance(each, Fields | None) for each in passed):
         return None
@@ -70,5 +70,5 @@ def inputs_of(action: CompoundAction, catalog: Catalog, settings: Settings) -> I
     )
 
 
-def _arguments(call: Activity | Step) -> Mapper | None:
+def arguments_of(call: Activity | Step) -> Mapper | None:
     return call.input_mapper if isinstance(call, Activity) else call.mappers.get("input_args")

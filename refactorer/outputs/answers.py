@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from refactorer.engine.rules import Context
 from refactorer.english.words import listed
-from refactorer.fields.answer import Answer, Call, Kept
+from refactorer.fields.answer import TELLS_THE_OUTCOME, Answer, Call, Kept
 from refactorer.fields.index import answer_fields
 from refactorer.model.failed_replies import failure_keys
 from refactorer.model.files import PluginFile
@@ -55,16 +55,7 @@ def choice_for(context: Context, around: Surroundings, action: str) -> Choice | 
         for key in failure_keys(each)
     )
     if () not in kept.reasons and isinstance(sample.merged, dict):
-        kept = replace(
-            kept,
-            reasons={
-                **kept.reasons,
-                **{
-                    (key,): "it shows whether the call worked, or whether there are more results"
-                    for key in failures
-                },
-            },
-        )
+        kept = replace(kept, reasons={**kept.reasons, **{(key,): TELLS_THE_OUTCOME for key in failures}})
     return Choice(
         kept,
         [one for each in answers for one in each.unmatched],

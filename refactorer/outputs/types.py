@@ -134,12 +134,18 @@ def _of_an_input(name: str, context: Context, unit: Process | CompoundAction) ->
 def _of_an_output(writer: Activity | Step, path: DataPath, context: Context) -> Type | None:
     if isinstance(writer, Step) and writer.is_loop:
         return None if path else LIST
+    start = part_of_the_reply(writer)
+    sample = context.sample(writer.action_name) if writer.action_name else None
+    if sample is None or start is None:
+        return None
+    return _only({_of_a_value(each) for each in values_at(sample.merged, (*start, *path))})
+
+
+def part_of_the_reply(writer: Activity | Step) -> DataPath | None:
+    """Where in its reply the writer's output is. None if a mapper builds it."""
     mapper = writer.output_mapper if isinstance(writer, Activity) else None
     source = ("response",) if mapper is None or is_only_instructions(mapper) else plain_path(mapper)
-    sample = context.sample(writer.action_name) if writer.action_name else None
-    if not (sample and source and source[0] == "response"):
-        return None
-    return _only({_of_a_value(each) for each in values_at(sample.merged, (*source[1:], *path))})
+    return source[1:] if source and source[0] == "response" else None
 
 
 def _of_a_value(value: Value) -> Type | None:

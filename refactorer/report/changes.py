@@ -8,7 +8,7 @@ from itertools import groupby
 from refactorer.diff.changes import PluginChanges
 from refactorer.english.words import counted
 from refactorer.errors import InputError
-from refactorer.report.json_report import FORMAT_VERSION
+from refactorer.report.json_report import FORMAT_VERSION, error_as_data
 from refactorer.report.markup import code, prose
 from refactorer.report.terminal import Terminal
 from refactorer.report.verification import Naming
@@ -112,9 +112,6 @@ def render_json(plugins: Sequence[PluginChanges], errors: Sequence[InputError], 
             }
             for each in plugins
         ],
-        "errors": [
-            {"path": name(each.path), "line": each.line, "column": each.column, "message": each.message}
-            for each in errors
-        ],
+        "errors": [error_as_data(each, name) for each in errors],
     }
     return json.dumps(report, indent=2) + "\n"

@@ -1,9 +1,12 @@
 """`--format json`. Scripts rely on these shapes: add to them, and change none."""
 
 import json
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from refactorer.engine.plan import Entry, Plan, PlannedFix
+from refactorer.errors import InputError
 from refactorer.report.paths import shown
 from refactorer.tokens.savings import Total
 
@@ -30,10 +33,11 @@ def total_as_data(total: Total) -> dict[str, Any]:
 
 
 def errors_of(plan: Plan) -> list[dict[str, Any]]:
-    return [
-        {"path": shown(each.path), "line": each.line, "column": each.column, "message": each.message}
-        for each in plan.errors
-    ]
+    return list(map(error_as_data, plan.errors))
+
+
+def error_as_data(error: InputError, name: Callable[[Path], str] = shown) -> dict[str, Any]:
+    return {"path": name(error.path), "line": error.line, "column": error.column, "message": error.message}
 
 
 def _finding(entry: Entry) -> dict[str, Any]:

@@ -7,9 +7,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from refactorer.english.words import counted
-from refactorer.errors import InputError
 from refactorer.model.tests import Suite
-from refactorer.report.json_report import FORMAT_VERSION
+from refactorer.report.json_report import FORMAT_VERSION, error_as_data
 from refactorer.report.paths import error_line, shown
 from refactorer.report.terminal import Terminal, printable
 from refactorer.testing.running import Line, Run
@@ -67,10 +66,6 @@ def render_text(run: Run, terminal: Terminal) -> str:
     )
 
 
-def _error(error: InputError) -> dict[str, Any]:
-    return {"path": shown(error.path), "line": error.line, "column": error.column, "message": error.message}
-
-
 def as_data(run: Run) -> dict[str, Any]:
     def place(line: Line | None) -> dict[str, Any]:
         return {"path": shown(line.path), "line": line.line, "column": line.column} if line else {}
@@ -93,12 +88,11 @@ def as_data(run: Run) -> dict[str, Any]:
         }
         for suite, result in run.results
     ]
-    errors = [*run.errors, *(result.error for _, result in run.results if result.error)]
     return {
         "version": FORMAT_VERSION,
         "tests": tests,
         "untested": list(map(shown, run.untested)),
-        "errors": list(map(_error, errors)),
+        "errors": list(map(error_as_data, run.all_errors)),
     }
 
 

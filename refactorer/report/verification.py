@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from refactorer.english.words import counted
-from refactorer.report.json_report import FORMAT_VERSION
+from refactorer.report.json_report import FORMAT_VERSION, error_as_data
 from refactorer.report.terminal import Terminal
 from refactorer.verify.differences import Difference, Verdict
 from refactorer.verify.trace import Place
@@ -76,9 +76,6 @@ def render_json(outcome: Outcome, name: Naming) -> str:
         "verdict": outcome.verdict.value,
         "differences": entries(in_flow=True),
         "changes": entries(in_flow=False),
-        "errors": [
-            {"path": name(error.path), "line": error.line, "column": error.column, "message": error.message}
-            for error in outcome.errors
-        ],
+        "errors": [error_as_data(each, name) for each in outcome.errors],
     }
     return json.dumps(report, indent=2) + "\n"

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from refactorer.errors import InputError
 from refactorer.storage.permissions import PRIVATE, Access, access_of, opened_privately
+from refactorer.workspace.snapshot import leads_out_of
 
 _TEMPORARY = ".refactor-{}.tmp"
 
 
 def check_inside(path: Path, root: Path) -> None:
-    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+    if leads_out_of(root, path):
         raise InputError(
             path, "not written, since it lies outside the workspace, or a link leads out; run refactor there"
         )

@@ -118,10 +118,6 @@ class Explorer:
 
     def _first_inputs(self) -> Inputs:
         stage = self.stage
-        files = [
-            stage.file,
-            *filter(None, (stage.catalog.file(each.document.path) for each in stage.callees)),
-        ]
         reads = [
             [
                 use.path
@@ -129,7 +125,7 @@ class Explorer:
                 for each, uses in uses_in(mapper).items()
                 for use in within(each.path, uses)
             ]
-            for file in files
+            for file in stage.files
         ]
         of_the_user = [path[2:] for each in reads for path in each if path[:2] == ("meta_info", "user")]
         inputs = Inputs(

@@ -27,7 +27,7 @@ from refactorer.source.style import Style
 from refactorer.testing.exploring import Explorer, Inputs
 from refactorer.testing.values import values_for
 from refactorer.tokens.counting import compact_json
-from refactorer.verify.expectations import size_of, unconfirmed_calls
+from refactorer.verify.expectations import MESSAGES, size_of, unconfirmed_calls
 from refactorer.verify.player import CannotPlay, Happening, Player
 from refactorer.verify.staging import Stage
 
@@ -193,9 +193,7 @@ def _answer(player: Player, planned: Stage) -> list[Value]:
         unused = (each for each in values if compact_json(each) in today and compact_json(each) not in found)
         found |= {compact_json(each): each for each in list(unused)[:1]}
     messages = (
-        each.value.strip()
-        for each in player.log
-        if each.kind in ("says", "notifies", "raises") and isinstance(each.value, str)
+        each.value.strip() for each in player.log if each.kind in MESSAGES and isinstance(each.value, str)
     )
     return [*reversed(list(found.values())[:_MOST_SEEN]), *filter(None, messages)]
 

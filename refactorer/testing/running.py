@@ -33,14 +33,17 @@ class Run:
     untested: list[Path] = field(default_factory=list)
 
     @property
+    def all_errors(self) -> list[InputError]:
+        return [*self.errors, *(each.error for _, each in self.results if each.error)]
+
+    @property
     def status(self) -> int:
-        has_errors = self.errors or any(each.error for _, each in self.results)
-        return 2 if has_errors else int(any(each.failures for _, each in self.results))
+        return 2 if self.all_errors else int(any(each.failures for _, each in self.results))
 
     def line_of(self, place: tuple[Path, Node] | None, suite: Suite) -> Line | None:
-        file = self.catalog.file(place[0]) if place else None
         if place is None:
             return None
+        file = self.catalog.file(place[0])
         document, start = file.document if file else suite.document, place[1].lead
         return Line(
             place[0],

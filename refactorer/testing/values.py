@@ -38,14 +38,13 @@ def values_for(slot: Slot, number: int, now: float) -> Iterator[Value]:
         yield from elements
         return
     yield from ([each] for each in elements)
-    sizes = (
-        size
-        for each in constants_in(expr)
-        if type(each) is int and each < _LONGEST
-        for size in around(each)
-        if size >= 0
-    )
-    yield from ([each] * size for size in dict.fromkeys(sizes) for each in elements[:8])
+    yield from ([each] * size for size in dict.fromkeys(_sizes_in(expr)) for each in elements[:8])
+
+
+def _sizes_in(rule: Expr) -> Iterator[int]:
+    """At each side of any number that may limit a length."""
+    limits = (each for each in constants_in(rule) if type(each) is int and each < _LONGEST)
+    return (size for each in limits for size in around(each) if size >= 0)
 
 
 def _single_values(slot: Slot, number: int, now: float, rule: Expr) -> Iterator[Value]:
@@ -99,14 +98,7 @@ def _texts(slot: Slot, number: int, now: float, rule: Expr) -> Iterator[str]:
         if isinstance(each, str) and each not in patterns
         for text in (each, f"{each}1")
     )
-    lengths = (
-        size
-        for each in constants
-        if type(each) is int and each < _LONGEST
-        for size in around(each)
-        if size >= 0
-    )
-    yield from (text for size in lengths for text in ("x" * size, "1" * size))
+    yield from (text for size in _sizes_in(rule) for text in ("x" * size, "1" * size))
     yield from ("?", "", f"{slot.name}@example.com")
 
 

@@ -1,6 +1,5 @@
 """The workspace as the workbench uses it. No path leads out of it."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -14,11 +13,12 @@ from refactorer.engine.planner import find_files
 from refactorer.errors import InputError
 from refactorer.model.catalog import Catalog
 from refactorer.storage.disk import current_bytes, overwrite, put
+from refactorer.storage.journal import digest
 from refactorer.storage.permissions import access_for_text_of
 from refactorer.storage.records import RECORDS, locked_records
 from refactorer.workspace.discovery import TOOL_FOLDERS, is_a_test_file, is_yaml
 from refactorer.workspace.settings import open_workspace
-from refactorer.workspace.snapshot import Snapshot
+from refactorer.workspace.snapshot import Snapshot, leads_out_of
 
 _STATE = "workbench.json"
 _STATE_VERSION = 1
@@ -33,7 +33,7 @@ class Refused(Exception):
 
 
 def fingerprint(data: bytes | None) -> str:
-    return "" if data is None else hashlib.sha256(data).hexdigest()
+    return digest(data) or ""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Bench:
         return self.inside(path)
 
     def inside(self, path: Path) -> Path:
-        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root)):
+        if leads_out_of(self.root, path):
             raise Refused(
                 f"`{self.name_of(path)}` leads out of the workspace, so the workbench leaves it alone.", 403
             )

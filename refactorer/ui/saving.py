@@ -65,8 +65,7 @@ class FormWriter:
         return "\n".join([*emitter_for(Style()).block(_nested(values)), ""]).encode(errors="replace")
 
     def edited(self, document: Document, process: Process, form: Form) -> bytes:
-        """Raises `EditError`."""
-        self.new_file(form)  # finds the problems
+        """For a form in which `new_file` found no problem. Raises `EditError`."""
         self.document, old = document, form_of(document, process)
         self.blocks = {each.node.lead: each for each in walk_blocks(process.blocks)}
         self.slots = {each.node.lead: each for each in process.slots.values()}

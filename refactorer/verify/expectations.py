@@ -24,7 +24,7 @@ from refactorer.verify.staging import Stage
 
 _LONGEST_SHOWN = 120  # characters
 _DAY = 86_400  # seconds
-_MESSAGES = ("says", "notifies", "raises")
+MESSAGES = ("says", "notifies", "raises")
 
 
 @dataclass(frozen=True)
@@ -261,7 +261,7 @@ def showing(node: Scalar, log: Sequence[Happening]) -> Happening | None:
     """A message that has the value, or else the last output that has."""
     words = re.compile(rf"(?<!\w){re.escape(node.value)}(?!\w)")
     messages = (
-        each for each in log if each.kind in _MESSAGES and node.value and words.search(str(each.value))
+        each for each in log if each.kind in MESSAGES and node.value and words.search(str(each.value))
     )
     outputs = (
         each

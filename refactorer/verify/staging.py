@@ -57,9 +57,13 @@ class Stage:
         return found
 
     @cached_property
+    def files(self) -> list[PluginFile]:
+        """Its own, and then those of its callees."""
+        return [self.file, *filter(None, (self.catalog.file(each.document.path) for each in self.callees))]
+
+    @cached_property
     def reads_the_clock(self) -> bool:
-        callees = filter(None, (self.catalog.file(each.document.path) for each in self.callees))
-        own = (mapper for file in (self.file, *callees) for mapper in file.mappers)
+        own = (mapper for file in self.files for mapper in file.mappers)
         policies = (slot.policy.rule for slot in self.process.slots.values() if slot.policy)
         fallbacks = (slot.fallback for slot in self.process.slots.values())
         return any(map(nondeterministic_function, filter(None, (*own, *policies, *fallbacks))))

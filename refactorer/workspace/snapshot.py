@@ -99,9 +99,12 @@ class Snapshot:
         return self.record.listings[folder]
 
     def _is_out_of_bounds(self, path: Path) -> bool:
-        return self.is_confined and not Path(os.path.realpath(path)).is_relative_to(
-            os.path.realpath(self.root)
-        )
+        return self.is_confined and leads_out_of(self.root, path)
+
+
+def leads_out_of(root: Path, path: Path) -> bool:
+    """Once links are followed."""
+    return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
 
 
 def _read_disk(path: Path) -> bytes | None:

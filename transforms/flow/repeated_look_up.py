@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING
 
 from refactorer.engine.rules import Context, Finding, Rule
 from refactorer.expr.determinism import nondeterministic_function
-from refactorer.expr.mappers import Mapper, to_draft
+from refactorer.expr.mappers import to_draft
 from refactorer.expr.references import references
 from refactorer.model.callees import call_writes
 from refactorer.model.compound import Step, walk_steps
+from refactorer.model.inputs import arguments_of
 from refactorer.model.process import Activity, Block, Decision, walk_blocks
 
 if TYPE_CHECKING:
@@ -70,9 +71,7 @@ def _repeats(
 
 def _inputs(flow: "DataGraph", call: Activity | Step) -> object:
     """None if they may differ from one time to the next."""
-    mapper: Mapper | None = (
-        call.input_mapper if isinstance(call, Activity) else call.mappers.get("input_args")
-    )
+    mapper = arguments_of(call)
     if mapper is None:
         return ()
     writers = tuple(read.writers for each in references(mapper) if (read := flow.read_at(each)))

@@ -26,15 +26,15 @@ from refactorer.english.synonyms import terms
 from refactorer.english.vocabulary import phrases
 from refactorer.english.words import words
 from refactorer.errors import one_slip_from
-from refactorer.expr.mappers import Mapper, is_only_instructions
+from refactorer.expr.mappers import Mapper
 from refactorer.expr.projection import EACH, print_field_path, values_at
 from refactorer.expr.references import Reference
 from refactorer.expr.tree import DataPath
 from refactorer.expr.uses import uses_in
 from refactorer.expr.values import Value
-from refactorer.fields.sources import plain_path
 from refactorer.model.process import Activity
 from refactorer.outputs.sites import sites
+from refactorer.outputs.types import part_of_the_reply
 
 _uses_in = lru_cache(maxsize=8)(uses_in)
 _SHORTEST_SLIP = 4  # letters
@@ -43,7 +43,7 @@ _MOST_LOOKED_AT = 50  # records, and keys of one
 
 def check(context: Context) -> Iterator[Finding]:
     for site in (site for site in sites(context) if isinstance(site.owner, Activity) and site.mapper):
-        for reference in (each for each in uses_in(site.output_mapper) if each.path[0] == "response"):
+        for reference in (each for each in _uses_in(site.output_mapper) if each.path[0] == "response"):
             yield from _findings(context, site.name, site.output_mapper, reference, 1, ())
     flows = [
         *map(context.flow, context.file.processes),
@@ -51,10 +51,8 @@ def check(context: Context) -> Iterator[Finding]:
     ]
     for read in (read for flow in flows for read in flow.reads if len(read.writers) == 1):
         (writer,) = read.writers
-        mapper = writer.output_mapper if isinstance(writer, Activity) else None
-        source = ("response",) if mapper is None or is_only_instructions(mapper) else plain_path(mapper)
-        if writer.action_name and source and source[0] == "response":
-            yield from _findings(context, writer.action_name, read.mapper, read.reference, 2, source[1:])
+        if writer.action_name and (start := part_of_the_reply(writer)) is not None:
+            yield from _findings(context, writer.action_name, read.mapper, read.reference, 2, start)
 
 
 def _findings(

@@ -95,20 +95,21 @@ export async function review(main, { file, workspace, go }) {
       type: "checkbox", id: `change:${key}:${at}`, checked: fix.included, disabled: fix.needs.length > 0 && !isDeclined,
       onchange: choose((box) => (choices.declined = toggled(choices.declined, id, !box.checked))),
     });
-    const rename = choose((box) => (box.value.trim() ? (choices.names[key] = box.value.trim()) : delete choices.names[key]));
     const name = choices.names[key] ?? fix.new_name;
     return h(`section.card.change.${fix.included ? "" : "off"}`, {},
       h("label.switch", {}, accept, h("span", {}, h("strong", {}, prose(fix.title)), h("span.faint", {}, fix.saving))),
       h("p", {}, prose(message)),
       fix.needs.length > 0 && h("p.note.warning", {}, `To make this change, switch on: ${fix.risks.join("; ")}.`),
-      name && nameField(key, name, rename),
+      name && nameField(key, name),
       more(key + at, "What changes, and what was checked",
         h("ul", {}, fix.notes.map((note) => h("li", {}, prose(note)))),
         h("pre", { tabIndex: 0 }, fix.diff.map(([sign, line]) => h(`span.${SIGNS[sign] ?? "kept"}`, {}, `${sign === "@" ? "" : sign} ${line}`)))));
   }
 
-  const nameField = (key, value, onchange) =>
-    h("div.field.short", {}, h("label", { htmlFor: `name:${key}` }, "Name of the new compound action"), h("input.code", { id: `name:${key}`, value, onchange, spellcheck: false }));
+  const rename = (key) => choose((box) => (box.value.trim() ? (choices.names[key] = box.value.trim()) : delete choices.names[key]));
+
+  const nameField = (key, value) =>
+    h("div.field.short", {}, h("label", { htmlFor: `name:${key}` }, "Name of the new compound action"), h("input.code", { id: `name:${key}`, value, onchange: rename(key), spellcheck: false }));
 
   function reply({ action, today, after, rows }) {
     const leaves = rows.filter((row) => row.is_leaf);
@@ -168,7 +169,7 @@ export async function review(main, { file, workspace, go }) {
       shown.splits.length > 0 && [h("h2", {}, "Why some actions are not joined"), h("section.card", {}, h("ul", {}, shown.splits.map((each) => h("li", {}, prose(each[0].toUpperCase() + each.slice(1))))))],
       others.length > 0 && [h("h2", {}, "For you to decide"), h("section.card", {}, others.map((each) => [
         h(`p.note.${each.severity}`, {}, prose(each.message)),
-        each.key in choices.names && nameField(each.key, choices.names[each.key], choose((box) => (box.value.trim() ? (choices.names[each.key] = box.value.trim()) : delete choices.names[each.key]))),
+        each.key in choices.names && nameField(each.key, choices.names[each.key]),
       ]))],
       shown.replies.length > 0 && [h("h2", {}, "Fields that the model gets"), shown.replies.map(reply)],
       shown.policies.length > 0 && h("section.card", {}, h("h2", {}, "Validation policies"), h("div.pair", {}, shown.policies.map(policy))),
